@@ -1,0 +1,1 @@
+"""Everything below here is private and may change in any release."""

@@ -1,0 +1,65 @@
+"""The plain values that every source makes and every analysis reads."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from attrs import field, frozen
+
+Status = Literal["A", "M", "D", "R"]
+
+REGULAR_MODES = ("100644", "100755")
+SUBMODULE_MODE = "160000"
+
+
+@frozen
+class FileChange:
+    """One changed file. What the source does not tell is None or empty."""
+
+    path: str
+    added: int
+    deleted: int
+    status: Status | None = None
+    old_path: str | None = None
+    binary: bool = False
+    exports_changed: int | None = None
+    old_id: str = ""
+    new_id: str = ""
+    old_mode: str = ""
+    new_mode: str = ""
+
+    @property
+    def churn(self) -> int:
+        return self.added + self.deleted
+
+    @property
+    def path_before(self) -> str:
+        return self.old_path or self.path
+
+
+class Edit(NamedTuple):
+    """Adjacent lines that were replaced. Either side may be empty."""
+
+    removed: list[bytes]
+    added: list[bytes]
+
+
+class Patch(NamedTuple):
+    """A file's edits, with as many of each side's first lines as the diff shows."""
+
+    edits: list[Edit]
+    old_top: list[bytes]
+    new_top: list[bytes]
+
+
+def _by_path(files: Iterable[FileChange]) -> tuple[FileChange, ...]:
+    return tuple(sorted(files, key=lambda file: file.path))
+
+
+@frozen
+class Change:
+    """The changed files, sorted by path, and what else is known of the change."""
+
+    files: tuple[FileChange, ...] = field(converter=_by_path)
+    commits: int | None = None
+    description: str | None = None
+    notes: tuple[str, ...] = ()

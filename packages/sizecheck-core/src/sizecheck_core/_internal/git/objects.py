@@ -1,0 +1,99 @@
+"""Reading trees, blobs and attributes, with no checkout."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from sizecheck_core._internal.change import REGULAR_MODES
+from sizecheck_core._internal.git.process import Git
+from sizecheck_core._internal.text import decode_path, encode_path
+
+_PATH_BYTES_PER_CALL = 20_000  # Windows allows a command 32,767 characters
+
+
+def nul_joined(paths: Iterable[str]) -> bytes:
+    return b"".join(encode_path(path) + b"\0" for path in paths)
+
+
+def nul_split(output: bytes) -> list[str]:
+    return decode_path(output).split("\0")[:-1]
+
+
+def list_tree(git: Git, commit: str, *paths: str) -> dict[str, str]:
+    """Blob ids by path, for regular files: symlinks and submodules hold no code."""
+    files = {}
+    for row in nul_split(git.run("ls-tree", "-r", "-z", "--full-tree", commit, "--", *paths)):
+        if row.startswith(REGULAR_MODES):
+            tab = row.index("\t")
+            files[row[tab + 1 :]] = row[len("100644 blob ") : tab]
+    return files
+
+
+def find_files(git: Git, commit: str, paths: Sequence[str]) -> dict[str, str]:
+    """The blob ids of those of `paths` that the commit has."""
+    few = sum(map(len, paths)) < _PATH_BYTES_PER_CALL
+    listing = list_tree(git, commit, *(paths if few else ())) if paths else {}
+    return {path: listing[path] for path in paths if path in listing}
+
+
+def read_blobs(git: Git, ids: Iterable[str], most_bytes: int) -> Iterator[tuple[str, bytes]]:
+    """Each blob's id and first `most_bytes`. A blob that the repository lacks is passed over."""
+    wanted = "".join(f"{blob}\n" for blob in dict.fromkeys(ids))
+    if not wanted:
+        return
+    with git.stream("cat-file", "--batch", "--buffer", stdin=wanted.encode()) as output:
+        while header := output.readline().split():
+            if header[1] == b"missing":
+                continue
+            size = int(header[2])
+            content = output.read(min(size, most_bytes))
+            rest = size - len(content) + 1
+            while rest and (skipped := len(output.read(min(rest, 2**20)))):
+                rest -= skipped
+            if not rest:
+                yield header[0].decode(), content
+
+
+def read_files(git: Git, commit: str, paths: Sequence[str], most_bytes: int = 2**22) -> dict[str, bytes]:
+    ids = find_files(git, commit, paths)
+    contents = dict(read_blobs(git, ids.values(), most_bytes))
+    return {path: contents[blob] for path, blob in ids.items() if blob in contents}
+
+
+def attributes_at(git: Git, commit: str, paths: Sequence[str], names: Sequence[str]) -> dict[str, dict[str, str]]:
+    """The attributes that a commit's own `.gitattributes` files give to `paths`."""
+    folders = {path[: at + 1] for path in paths for at, character in enumerate(path) if character == "/"}
+    rules = find_files(git, commit, [f"{folder}.gitattributes" for folder in sorted({"", *folders})])
+    return attributes_from(git, rules, paths, names) if rules and paths else {}
+
+
+def attributes_from(
+    git: Git, rules: Mapping[str, str], paths: Sequence[str], names: Sequence[str]
+) -> dict[str, dict[str, str]]:
+    # `check-attr --source` needs git 2.40, so put the rule files in an index of their own.
+    with tempfile.TemporaryDirectory(prefix="sizecheck-") as folder:
+        git = git.using("-c", "core.sparseCheckout=false", GIT_INDEX_FILE=os.path.join(folder, "index"))
+        entries = nul_joined(f"100644 {blob}\t{path}" for path, blob in rules.items())
+        git.run("update-index", "-z", "--index-info", stdin=entries)
+        return check_attributes(git, paths, "--cached", *names)
+
+
+def check_attributes(git: Git, paths: Sequence[str], *arguments: str) -> dict[str, dict[str, str]]:
+    fields = nul_split(git.run("check-attr", "-z", "--stdin", *arguments, stdin=nul_joined(paths)))
+    found: dict[str, dict[str, str]] = {}
+    for path, name, value in zip(fields[::3], fields[1::3], fields[2::3], strict=True):
+        if value != "unspecified":
+            found.setdefault(path, {})[name] = value
+    return found
+
+
+def download_missing(git: Git, trees: Iterable[str], ids: Iterable[str]) -> None:
+    """In a partial clone, fetch blobs in one request. Left to itself, git makes a request for each."""
+    rows = git.line("rev-list", "--objects", "--no-object-names", "--no-walk", "--missing=print", *trees, "--").split()
+    missing = {row[1:] for row in rows if row.startswith("?")}.intersection(ids)
+    promisors = git.lookup("config", "--get-regexp", r"^remote\..*\.promisor$")
+    if missing and promisors:
+        remote = promisors.split()[0].removeprefix("remote.").removesuffix(".promisor")
+        options = ("--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--filter=blob:none", "--stdin")
+        fetcher = git.using("-c", "fetch.negotiationAlgorithm=noop")
+        fetcher.run("fetch", *options, "--", remote, stdin="\n".join(sorted(missing)).encode() + b"\n")

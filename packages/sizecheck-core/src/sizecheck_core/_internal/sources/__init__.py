@@ -1,0 +1,1 @@
+"""Text, git or GitHub in; a `Change` out."""
