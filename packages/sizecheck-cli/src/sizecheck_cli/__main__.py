@@ -1,0 +1,3 @@
+from sizecheck_cli._main import main
+
+raise SystemExit(main())

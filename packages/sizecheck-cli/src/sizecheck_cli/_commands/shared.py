@@ -1,0 +1,55 @@
+"""What the commands have in common: opening the chosen change, and printing a report."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from typing import Literal
+
+from sizecheck_cli._console import say
+from sizecheck_cli._render.escaping import as_json
+from sizecheck_core import InputError, OpenChange, open_change, to_data
+
+_MOST_READ = 2**28 + 1  # just past core's limit, so that an endless input is refused too
+
+
+@contextmanager
+def opened(
+    options: Namespace, default: Literal["commits", "branch", "uncommitted"] = "commits"
+) -> Iterator[OpenChange]:
+    with open_change(
+        root=options.root,
+        base=options.base,
+        head=options.head,
+        since=options.since,
+        staged=options.staged,
+        input=None if options.input is None else read_file(options.input, "--input"),
+        default=default,
+    ) as change:
+        yield change
+
+
+def read_file(name: str, flag: str) -> bytes:
+    try:
+        if name == "-":
+            return sys.stdin.buffer.read(_MOST_READ)
+        with open(name, "rb") as file:
+            return file.read(_MOST_READ)
+    except OSError as error:
+        raise InputError(f"{name} cannot be read: {error.strerror}", f"Give {flag} a file, or - for stdin.") from None
+
+
+def show(options: Namespace, change: OpenChange, report: object) -> None:
+    """Print the report in the chosen format. Its text and Markdown forms are in the command's render module."""
+    if options.format == "json":
+        output = as_json(to_data(report))
+        say(f"measured {change.summary}")
+    else:
+        render = getattr(import_module(f"sizecheck_cli._render.{options.command}"), options.format)
+        output = render(report, change.summary)
+    if change.is_empty:
+        say("nothing to size")
+    for note in change.notes:
+        say(note)
+    print(output)

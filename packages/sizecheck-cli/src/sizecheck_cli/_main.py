@@ -1,0 +1,54 @@
+"""The entry point, and the one place where errors become messages and exit codes."""
+
+import gc
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from sizecheck_cli._console import say
+from sizecheck_cli._parser import parse
+
+FAILED = 1
+INTERRUPTED = 128 + signal.SIGINT
+PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    gc.set_threshold(200_000)  # a report builds many objects and few cycles, so most collections are wasted
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = _run(sys.argv[1:] if argv is None else argv)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        _discard_output()
+        return PIPE_CLOSED
+    except OSError as error:
+        _discard_output()
+        say(f"error: {error}. Check the file's permissions and the disk's free space.")
+        return FAILED
+    return status
+
+
+def _run(argv: Sequence[str]) -> int:
+    options = parse(argv)
+    from sizecheck_core import SizecheckError
+
+    try:
+        status: int = import_module(f"sizecheck_cli._commands.{options.command}").run(options)
+    except SizecheckError as error:
+        say(f"error: {error}")
+        return FAILED
+    return status
+
+
+def _discard_output() -> None:
+    """Python flushes stdout as it exits, and would complain a second time."""
+    if sys.__stdout__ and sys.stdout is sys.__stdout__:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.__stdout__.fileno())

@@ -1,0 +1,80 @@
+"""Commands, flags and help."""
+
+import argparse
+from collections.abc import Sequence
+
+from sizecheck_cli import __version__
+
+Parser = argparse.ArgumentParser
+
+_EXAMPLES = {
+    "": """\
+  sizecheck score                  size this branch
+  sizecheck COMMAND --help         a command's flags and examples""",
+    "score": """\
+  sizecheck score                          this branch's commits
+  sizecheck score --since HEAD             what is not committed yet
+  sizecheck score --base HEAD~1 --format text
+  git diff | sizecheck score --input -""",
+    "mcp": """\
+  sizecheck mcp""",
+}
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = build_parser()
+    options = parser.parse_args(argv)
+    if "input" in options:
+        _require_one_selector(parser, options)
+    return options
+
+
+def build_parser() -> Parser:
+    parser = Parser(
+        prog="sizecheck",
+        description="How big is this change?",
+        epilog=f"examples:\n{_EXAMPLES['']}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"sizecheck {__version__}")
+    commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND", required=True)
+
+    def command(name: str, summary: str) -> Parser:
+        return commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            epilog=f"examples:\n{_EXAMPLES[name]}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,  # or a new flag could break a script that abbreviates an old one
+        )
+
+    _add_change(command("score", "how big the change is: points and a band"), default_format="json")
+    command("mcp", "serve the answers to a coding agent, over MCP on stdio")
+    return parser
+
+
+def _add_change(parser: Parser, default_format: str = "text", extra_formats: Sequence[str] = ()) -> None:
+    change = parser.add_argument_group("choosing the change")
+    change.add_argument("--base", metavar="REF", help="the commits since the merge base with REF")
+    change.add_argument("--head", metavar="REF", help="where those commits end (default: HEAD)")
+    change.add_argument("--since", metavar="REF", help="from the merge base with REF to the working tree")
+    change.add_argument("--staged", action="store_true", help="from HEAD to the index")
+    change.add_argument("--input", metavar="FILE", help="a diff, numstat or JSON; - reads stdin")
+    change.add_argument("--root", metavar="DIR", help="the repository (default: the one you are in)")
+    output = parser.add_argument_group("output")
+    formats = ("text", "json", "markdown", *extra_formats)
+    output.add_argument("--format", choices=formats, default=default_format, help=f"default: {default_format}")
+    output.add_argument("--json", dest="format", action="store_const", const="json", help="short for --format json")
+
+
+def _require_one_selector(parser: Parser, options: argparse.Namespace) -> None:
+    selectors = {
+        "--base or --head": options.base or options.head,
+        "--since": options.since,
+        "--staged": options.staged,
+        "--input": options.input,
+    }
+    if len(given := [name for name, value in selectors.items() if value]) > 1:
+        parser.error(f"{' and '.join(given)} each choose a change; give only one")

@@ -1,0 +1,1 @@
+"""Reports as text, Markdown and JSON. These modules hold no rules."""

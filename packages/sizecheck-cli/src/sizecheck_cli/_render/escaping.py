@@ -1,0 +1,52 @@
+"""Keeping text from a change as text. Anything that came from outside passes through one of these."""
+
+import json
+import re
+
+# GitHub Actions obeys `::name::` at the start of a line, wherever wrapping puts it, and `##[name]` anywhere.
+# Azure Pipelines obeys `##vso[name]`.
+_BRACKET_COMMAND = r"(?<=##)\[|(?<=##vso)\["
+_CI_COMMAND = rf"(?<!\S):(?=:)|{_BRACKET_COMMAND}"
+_PUNCTUATION = r"[\\`*_\[\]<>|~&!$#]|^[-+=]|(?<=\d)[.)](?= )"
+_AUTOLINK = r"(?i)@|#(?=\d)|:(?=//|[\w+-]+:)|www(?=\.)|gh-(?=\d)"
+
+
+def _spelt_out(character: str) -> str:
+    code = ord(character)
+    if 0xDC80 <= code <= 0xDCFF:  # a byte of a name that is not UTF-8
+        code -= 0xDC00
+    return f"\\x{code:02x}" if code < 0x100 else character.encode("unicode_escape").decode()
+
+
+def plain(text: str) -> str:
+    """One line that no terminal or CI log will act on."""
+    if not text.isprintable():
+        text = "".join(character if character.isprintable() else _spelt_out(character) for character in text)
+    return re.sub(_CI_COMMAND, lambda match: _spelt_out(match[0]), text) if "::" in text or "##" in text else text
+
+
+def code(text: str) -> str:
+    """A Markdown code span, inside which nothing is markup."""
+    text = plain(text)
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    padding = " " if "`" in text or not text.strip() else ""
+    return f"{fence}{padding}{text}{padding}{fence}"
+
+
+def prose(text: str) -> str:
+    """Markdown that shows as written, with no mention, link or emoji. Words between backticks show as code."""
+    pieces = plain(text).split("`")
+    if len(pieces) % 2 == 0 or not all(pieces[1:-1]):
+        pieces = ["`".join(pieces)]
+    return "".join(code(piece) if index % 2 else _literal(piece) for index, piece in enumerate(pieces))
+
+
+def _literal(text: str) -> str:
+    # GitHub finds mentions after it has removed backslashes, so only a zero-width space stops one.
+    marked = re.sub(_AUTOLINK, "\\g<0>\0", text)
+    return re.sub(_PUNCTUATION, r"\\\g<0>", marked).replace("\0", "&#8203;")
+
+
+def as_json(data: object) -> str:
+    text = json.dumps(data, indent=2)
+    return re.sub(_BRACKET_COMMAND, r"\\u005b", text) if "##" in text else text

@@ -1,0 +1,30 @@
+"""Small pieces that several reports are built from."""
+
+from collections.abc import Iterable, Sequence
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str | int]]) -> str:
+    """A Markdown table of cells that are already escaped. Columns of numbers align right."""
+    body = list(rows)
+    rule = ["--:" if body and isinstance(body[0][column], int) else "---" for column in range(len(headings))]
+    cells = ([f"{cell:,}" if isinstance(cell, int) else cell.replace("|", "\\|") for cell in row] for row in body)
+    return "\n".join(f"| {' | '.join(row)} |" for row in (headings, rule, *cells))
+
+
+def blocks(*parts: str | None) -> str:
+    """The parts that are not empty, with a blank line between them."""
+    return "\n\n".join(part for part in parts if part)
+
+
+def section(heading: str, lines: Sequence[str], most: int | None = None, rest: str = "--json") -> str:
+    """An indented list under a heading, or nothing. A list that is cut says how to get the rest."""
+    if not lines:
+        return ""
+    shown = list(lines[:most])
+    if len(shown) < len(lines):
+        shown.append(f"and {len(lines) - len(shown):,} more: {rest}")
+    return "\n  ".join([heading, *shown])

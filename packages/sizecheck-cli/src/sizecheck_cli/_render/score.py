@@ -1,0 +1,46 @@
+"""The size score."""
+
+from sizecheck_cli._render.escaping import code, plain, prose
+from sizecheck_cli._render.layout import blocks, counted, section, table
+from sizecheck_core import ScoreReport
+
+_DIRECTORIES = 20
+_LOWER_BOUND = "Changed exports could not all be counted, so the score is a lower bound."
+
+
+def text(report: ScoreReport, summary: str) -> str:
+    directories = [
+        f"{group.churn:>7,}  {plain(group.directory)} ({counted(group.files, 'file')})" for group in report.by_directory
+    ]
+    return blocks(
+        f"Size: {points(report)}\nChange: {plain(summary)}\n{_totals(report)}",
+        section("Lines by directory", directories, _DIRECTORIES),
+        section("Hottest files", [f"{file.churn:>7,}  {plain(file.path)}" for file in report.hottest_files]),
+        section("Could be split off", [plain(group.directory) for group in report.split_suggestions], _DIRECTORIES),
+        _LOWER_BOUND if report.not_evaluated else None,
+    )
+
+
+def markdown(report: ScoreReport, summary: str) -> str:
+    directories = [(code(group.directory), group.files, group.churn) for group in report.by_directory]
+    rest = len(directories) - _DIRECTORIES
+    hottest = [(code(file.path), file.churn) for file in report.hottest_files]
+    return blocks(
+        f"## Size: {points(report)}",
+        f"{prose(summary)}: {_totals(report)}.",
+        table(("Directory", "Files", "Lines"), directories[:_DIRECTORIES]) if directories else None,
+        f"And {rest:,} more: `--json` lists them all." if rest > 0 else None,
+        table(("Hottest files", "Lines"), hottest) if hottest else None,
+        _LOWER_BOUND if report.not_evaluated else None,
+    )
+
+
+def points(report: ScoreReport) -> str:
+    return f"{report.risk}, {'at least ' if report.not_evaluated else ''}{counted(report.score, 'point')}"
+
+
+def _totals(report: ScoreReport) -> str:
+    lines = f"+{report.added:,} -{report.deleted:,} in {counted(report.files_count, 'file')}"
+    if report.not_evaluated and not report.exports_changed:
+        return lines
+    return f"{lines}, {counted(report.exports_changed, 'export')} changed"
