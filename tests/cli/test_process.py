@@ -1,0 +1,54 @@
+"""Exit codes, streams and signals."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from sizecheck_cli import __version__
+from support import posix_only
+
+COMMAND = [sys.executable, "-m", "sizecheck_cli"]
+
+
+def test_version_and_help(cli):
+    assert cli("--version").out == f"sizecheck {__version__}\n"
+    assert "examples:" in cli("score", "--help").out
+
+
+@pytest.mark.parametrize("arguments", ["score --nope", "score --staged --base main", "score --format xml"])
+def test_wrong_usage_is_exit_2(cli, arguments):
+    assert cli(*arguments.split())[:2] == (2, "")
+
+
+def test_bad_input_is_one_line_and_exit_1(cli):
+    status, out, err = cli("score", "--input", "absent.json")
+    assert (status, out, err.count("\n")) == (1, "", 1)
+    assert "absent.json" in err
+
+
+def test_an_empty_change_is_a_report(cli, new_repo):
+    done = cli("score", cwd=new_repo({"a": ""}).path)
+    assert done.json["score"] == 0
+    assert "nothing to size" in done.err
+
+
+@posix_only
+def test_a_closed_pipe_is_quiet():
+    reader, writer = os.pipe()
+    os.close(reader)
+    arguments = ["score", "--input", "-", "--format", "text"]
+    done = subprocess.run([*COMMAND, *arguments], input=b"1\t1\ta\n", stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+@posix_only
+def test_ctrl_c_is_quiet(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    process = subprocess.Popen([*COMMAND, "score", "--input", tmp_path / "pipe"], stderr=subprocess.PIPE)
+    with open(tmp_path / "pipe", "w"):  # returns once sizecheck is reading
+        process.send_signal(signal.SIGINT)
+    assert (process.communicate()[1], process.returncode) == (b"", 130)
