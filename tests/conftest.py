@@ -7,8 +7,9 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, settings
 
+from fake_github import GitHub, serving
 from sizecheck_cli._main import main
-from support import Repo
+from support import Repo, require
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -71,3 +72,13 @@ def cli(capfd, monkeypatch, tmp_path):
         return Outcome(status, *(text.replace("\r\n", "\n") for text in capfd.readouterr()))
 
     return run
+
+
+@pytest.fixture
+def github(monkeypatch, tmp_path):
+    if os.name != "posix":
+        pytest.skip("needs a Unix socket")
+    require("gh")
+    monkeypatch.chdir(tmp_path)
+    with serving(GitHub(), monkeypatch) as server:
+        yield server

@@ -98,6 +98,9 @@ def test_a_file_that_becomes_a_symlink_counts_once(new_repo):
             '[{"filename": "a", "additions": 1, "deletions": 2}][{"filename": "b", "additions": 0, "deletions": 0}]',
             {"a": 3, "b": 0},
         ),
+        ("```\n1\t2\ta.py\n```\n", {"a.py": 3}),
+        (DIFF.replace("\n", " \n"), {"a.py": 2}),
+        (DIFF.replace("\n", "\r"), {"a.py": 2}),
         (b"\n", {}),
     ],
 )

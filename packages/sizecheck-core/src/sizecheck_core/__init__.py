@@ -13,21 +13,42 @@ if TYPE_CHECKING:
     from sizecheck_core._internal.data import json_schema
     from sizecheck_core._internal.errors import GitError, GitHubError, InputError, SizecheckError
     from sizecheck_core._internal.opening import OpenChange, open_change
+    from sizecheck_core._internal.report import classify
     from sizecheck_core._internal.scoring import score
+    from sizecheck_core._internal.settings import Settings, Thresholds
+    from sizecheck_core._internal.size.review import (
+        ExplainedFile,
+        Explanation,
+        LineCounts,
+        Reading,
+        ReviewReport,
+        SetAside,
+    )
+    from sizecheck_core._internal.size.rubric import AppliedRule
     from sizecheck_core._internal.size.score import DirectoryChurn, FileChurn, ScoreReport
     from sizecheck_core._internal.sources.arguments import FileStat, ScoreArguments
 
 __all__ = [
+    "AppliedRule",
     "DirectoryChurn",
+    "ExplainedFile",
+    "Explanation",
     "FileChurn",
     "FileStat",
     "GitError",
     "GitHubError",
     "InputError",
+    "LineCounts",
     "OpenChange",
+    "Reading",
+    "ReviewReport",
     "ScoreArguments",
     "ScoreReport",
+    "SetAside",
+    "Settings",
     "SizecheckError",
+    "Thresholds",
+    "classify",
     "from_data",
     "json_schema",
     "open_change",
@@ -40,7 +61,11 @@ _HOMES = {
     "data": "json_schema",
     "errors": "GitError GitHubError InputError SizecheckError",
     "opening": "OpenChange open_change",
+    "report": "classify",
     "scoring": "score",
+    "settings": "Settings Thresholds",
+    "size.review": "ExplainedFile Explanation LineCounts Reading ReviewReport SetAside",
+    "size.rubric": "AppliedRule",
     "size.score": "DirectoryChurn FileChurn ScoreReport",
     "sources.arguments": "FileStat ScoreArguments",
 }

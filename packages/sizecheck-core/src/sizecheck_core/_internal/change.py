@@ -9,6 +9,7 @@ Status = Literal["A", "M", "D", "R"]
 
 REGULAR_MODES = ("100644", "100755")
 SUBMODULE_MODE = "160000"
+TOP_LINES = 40
 
 
 @frozen
@@ -37,18 +38,22 @@ class FileChange:
 
 
 class Edit(NamedTuple):
-    """Adjacent lines that were replaced. Either side may be empty."""
+    """Lines that were replaced, with nothing but blank lines between them. Either side may be empty."""
 
     removed: list[bytes]
     added: list[bytes]
 
 
-class Patch(NamedTuple):
-    """A file's edits, with as many of each side's first lines as the diff shows."""
+class Tops(NamedTuple):
+    """The first lines of each side of a file, as far as they are known."""
 
+    old: list[bytes]
+    new: list[bytes]
+
+
+class Patch(NamedTuple):
     edits: list[Edit]
-    old_top: list[bytes]
-    new_top: list[bytes]
+    tops: Tops
 
 
 def _by_path(files: Iterable[FileChange]) -> tuple[FileChange, ...]:

@@ -1,21 +1,30 @@
-"""`open_change`: from a choice of change to a value that every analysis can read."""
+"""`open_change`: from a choice of change to a value that every question can be asked of.
+
+What is not needed for a list of counts is imported late, to keep scoring one quick.
+"""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import Any, Literal
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+from attrs import evolve
 
 from sizecheck_core._internal.errors import InputError, SizecheckError
 from sizecheck_core._internal.sources.source import Source
+from sizecheck_core._internal.text import decode
 
-DefaultChange = Literal["commits", "branch", "uncommitted"]
+if TYPE_CHECKING:
+    from sizecheck_core._internal.settings import Settings
+    from sizecheck_core._internal.subject import Subject
 
 
 class OpenChange:
-    """A change that is ready for questions. It is valid inside its `with open_change(...)` block."""
+    """A change that is ready for questions. `open_change` makes one, which is valid inside its `with` block."""
 
-    def __init__(self, source: Source) -> None:
-        self._source = source
+    def __init__(self, source: Source, settings: "Settings | None", exclude: Sequence[str] | None) -> None:
+        self._source, self._settings, self._exclude = source, settings, exclude
 
     @property
     def summary(self) -> str:
@@ -28,8 +37,18 @@ class OpenChange:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """What a reader should know about how the change was measured."""
-        return self._source.change.notes
+        """What a reader should know about how the change was measured. Asking a question may add to these."""
+        return tuple(self._source.notes)
+
+    @cached_property
+    def _subject(self) -> "Subject":
+        from sizecheck_core._internal.settings import Settings
+        from sizecheck_core._internal.subject import Subject
+
+        settings = self._settings or Settings()
+        return Subject(
+            self._source, settings if self._exclude is None else evolve(settings, exclude=tuple(self._exclude))
+        )
 
 
 @contextmanager
@@ -40,41 +59,50 @@ def open_change(
     head: str | None = None,
     since: str | None = None,
     staged: bool = False,
+    pr: str | int | None = None,
     input: bytes | str | Mapping[str, Any] | None = None,
-    default: DefaultChange = "commits",
+    default: Literal["commits", "branch", "uncommitted"] = "commits",
+    body: bytes | str | None = None,
+    config: "Settings | str | os.PathLike[str] | None" = None,
+    exclude: Sequence[str] | None = None,
 ) -> Iterator[OpenChange]:
     """Choose a change, as the command's flags of the same names do.
 
-    `input` is the content itself, not a file name. With no selector, `default` decides: the branch's `commits`, the
-    whole `branch` with its uncommitted files, or only what is `uncommitted`.
+    `input` and `body` are the content itself, not file names. With no selector, `default` decides: the branch's
+    `commits`, the whole `branch` with its uncommitted files, or only what is `uncommitted`.
     """
-    chosen = {"base": base or head, "since": since, "staged": staged or None, "input": input}
+    chosen = {"base": base or head, "since": since, "staged": staged or None, "pr": pr, "input": input}
     if len(given := [name for name, value in chosen.items() if value is not None]) > 1:
         raise InputError(f"{' and '.join(given)} each choose a change", "Give only one of them.")
     for name, value in {"base": base, "head": head, "since": since}.items():
         if value == "":
             raise InputError(f"{name} is empty", "Name a branch or a commit, or leave it out.")
+    if isinstance(config, str | os.PathLike):
+        from sizecheck_core._internal.sources.selecting import read_config
+
+        config = read_config(os.fspath(config))
     with ExitStack() as cleanup:
-        try:
-            if input is not None:
-                from sizecheck_core._internal.sources.pasted import read_pasted
+        if input is not None:
+            from sizecheck_core._internal.sources.pasted import read_pasted
 
-                source = read_pasted(input)
-            else:
-                from sizecheck_core._internal.git.repository import Repository
-                from sizecheck_core._internal.sources import local
+            source = read_pasted(input)
+        else:
+            from sizecheck_core._internal.sources.selecting import Selectors, select, settings_on_base
 
-                repository = Repository.find(None if root is None else os.fspath(root))
-                if staged:
-                    source = local.up_to_index(repository, cleanup)
-                elif since or (default == "branch" and not given):
-                    source = local.up_to_working_tree(repository, cleanup, since)
-                elif default == "uncommitted" and not given:
-                    source = local.up_to_working_tree(repository, cleanup, "HEAD", mention_branch=True)
-                else:
-                    source = local.between_commits(repository, cleanup, base, head)
-        except OSError as error:
-            raise SizecheckError(
-                f"a file could not be used: {error}", "Check its permissions and free space."
-            ) from None
-        yield OpenChange(source)
+            folder, number = None if root is None else os.fspath(root), None if pr is None else str(pr)
+            with os_errors_explained():
+                source = select(Selectors(folder, base, head, since, staged, number, default), config, cleanup)
+                config = config or settings_on_base(source)
+        if body is not None:
+            source.change = evolve(source.change, description=decode(body) if isinstance(body, bytes) else body)
+        yield OpenChange(source, config, exclude)
+
+
+@contextmanager
+def os_errors_explained() -> Iterator[None]:
+    """Keeps a full disk or an unreadable file within core's one family of errors. Also a decorator."""
+    try:
+        yield
+    except OSError as error:
+        hint = "Check its permissions, and that the folder in TMPDIR is writable and has space."
+        raise SizecheckError(f"a file could not be used: {error}", hint) from None

@@ -33,6 +33,8 @@ def structure(data: object, cls: type[T], hint: str = "Correct it and try again.
 
 def _explain(error: BaseException, place: str, hint: Any) -> str:
     if isinstance(error, cattrs.ClassValidationError):
+        if isinstance(error.exceptions[0], InputError):  # from the class's own validator
+            raise error.exceptions[0] from None
         inner, attribute = error.group_exceptions()[0][0]
         return _explain(inner, f"{place}.{attribute.name}".removeprefix("."), attribute.type)
     if isinstance(error, cattrs.IterableValidationError):

@@ -2,10 +2,11 @@
 
 import os
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from sizecheck_core._internal.change import REGULAR_MODES
-from sizecheck_core._internal.git.process import Git
+from sizecheck_core._internal.files.names import folders_above
+from sizecheck_core._internal.git.process import Git, environment_outside_hooks
 from sizecheck_core._internal.text import decode_path, encode_path
 
 _PATH_BYTES_PER_CALL = 20_000  # Windows allows a command 32,767 characters
@@ -62,20 +63,26 @@ def read_files(git: Git, commit: str, paths: Sequence[str], most_bytes: int = 2*
 
 def attributes_at(git: Git, commit: str, paths: Sequence[str], names: Sequence[str]) -> dict[str, dict[str, str]]:
     """The attributes that a commit's own `.gitattributes` files give to `paths`."""
-    folders = {path[: at + 1] for path in paths for at, character in enumerate(path) if character == "/"}
-    rules = find_files(git, commit, [f"{folder}.gitattributes" for folder in sorted({"", *folders})])
-    return attributes_from(git, rules, paths, names) if rules and paths else {}
-
-
-def attributes_from(
-    git: Git, rules: Mapping[str, str], paths: Sequence[str], names: Sequence[str]
-) -> dict[str, dict[str, str]]:
+    folders = {folder for path in paths for folder in folders_above(path)}
+    rules = find_files(git, commit, [f"{folder}.gitattributes" for folder in sorted(folders)])
+    if not rules:
+        return {}
     # `check-attr --source` needs git 2.40, so put the rule files in an index of their own.
     with tempfile.TemporaryDirectory(prefix="sizecheck-") as folder:
         git = git.using("-c", "core.sparseCheckout=false", GIT_INDEX_FILE=os.path.join(folder, "index"))
         entries = nul_joined(f"100644 {blob}\t{path}" for path, blob in rules.items())
         git.run("update-index", "-z", "--index-info", stdin=entries)
         return check_attributes(git, paths, "--cached", *names)
+
+
+def attributes_from_text(rules: bytes, paths: Sequence[str], names: Sequence[str]) -> dict[str, dict[str, str]]:
+    """The attributes that one top-level `.gitattributes` gives, where there is no clone."""
+    with tempfile.TemporaryDirectory(prefix="sizecheck-") as folder:
+        git = Git(folder, environment_outside_hooks())
+        git.run("init", "-q", "--template=")
+        with open(os.path.join(folder, ".gitattributes"), "wb") as file:
+            file.write(rules)
+        return check_attributes(git, paths, *names)
 
 
 def check_attributes(git: Git, paths: Sequence[str], *arguments: str) -> dict[str, dict[str, str]]:

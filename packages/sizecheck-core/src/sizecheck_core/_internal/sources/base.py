@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sizecheck_core._internal.errors import GitError
 from sizecheck_core._internal.git.objects import read_files
 from sizecheck_core._internal.git.repository import Repository
+from sizecheck_core._internal.settings import FILES, Settings, settings_among
 from sizecheck_core._internal.text import decode
 
 _CI_TARGETS = ("GITHUB_BASE_REF", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME")
@@ -25,14 +26,16 @@ class Base(NamedTuple):
     commit: str
 
 
-def detect_base(repository: Repository) -> Base:
+def detect_base(repository: Repository, given: Settings | None) -> Base:
     if base := _ci_target(repository):
         return base
     default = _first_existing(repository, list(_DEFAULT_BRANCHES))
+    files = read_files(repository.git, default.commit, (*FILES, *_GUIDES)) if default else {}
+    if name := (given or settings_among(files, "on the default branch")).base:
+        return _first_existing(repository, _refs_for(name)) or Base(name, repository.commit(name))
     if not default:
         raise GitError("no base branch was found: there is no main, master or origin/HEAD", "Name one with --base.")
-    guides = read_files(repository.git, default.commit, _GUIDES)
-    words = [word for guide in guides.values() for word in _words_for_base(decode(guide))]
+    words = [word for guide in _GUIDES for word in _words_for_base(decode(files.get(guide, b"")))]
     return _first_existing(repository, [ref for word in words[:50] for ref in _refs_for(word)]) or default
 
 

@@ -4,16 +4,18 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 
-from sizecheck_core._internal.change import Change, Patch
+from sizecheck_core._internal.change import REGULAR_MODES, TOP_LINES, Change, Patch, Tops
 from sizecheck_core._internal.errors import SizecheckError
 from sizecheck_core._internal.git import objects
 from sizecheck_core._internal.git.comparison import Comparison
 from sizecheck_core._internal.git.repository import Repository
+from sizecheck_core._internal.settings import Settings
 from sizecheck_core._internal.sources.base import Base, detect_base
 from sizecheck_core._internal.sources.source import Source
 from sizecheck_core._internal.text import counted
 
 MOST_PATCH_BYTES = 128 * 2**20
+_TOP_BYTES = 4096
 _PARTIAL = "This is a partial clone, so git may download the objects that it lacks."
 
 
@@ -37,6 +39,12 @@ class GitSource(Source):
         paths = [file.path for file in self.change.files]
         return objects.attributes_at(self.comparison.repository.git, self.comparison.tip, paths, names)
 
+    def tops(self) -> Mapping[str, Tops]:
+        files = [file for file in self.change.files if file.churn and (file.new_mode or file.old_mode) in REGULAR_MODES]
+        ids = [blob for file in files for blob in (file.old_id, file.new_id) if blob]
+        top = {blob: text.split(b"\n")[:TOP_LINES] for blob, text in self.comparison.read(ids, _TOP_BYTES)}
+        return {file.path: Tops(top.get(file.old_id, []), top.get(file.new_id, [])) for file in files}
+
     def patches(self) -> Mapping[str, Patch]:
         return self._parsed_patches
 
@@ -44,7 +52,7 @@ class GitSource(Source):
     def _parsed_patches(self) -> Mapping[str, Patch]:
         from sizecheck_core._internal.sources.unified import read_git_patches
 
-        options = ("-p", "-U0", "--inter-hunk-context=0", "--src-prefix=a/", "--dst-prefix=b/", "--submodule=short")
+        options = ("-p", "-U0", "--inter-hunk-context=2", "--src-prefix=a/", "--dst-prefix=b/", "--submodule=short")
         with self.comparison.git.stream(*self.comparison.diff_command(*options)) as output:
             text = output.read(MOST_PATCH_BYTES)
         if len(text) == MOST_PATCH_BYTES:
@@ -52,67 +60,78 @@ class GitSource(Source):
         return read_git_patches(text)
 
 
-def between_commits(repository: Repository, cleanup: ExitStack, base: str | None, head: str | None) -> GitSource:
-    if not repository.head and base is None and head is None and repository.has_working_tree:
-        return up_to_working_tree(repository, cleanup, None)
-    end = repository.commit(head or "HEAD")
-    target = detect_base(repository) if base is None else Base(base, repository.commit(base))
-    start = repository.merge_base(target.name, target.commit, [end])
-    comparison = Comparison(repository, cleanup, tip=target.commit, base=start, kind="commit", head=end)
-    notes = []
-    if base is None and head is None:
-        if repository.has_working_tree and _has_uncommitted_files(repository):
-            notes.append(f"Uncommitted files were left out. `--since {target.name}` includes them.")
-        elif start == end:
+class LocalChanges:
+    """The changes that one repository offers. `given` settings stand in for the default branch's."""
+
+    def __init__(self, repository: Repository, cleanup: ExitStack, given: Settings | None) -> None:
+        self._repository, self._cleanup, self._given = repository, cleanup, given
+
+    def between_commits(self, base: str | None, head: str | None) -> GitSource:
+        repository = self._repository
+        if not repository.head and base is None and head is None and repository.has_working_tree:
+            return self.up_to_working_tree(None)
+        end = repository.commit(head or "HEAD")
+        target = detect_base(repository, self._given) if base is None else Base(base, repository.commit(base))
+        start = repository.merge_base(target.name, target.commit, [end])
+        comparison = Comparison(repository, self._cleanup, tip=target.commit, base=start, kind="commit", head=end)
+        notes = []
+        if base is None and head is None:
+            if repository.has_working_tree and _has_uncommitted_files(repository):
+                notes.append(f"Uncommitted files were left out. `--since {target.name}` includes them.")
+            elif start == end:
+                notes.append(_nothing_ahead(target))
+        selector = f"--base {target.name}" + (f" --head {head}" if head else "")
+        return GitSource(comparison, selector, f"{_label(target.name, start)} to {_label(head or 'HEAD', end)}", notes)
+
+    def up_to_working_tree(self, since: str | None, *, mention_branch: bool = False) -> GitSource:
+        repository = self._repository
+        notes = []
+        if not repository.head and since in (None, "HEAD"):
+            target = Base("HEAD", repository.empty_tree)
+            start, summary = target.commit, "the empty tree to the working tree"
+        else:
+            head = repository.commit("HEAD")
+            target = detect_base(repository, self._given) if since is None else Base(since, repository.commit(since))
+            start = repository.merge_base(target.name, target.commit, [head, *repository.merging])
+            summary = f"{_label(target.name, start)} to the working tree"
+        comparison = Comparison(
+            repository, self._cleanup, tip=target.commit, base=start, kind="working tree", head=None
+        )
+        if repository.merging:
+            notes.append("A merge is in progress, so any conflict markers count as changed lines.")
+        if mention_branch and (left_out := self._commits_left_out()):
+            notes.append(left_out)
+        elif (since is None or mention_branch) and start == repository.head and not comparison.files:
             notes.append(_nothing_ahead(target))
-    selector = f"--base {target.name}" + (f" --head {head}" if head else "")
-    return GitSource(comparison, selector, f"{target.name} ({start[:10]}) to {head or 'HEAD'} ({end[:10]})", notes)
+        return GitSource(comparison, f"--since {target.name}", summary, notes)
+
+    def up_to_index(self) -> GitSource:
+        repository = self._repository
+        start = repository.head or repository.empty_tree
+        comparison = Comparison(repository, self._cleanup, tip=start, base=start, kind="index", head=None)
+        origin = _label("HEAD", start) if repository.head else "the empty tree"
+        notes = ["A merge is in progress, so the incoming changes count too."] if repository.merging else []
+        return GitSource(comparison, "--staged", f"{origin} to the index", notes)
+
+    def _commits_left_out(self) -> str | None:
+        repository = self._repository
+        try:
+            target = detect_base(repository, self._given)
+        except SizecheckError:
+            return None
+        if repository.head and (ahead := repository.count_commits(target.commit, repository.head)):
+            return f"This leaves out the branch's {counted(ahead, 'commit')}. `--since {target.name}` includes them."
+        return None
 
 
-def up_to_working_tree(
-    repository: Repository, cleanup: ExitStack, since: str | None, *, mention_branch: bool = False
-) -> GitSource:
-    notes = []
-    if not repository.head and since in (None, "HEAD"):
-        target = Base("HEAD", repository.empty_tree)
-        start, summary = target.commit, "the empty tree to the working tree"
-    else:
-        head = repository.commit("HEAD")
-        target = detect_base(repository) if since is None else Base(since, repository.commit(since))
-        start = repository.merge_base(target.name, target.commit, [head, *repository.merging])
-        summary = f"{target.name} ({start[:10]}) to the working tree"
-    comparison = Comparison(repository, cleanup, tip=target.commit, base=start, kind="working tree", head=None)
-    if repository.merging:
-        notes.append("A merge is in progress, so any conflict markers count as changed lines.")
-    if mention_branch and (left_out := _commits_left_out(repository)):
-        notes.append(left_out)
-    elif (since is None or mention_branch) and start == repository.head and not comparison.files:
-        notes.append(_nothing_ahead(target))
-    return GitSource(comparison, f"--since {target.name}", summary, notes)
-
-
-def up_to_index(repository: Repository, cleanup: ExitStack) -> GitSource:
-    start = repository.head or repository.empty_tree
-    comparison = Comparison(repository, cleanup, tip=start, base=start, kind="index", head=None)
-    origin = f"HEAD ({start[:10]})" if repository.head else "the empty tree"
-    notes = ["A merge is in progress, so the incoming changes count too."] if repository.merging else []
-    return GitSource(comparison, "--staged", f"{origin} to the index", notes)
+def _label(name: str, commit: str) -> str:
+    return commit[:10] if commit.startswith(name) and len(name) > 6 else f"{name} ({commit[:10]})"
 
 
 def _has_uncommitted_files(repository: Repository) -> bool:
     # With optional locks off, `status` leaves the index alone.
     options = ("--porcelain", "-z", "--untracked-files=normal", "--ignore-submodules=dirty", "--no-renames")
     return bool(repository.git.run("status", *options))
-
-
-def _commits_left_out(repository: Repository) -> str | None:
-    try:
-        target = detect_base(repository)
-    except SizecheckError:
-        return None
-    if repository.head and (ahead := repository.count_commits(target.commit, repository.head)):
-        return f"This leaves out the branch's {counted(ahead, 'commit')}. `--since {target.name}` includes them."
-    return None
 
 
 def _nothing_ahead(target: Base) -> str:

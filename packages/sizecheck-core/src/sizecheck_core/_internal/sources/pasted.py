@@ -16,6 +16,7 @@ MOST_NESTING = 64
 
 _FORMS = 'Pass a unified diff, `git diff --numstat` output, GitHub\'s JSON for a pull request, or {"files": [...]}.'
 _JSON_START = re.compile(rb"\s*(?:\{|\[\s*(?:[\[\]{\"]|$))")
+_FENCE = re.compile(rb"\s*(```+)\w*\r?\n(?=\s*[^\s`])")
 _NOT_SPACE = re.compile(r"\S")
 
 _Read = tuple[str, Change, Mapping[str, Patch]]
@@ -34,6 +35,10 @@ def _read(content: bytes | str | Mapping[str, Any]) -> _Read:
     if len(content) > MOST_BYTES:
         raise InputError(f"the input is over {MOST_BYTES >> 20} MiB", "Pass `git diff --numstat` output instead.")
     data = as_utf8(content if isinstance(content, bytes) else content.encode(errors="backslashreplace"))
+    if b"\n" not in data and b"\0" not in data:
+        data = data.replace(b"\r", b"\n")
+    if fence := _FENCE.match(data):  # copied from a chat or an issue
+        data = data[fence.end() :].rstrip().removesuffix(fence[1]) or data
     if not data.strip():
         return "empty input", Change((), notes=("The input is empty. Check that the command that made it worked.",)), {}
     return _read_json(data) if _JSON_START.match(data) else _read_text(data)

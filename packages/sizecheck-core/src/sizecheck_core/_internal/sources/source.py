@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from sizecheck_core._internal.change import Change, Patch
+from sizecheck_core._internal.change import Change, Patch, Tops
 from sizecheck_core._internal.errors import InputError, SizecheckError
 
 if TYPE_CHECKING:
@@ -19,11 +19,15 @@ class Source:
         self.summary = summary
         self.base: str | None = None
         self.head: str | None = None
+        self.notes = list(change.notes)
         self._patches = patches or {}
 
     def patches(self) -> Mapping[str, Patch]:
         """The changed lines, for the files whose lines are known."""
         return self._patches
+
+    def tops(self) -> Mapping[str, Tops]:
+        return {path: patch.tops for path, patch in self._patches.items()}
 
     def base_files(self, paths: Sequence[str]) -> Mapping[str, bytes]:
         """Those of `paths` that exist at the base's tip."""

@@ -4,12 +4,10 @@ import re
 
 from attrs import define
 
-from sizecheck_core._internal.change import Change, Edit, FileChange, Patch, Status
+from sizecheck_core._internal.change import TOP_LINES, Change, Edit, FileChange, Patch, Status, Tops
 from sizecheck_core._internal.errors import InputError
 from sizecheck_core._internal.sources.arguments import refuse_too_many
 from sizecheck_core._internal.sources.paths import QUOTED, accumulate, unquote
-
-TOP_LINES = 40
 
 _COLOUR = re.compile(rb"\x1b\[[0-9;]*m")
 _COLOURED = re.compile(rb"^\x1b\[[0-9;]*m(?:diff |@@ |--- )", re.MULTILINE)
@@ -145,7 +143,11 @@ class _Reader:
             self.at += 1
         sides = self.side_names() if self.peek().startswith(b"--- ") else None
         target = headers.get(b"rename to") or headers.get(b"copy to")
-        path = unquote(target) if target else _git_path(names) or (sides and _plain_path(*sides))
+        path = (
+            unquote(target)
+            if target
+            else _git_path(names) or _git_path(names.rstrip()) or (sides and _plain_path(*sides))
+        )
         if not path:
             raise self.error("the file header above names no file")
         binary = b"Binary files" in headers or b"GIT binary" in headers
@@ -181,7 +183,7 @@ class _Reader:
             first.edits.extend(patch.edits)
 
     def hunks(self, path: str, *, required: bool = True) -> _Hunks:
-        hunks = _Hunks(Patch([], [], []))
+        hunks = _Hunks(Patch([], Tops([], [])))
         if required and not _HUNK.match(self.peek()):
             raise self.error(f"a hunk of {path} should start here")
         while header := _HUNK.match(self.peek()):
@@ -212,15 +214,17 @@ class _Reader:
                     edit.added.append(line[1:])
                     new, hunks.added = new - 1, hunks.added + 1
             elif mark in (b" ", b"", b"\r") and old and new:  # editors strip the space from a blank context line
-                old, new, edit = old - 1, new - 1, None
+                old, new = old - 1, new - 1
+                # Git pairs up unrelated blank lines, which would cut a moved block to pieces.
+                edit = None if line.strip() else edit
             elif mark != b"\\":
                 raise self.error(f"a hunk of {path} does not hold the lines that its `@@` line says")
             self.at += 1
         top = self.lines[start : min(self.at, start + TOP_LINES)]
         if old_start <= 1:
-            hunks.patch.old_top.extend(line[1:] for line in top if line[:1] in b" -")
+            hunks.patch.tops.old.extend(line[1:] for line in top if line[:1] in b" -")
         if new_start <= 1:
-            hunks.patch.new_top.extend(line[1:] for line in top if line[:1] in b" +")
+            hunks.patch.tops.new.extend(line[1:] for line in top if line[:1] in b" +")
 
 
 def _status(is_new: bool, is_gone: bool) -> Status:
@@ -238,6 +242,8 @@ def _git_path(names: bytes) -> str | None:
     if b'"' in names and (quoted := _QUOTED_PAIR.fullmatch(names)):
         return _shared_path(unquote(quoted[1] or quoted[3]), unquote(quoted[2] or quoted[4]))
     middle = len(names) // 2
+    if names[middle : middle + 1] != b" ":
+        return None
     return _shared_path(unquote(names[:middle]), unquote(names[middle + 1 :]))
 
 

@@ -1,0 +1,1 @@
+"""What kind of file a path is. Pure: no git and no disk."""

@@ -1,0 +1,179 @@
+"""The `classify` report: the rubric applied to all lines, and again to the lines that need reading."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Literal
+
+from attrs import field, frozen
+
+from sizecheck_core._internal.change import FileChange, Patch
+from sizecheck_core._internal.data import OMIT_EMPTY
+from sizecheck_core._internal.files.roles import Bucket, Column, Role
+from sizecheck_core._internal.settings import Thresholds
+from sizecheck_core._internal.size.reading import sift
+from sizecheck_core._internal.size.rubric import (
+    MEANINGS,
+    TIERS,
+    Action,
+    AppliedRule,
+    Context,
+    Counted,
+    Severity,
+    Tier,
+    rate,
+)
+
+_RUST_TEST = re.compile(rb"\s*#\[(?:\w+::)*test\b")
+
+
+@frozen
+class LineCounts:
+    total: int
+    additions: int
+    deletions: int
+
+
+@frozen
+class SetAside:
+    """Lines that need no reading, by reason."""
+
+    lockfile: int = 0
+    generated: int = 0
+    vendored: int = 0
+    excluded: int = 0
+    moved: int = 0
+    whitespace: int = 0
+    repeated: int = 0
+
+
+@frozen
+class Reading:
+    lines: Annotated[int, "Lines that need reading"]
+    tier: Tier
+    action: Annotated[Action, "What to do about the change"]
+    set_aside: SetAside
+
+
+@frozen
+class ExplainedFile:
+    path: str
+    bucket: Bucket
+    reason: str
+    lines: int
+    to_read: int
+    set_aside: SetAside
+
+
+@frozen
+class Explanation:
+    """The working behind both tiers."""
+
+    base_tier: Tier
+    rules: tuple[AppliedRule, ...]
+    reading_rated_as: Column
+    reading_base_tier: Tier
+    reading_rules: tuple[AppliedRule, ...]
+    files: tuple[ExplainedFile, ...]
+
+
+@frozen
+class ReviewReport:
+    """Whether a change can be reviewed as it is."""
+
+    schema_version: int
+    lines: LineCounts
+    files: int
+    commits: int | None
+    content_type: Literal["Code", "Docs", "Infra", "Mixed"]
+    tier: Annotated[Tier, "Counting every line; `reading.tier` counts only those that need reading"]
+    multipliers_applied: tuple[str, ...]
+    reducers_applied: tuple[str, ...]
+    severity_for_split_finding: Severity
+    reviewability: str
+    rated_as: Column
+    action: Action
+    not_evaluated: Annotated[tuple[str, ...], "Rules that were skipped for lack of facts"]
+    reading: Reading
+    explanation: Explanation | None = field(default=None, metadata=OMIT_EMPTY)
+
+
+class Review:
+    """The rubric's findings on some files, which may be a whole change or one step of a split."""
+
+    def __init__(
+        self,
+        files: Sequence[FileChange],
+        roles: Mapping[str, Role],
+        patches: Mapping[str, Patch],
+        thresholds: Thresholds,
+        description: str | None = None,
+    ) -> None:
+        context = context_of(files, roles, patches, thresholds, description)
+        self.files = [Counted(file.path, file.added, file.deleted, roles[file.path]) for file in files]
+        self.sifted = sift(files, roles, patches)
+        self.whole, self.rest = rate(self.files, context), rate(self.sifted.left, context)
+        self.to_read = {file.path: 0 for file in files} | {file.path: file.lines for file in self.sifted.left}
+        self.reading_tier = min(self.whole.tier, self.rest.tier, key=TIERS.index)
+
+    def report(self, commits: int | None, *, explain: bool) -> ReviewReport:
+        added, deleted = sum(file.added for file in self.files), sum(file.deleted for file in self.files)
+        set_aside: Counter[str] = Counter()
+        for counts in self.sifted.set_aside.values():
+            set_aside.update(counts)
+        whole, meaning = self.whole, MEANINGS[self.whole.tier]
+        return ReviewReport(
+            schema_version=2,
+            lines=LineCounts(added + deleted, added, deleted),
+            files=len(self.files),
+            commits=commits,
+            content_type="Mixed" if whole.is_mixed else whole.rated_as,
+            tier=whole.tier,
+            multipliers_applied=tuple(rule.name for rule in whole.rules if rule.shift > 0),
+            reducers_applied=tuple(rule.name for rule in whole.rules if rule.shift < 0),
+            severity_for_split_finding=meaning.severity,
+            reviewability=meaning.label,
+            rated_as=whole.rated_as,
+            action=meaning.action,
+            not_evaluated=whole.not_evaluated,
+            reading=Reading(
+                sum(self.to_read.values()), self.reading_tier, MEANINGS[self.reading_tier].action, SetAside(**set_aside)
+            ),
+            explanation=self._explanation() if explain else None,
+        )
+
+    def _explanation(self) -> Explanation:
+        files = tuple(
+            ExplainedFile(
+                path,
+                role.bucket,
+                role.reason,
+                added + deleted,
+                self.to_read[path],
+                SetAside(**self.sifted.set_aside[path]),
+            )
+            for path, added, deleted, role in self.files
+        )
+        whole, rest = self.whole, self.rest
+        return Explanation(whole.base_tier, whole.rules, rest.rated_as, rest.base_tier, rest.rules, files)
+
+
+def context_of(
+    files: Sequence[FileChange],
+    roles: Mapping[str, Role],
+    patches: Mapping[str, Patch],
+    thresholds: Thresholds,
+    description: str | None = None,
+) -> Context:
+    statuses = {file.status for file in files}
+    has_test = any(roles[file.path].is_test or _gains_rust_test(file.path, patches) for file in files)
+    return Context(None if None in statuses else "A" in statuses, has_test, description, thresholds)
+
+
+def _gains_rust_test(path: str, patches: Mapping[str, Patch]) -> bool:
+    if not path.lower().endswith(".rs") or path not in patches:
+        return False
+    lost, gained = (
+        sum(bool(_RUST_TEST.match(line)) for edit in patches[path].edits for line in edit[side]) for side in (0, 1)
+    )
+    return gained > lost

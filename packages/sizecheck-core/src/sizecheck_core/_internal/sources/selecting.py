@@ -1,0 +1,73 @@
+"""From selectors to a source, and the settings that apply to it."""
+
+import os
+from contextlib import ExitStack
+from typing import Literal, NamedTuple
+
+from sizecheck_core._internal.errors import InputError
+from sizecheck_core._internal.git.objects import read_files
+from sizecheck_core._internal.git.repository import Repository
+from sizecheck_core._internal.settings import FILES, Settings, parse_settings, settings_among
+from sizecheck_core._internal.sources import local
+from sizecheck_core._internal.sources.source import Source
+
+
+class Selectors(NamedTuple):
+    root: str | None
+    base: str | None
+    head: str | None
+    since: str | None
+    staged: bool
+    pr: str | None
+    default: Literal["commits", "branch", "uncommitted"]
+
+
+def select(selectors: Selectors, given: Settings | None, cleanup: ExitStack) -> Source:
+    root, base, head, since, staged, pr, default = selectors
+    if pr is not None:
+        from sizecheck_core._internal.sources.github import read_pull_request
+
+        return read_pull_request(pr, root, cleanup)
+    changes = local.LocalChanges(Repository.find(root), cleanup, given)
+    if staged:
+        return changes.up_to_index()
+    if base or head or (default == "commits" and not since):
+        return changes.between_commits(base, head)
+    if since or default == "branch":
+        return changes.up_to_working_tree(since)
+    return changes.up_to_working_tree("HEAD", mention_branch=True)
+
+
+def read_config(path: str) -> Settings:
+    try:
+        with open(path, "rb") as file:
+            content = file.read(2**22)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}", "Give --config a TOML file.") from None
+    return parse_settings(content, path, shared=os.path.basename(path) == "pyproject.toml")
+
+
+def settings_on_base(source: Source) -> Settings:
+    """The base's settings apply, so that a change cannot loosen its own limits."""
+    settings = settings_among(source.base_files(FILES), "on the base")
+    if isinstance(source, local.GitSource):
+        try:
+            same = settings_among(_local_files(source), "here") == settings
+        except InputError as error:
+            source.notes.append(f"The base's settings were used. Those here would be refused: {error.problem}.")
+        else:
+            if not same:
+                source.notes.append("The base's settings were used; those here differ. `--config FILE` tries them.")
+    return settings
+
+
+def _local_files(source: local.GitSource) -> dict[str, bytes]:
+    repository = source.comparison.repository
+    if source.head and (source.head != repository.head or not repository.has_working_tree):
+        return read_files(repository.git, source.head, FILES)
+    found = {}
+    for name in FILES:
+        if os.path.isfile(path := os.path.join(repository.top, name)):
+            with open(path, "rb") as file:
+                found[name] = file.read(2**22)
+    return found

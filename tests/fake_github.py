@@ -1,0 +1,81 @@
+"""A GitHub API of the test's own, on a Unix socket, for the real gh to talk to."""
+
+import base64
+import json
+import socketserver
+import tempfile
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler
+from pathlib import Path
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+
+def entry(name, added=1, **more):
+    return {"filename": name, "status": "added", "additions": added, "deletions": 0} | more
+
+
+class GitHub:
+    """One repository, o/r, with one pull request, number 7."""
+
+    def __init__(self):
+        self.files, self.pull, self.contents = [], {}, {}
+        self.requests = []
+        self.failure = None
+        self.zero_pages_over = 100
+        self.hang = None
+
+    def answer(self, method, path, query, body):
+        if self.hang:
+            self.hang.wait()
+        if self.failure:
+            return self.failure[0], {"message": self.failure[1]}
+        if path == "pulls/7":
+            totals = {side: sum(file[side] for file in self.files) for side in ("additions", "deletions")}
+            ends = {"base": {"sha": "1" * 40, "repo": {"full_name": "o/r"}}, "head": {"sha": "2" * 40, "repo": None}}
+            facts = {"changed_files": len(self.files), "commits": 2, "state": "open", "body": None}
+            return 200, totals | ends | facts | self.pull
+        if path == "pulls/7/files":
+            size, page = int(query["per_page"]), int(query["page"])
+            listed = self.files[:3000][(page - 1) * size : page * size]
+            return 200, [file | {"additions": 0} for file in listed] if size > self.zero_pages_over else listed
+        if text := self.contents.get(path.removeprefix("contents/")):
+            return 200, {"content": base64.b64encode(text.encode()).decode()}
+        return 404, {"message": "Not Found"}
+
+
+@contextmanager
+def serving(github, monkeypatch):
+    class Handler(BaseHTTPRequestHandler):
+        def respond(self):
+            url = urlsplit(self.path)
+            body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "null")
+            github.requests.append((self.command, self.headers["Host"], url.path))
+            path = unquote(url.path.partition("/repos/o/r/")[2])
+            status, answer = github.answer(self.command, path, dict(parse_qsl(url.query)), body)
+            self.send_response(status)
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            self.wfile.write(json.dumps(answer).encode())
+
+        do_GET = do_POST = do_PATCH = do_DELETE = respond  # noqa: N815
+
+        def log_message(self, *_):
+            pass
+
+    # Not under pytest's folder: a socket's path must be short.
+    with tempfile.TemporaryDirectory() as folder, socketserver.UnixStreamServer(f"{folder}/s", Handler) as server:
+        Path(folder, "config.yml").write_text(f'version: "1"\nhttp_unix_socket: {folder}/s\n')
+        quiet = {"GH_NO_UPDATE_NOTIFIER": "1", "GH_TELEMETRY": "false"}
+        for name, value in {
+            "GH_HOST": "github.localhost",
+            "GH_TOKEN": "dummy",
+            "GH_CONFIG_DIR": folder,
+            **quiet,
+        }.items():
+            monkeypatch.setenv(name, value)
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield github
+        finally:
+            server.shutdown()
