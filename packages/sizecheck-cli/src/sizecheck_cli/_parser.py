@@ -1,12 +1,15 @@
 """Commands, flags and help."""
 
 import argparse
+import re
 from collections.abc import Sequence
 
 from sizecheck_cli import __version__
+from sizecheck_cli._render.escaping import plain
 
 Parser = argparse.ArgumentParser
 
+_PULL_REQUEST = re.compile(r"(?:^|#)\d+$|/pull/\d")
 _EXAMPLES = {
     "": """\
   sizecheck score                  size this branch
@@ -16,6 +19,10 @@ _EXAMPLES = {
   sizecheck score --since HEAD             what is not committed yet
   sizecheck score --base HEAD~1 --format text
   git diff | sizecheck score --input -""",
+    "classify": """\
+  sizecheck classify                       this branch's commits
+  sizecheck classify --explain             with each rule and each file's bucket
+  sizecheck classify pallets/flask#5127    a pull request, through gh""",
     "mcp": """\
   sizecheck mcp""",
 }
@@ -51,26 +58,47 @@ def build_parser() -> Parser:
         )
 
     _add_change(command("score", "how big the change is: points and a band"), default_format="json")
+
+    classify = command("classify", "whether it can be reviewed, and which lines need reading")
+    _add_change(classify)
+    _add_review(classify)
+    classify.add_argument("--explain", action="store_true", help="show each rule that applied, and each file's bucket")
+
     command("mcp", "serve the answers to a coding agent, over MCP on stdio")
     return parser
 
 
 def _add_change(parser: Parser, default_format: str = "text", extra_formats: Sequence[str] = ()) -> None:
     change = parser.add_argument_group("choosing the change")
+    change.add_argument("pr", nargs="?", metavar="PR", help="a GitHub pull request: N, owner/repo#N or its URL")
     change.add_argument("--base", metavar="REF", help="the commits since the merge base with REF")
     change.add_argument("--head", metavar="REF", help="where those commits end (default: HEAD)")
     change.add_argument("--since", metavar="REF", help="from the merge base with REF to the working tree")
     change.add_argument("--staged", action="store_true", help="from HEAD to the index")
     change.add_argument("--input", metavar="FILE", help="a diff, numstat or JSON; - reads stdin")
     change.add_argument("--root", metavar="DIR", help="the repository (default: the one you are in)")
+    settings = parser.add_argument_group("settings")
+    settings.add_argument("--config", metavar="FILE", help="use these settings, not the base's")
+    settings.add_argument("--exclude", metavar="GLOB", action="append", help="set these files aside; may repeat")
     output = parser.add_argument_group("output")
     formats = ("text", "json", "markdown", *extra_formats)
     output.add_argument("--format", choices=formats, default=default_format, help=f"default: {default_format}")
     output.add_argument("--json", dest="format", action="store_const", const="json", help="short for --format json")
 
 
+def _add_review(parser: Parser) -> None:
+    parser.add_argument("--body", metavar="FILE", help="the change's description")
+
+
 def _require_one_selector(parser: Parser, options: argparse.Namespace) -> None:
+    if options.pr is not None and not _PULL_REQUEST.search(options.pr):
+        parser.error(
+            f"{plain(options.pr)} is not a pull request; for a branch or commit, use --base {plain(options.pr)}"
+        )
+    if options.input == getattr(options, "body", None) == "-":
+        parser.error("--input and --body cannot both read stdin")
     selectors = {
+        "a pull request": options.pr,
         "--base or --head": options.base or options.head,
         "--since": options.since,
         "--staged": options.staged,

@@ -26,6 +26,10 @@ def opened(
         staged=options.staged,
         input=None if options.input is None else read_file(options.input, "--input"),
         default=default,
+        pr=options.pr,
+        body=read_file(options.body, "--body") if getattr(options, "body", None) else None,
+        config=options.config,
+        exclude=options.exclude,
     ) as change:
         yield change
 
@@ -40,14 +44,14 @@ def read_file(name: str, flag: str) -> bytes:
         raise InputError(f"{name} cannot be read: {error.strerror}", f"Give {flag} a file, or - for stdin.") from None
 
 
-def show(options: Namespace, change: OpenChange, report: object) -> None:
+def show(options: Namespace, change: OpenChange, report: object, **details: object) -> None:
     """Print the report in the chosen format. Its text and Markdown forms are in the command's render module."""
     if options.format == "json":
         output = as_json(to_data(report))
         say(f"measured {change.summary}")
     else:
         render = getattr(import_module(f"sizecheck_cli._render.{options.command}"), options.format)
-        output = render(report, change.summary)
+        output = render(report, change.summary, **details)
     if change.is_empty:
         say("nothing to size")
     for note in change.notes:
