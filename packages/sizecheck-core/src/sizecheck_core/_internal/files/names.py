@@ -2,10 +2,11 @@
 
 import re
 
-PROGRAMMING = frozenset(
-    """asm astro bash bat c cc cjs clj cljs cmd cpp cs cts cu cxx dart elm erl ex exs f90 fish fs go groovy h hh hpp hs
-    java jl js jsx kt kts lisp lua m mjs ml mm mts nim php pl pm ps1 pxd py pyi pyx r rb rs scala scm sh sol sql svelte
-    swift tcl ts tsx v vb vue zig zsh""".split()
+_PROGRAMMING = frozenset(
+    """ada adb asm astro bash bat c cc cjs clj cljs cmd coffee cpp cr cs cts cu cxx d dart elm erl ex exs f f90
+    fish fs gleam go groovy h hh hpp hs hx java jl js jsonnet jsx kt kts lisp lua m mjs ml mm mts nim nu pas php
+    pl pm proto ps1 pxd py pyi pyx r rb rkt rs sc scala scm sh sol sql svelte swift tcl thrift ts tsx v vb vue
+    zig zsh""".split()
 )
 _CONFIGURATION = frozenset(
     """bazel bicep bzl cfg cmake conf csproj dockerfile env fsproj gradle hcl ini json json5 jsonc mk nix plist
@@ -39,6 +40,7 @@ _GENERATED = re.compile(
 )
 _VENDORED_FOLDERS = frozenset(["vendor", "_vendor", "third_party", "third-party", "node_modules", "bower_components"])
 _TEST_FOLDERS = frozenset(["test", "tests", "__tests__", "spec"])
+_FIXTURE_FOLDERS = frozenset(["fixtures", "__fixtures__", "testdata", "test_data", "node_modules"])
 _TEST_WORDS = frozenset(["test", "tests", "spec", "conftest"])
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
@@ -79,6 +81,10 @@ def _folders(path: str) -> list[str]:
     return path.lower().split("/")[:-1]
 
 
+def is_program(path: str) -> bool:
+    return extension(path) in _PROGRAMMING
+
+
 def is_lockfile(path: str) -> bool:
     return bool(_LOCKFILES.fullmatch(file_name(path).lower()))
 
@@ -97,6 +103,11 @@ def is_generated(path: str) -> bool:
 
 def in_test_folder(path: str) -> bool:
     return not _TEST_FOLDERS.isdisjoint(_folders(path))
+
+
+def is_fixture(path: str) -> bool:
+    """Sample projects and data that tests read, whose own tests are not the repository's."""
+    return not _FIXTURE_FOLDERS.isdisjoint(_folders(path))
 
 
 def is_test(path: str) -> bool:

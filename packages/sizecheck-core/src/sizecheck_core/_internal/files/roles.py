@@ -72,7 +72,7 @@ def _bucket(file: FileChange, settings: Settings) -> tuple[Bucket, str]:
     ending = names.extension(file.path)
     if matches(settings.docs, file.path):
         return "Docs", "matches the docs setting"
-    if ending in names.PROGRAMMING:
+    if names.is_program(file.path):
         return "Code", "a programming language"
     if ending in ("json", "yaml", "yml") and names.in_test_folder(file.path):
         return "Code", "a fixture in a test folder"

@@ -12,6 +12,7 @@ from attrs import evolve
 from sizecheck_core._internal.change import SUBMODULE_MODE, FileChange, Status
 from sizecheck_core._internal.errors import GitError
 from sizecheck_core._internal.git import objects
+from sizecheck_core._internal.git.blobs import BlobReader, Downloader
 from sizecheck_core._internal.git.process import Git
 from sizecheck_core._internal.git.repository import Repository
 from sizecheck_core._internal.git.snapshot import snapshot
@@ -33,7 +34,7 @@ class Comparison:
     def __init__(
         self, repository: Repository, cleanup: ExitStack, *, tip: str, base: str, kind: Head, head: str | None
     ) -> None:
-        self.repository = repository
+        self.repository, self.cleanup = repository, cleanup
         self.git = repository.git
         self.tip, self.base, self.kind, self.head = tip, base, kind, head
         self.notes: list[str] = []
@@ -45,6 +46,8 @@ class Comparison:
             self.git, nested = snapshot(repository, scratch)
             if nested:
                 self.notes.append(f"Untracked repositories inside this one were left out: {some(nested)}.")
+        self._blobs = BlobReader(self.git, cleanup)
+        self._downloader = Downloader(repository.git, [base, head or base])
         self.files = self._count_hidden_text(self._changed_files())
 
     def diff_command(self, *options: str) -> tuple[str, ...]:
@@ -67,8 +70,8 @@ class Comparison:
             else:
                 stored.append(blob)
         if stored and self.repository.is_partial:
-            objects.download_missing(self.repository.git, filter(None, (self.base, self.head)), stored)
-        yield from objects.read_blobs(self.git, stored, most_bytes)
+            self._downloader.fetch(stored)
+        yield from self._blobs.read(stored, most_bytes)
 
     def _changed_files(self) -> list[FileChange]:
         command = self.diff_command("-z", "--raw", "--numstat", "--no-abbrev")

@@ -1,11 +1,12 @@
-"""Reading trees, blobs and attributes, with no checkout."""
+"""Reading trees and attributes, with no checkout."""
 
 import os
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from sizecheck_core._internal.change import REGULAR_MODES
 from sizecheck_core._internal.files.names import folders_above
+from sizecheck_core._internal.git.blobs import read_blobs
 from sizecheck_core._internal.git.process import Git, environment_outside_hooks
 from sizecheck_core._internal.text import decode_path, encode_path
 
@@ -37,27 +38,9 @@ def find_files(git: Git, commit: str, paths: Sequence[str]) -> dict[str, str]:
     return {path: listing[path] for path in paths if path in listing}
 
 
-def read_blobs(git: Git, ids: Iterable[str], most_bytes: int) -> Iterator[tuple[str, bytes]]:
-    """Each blob's id and first `most_bytes`. A blob that the repository lacks is passed over."""
-    wanted = "".join(f"{blob}\n" for blob in dict.fromkeys(ids))
-    if not wanted:
-        return
-    with git.stream("cat-file", "--batch", "--buffer", stdin=wanted.encode()) as output:
-        while header := output.readline().split():
-            if header[1] == b"missing":
-                continue
-            size = int(header[2])
-            content = output.read(min(size, most_bytes))
-            rest = size - len(content) + 1
-            while rest and (skipped := len(output.read(min(rest, 2**20)))):
-                rest -= skipped
-            if not rest:
-                yield header[0].decode(), content
-
-
 def read_files(git: Git, commit: str, paths: Sequence[str], most_bytes: int = 2**22) -> dict[str, bytes]:
     ids = find_files(git, commit, paths)
-    contents = dict(read_blobs(git, ids.values(), most_bytes))
+    contents = dict(read_blobs(git, list(ids.values()), most_bytes))
     return {path: contents[blob] for path, blob in ids.items() if blob in contents}
 
 
@@ -92,15 +75,3 @@ def check_attributes(git: Git, paths: Sequence[str], *arguments: str) -> dict[st
         if value != "unspecified":
             found.setdefault(path, {})[name] = value
     return found
-
-
-def download_missing(git: Git, trees: Iterable[str], ids: Iterable[str]) -> None:
-    """In a partial clone, fetch blobs in one request. Left to itself, git makes a request for each."""
-    rows = git.line("rev-list", "--objects", "--no-object-names", "--no-walk", "--missing=print", *trees, "--").split()
-    missing = {row[1:] for row in rows if row.startswith("?")}.intersection(ids)
-    promisors = git.lookup("config", "--get-regexp", r"^remote\..*\.promisor$")
-    if missing and promisors:
-        remote = promisors.split()[0].removeprefix("remote.").removesuffix(".promisor")
-        options = ("--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--filter=blob:none", "--stdin")
-        fetcher = git.using("-c", "fetch.negotiationAlgorithm=noop")
-        fetcher.run("fetch", *options, "--", remote, stdin="\n".join(sorted(missing)).encode() + b"\n")

@@ -86,7 +86,7 @@ class Git:
         with tempfile.TemporaryFile() as feed, tempfile.TemporaryFile() as errors:
             feed.write(stdin)
             feed.seek(0)
-            with self._start(arguments, feed, errors) as process:
+            with self.start(arguments, feed, errors) as process:
                 assert process.stdout
                 yield process.stdout
                 finished = not process.stdout.read(1)
@@ -95,12 +95,12 @@ class Git:
                     raise _failure(arguments[0], errors.read())
 
     def _finish(self, arguments: tuple[str, ...], stdin: bytes) -> tuple[int, bytes, bytes]:
-        with self._start(arguments, subprocess.PIPE, subprocess.PIPE) as process:
+        with self.start(arguments, subprocess.PIPE, subprocess.PIPE) as process:
             output, errors = process.communicate(stdin)
             return process.returncode, output, errors
 
     @contextmanager
-    def _start(
+    def start(
         self, arguments: tuple[str, ...], stdin: int | IO[bytes], stderr: int | IO[bytes]
     ) -> Iterator["subprocess.Popen[bytes]"]:
         try:

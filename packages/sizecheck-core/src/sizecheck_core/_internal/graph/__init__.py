@@ -1,0 +1,1 @@
+"""Who depends on what, worked out on demand from cached facts."""

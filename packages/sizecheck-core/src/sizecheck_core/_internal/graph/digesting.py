@@ -1,0 +1,50 @@
+"""From a blob's bytes to what the cache keeps of it. Run as a program, this is a worker that does a batch."""
+
+import marshal
+import sys
+from typing import Literal
+
+from sizecheck_core._internal import languages
+from sizecheck_core._internal.languages.facts import UNREAD, Facts
+from sizecheck_core._internal.text import as_utf8, decode
+
+Depth = Literal["words", "imports", "facts"]
+
+MOST_BYTES = 2 * 2**20
+_LONGEST_MEAN_LINE = 1000  # past this, a file of any size is taken to be minified
+_MARSHAL_VERSION = 4
+_SEPARATORS = bytes(byte if chr(byte).isalnum() or byte == ord("_") or byte > 127 else 32 for byte in range(256))
+
+
+def split_words(text: bytes) -> list[bytes]:
+    return text.translate(_SEPARATORS).split()
+
+
+def digest(depth: Depth, extension: str, content: bytes) -> bytes:
+    language = languages.load(languages.language_of(f".{extension}"))
+    source = _normalised(content)
+    if depth == "words":
+        marks = [word.encode() for word, pattern in language.markers.items() if pattern.search(source)]
+        return b" ".join([b"", *set(split_words(source)), *marks, b""])
+    is_minified = len(source) > _LONGEST_MEAN_LINE * (source.count(b"\n") + 10)
+    try:
+        if len(content) > MOST_BYTES or is_minified or b"\0" in source[:8000]:
+            facts = UNREAD
+        elif depth == "imports" and language.scan_imports:
+            facts = Facts(language.scan_imports(source))
+        else:
+            facts = language.extract(source, extension)
+    except RecursionError:  # definitions nested a thousand deep
+        facts = UNREAD
+    return marshal.dumps(facts.plain(), _MARSHAL_VERSION)
+
+
+def _normalised(content: bytes) -> bytes:
+    source = as_utf8(content)
+    if not source.isascii():
+        source = decode(source).encode()
+    return source.replace(b"\r\n", b"\n") if b"\r" in source else source
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(marshal.dumps([digest(*job) for job in marshal.loads(sys.stdin.buffer.read())]))

@@ -1,0 +1,51 @@
+"""Reading manifests forgivingly. A broken one gives less to go on, and never stops a run."""
+
+import json
+import re
+from typing import Any
+
+_JSONC_EXTRAS = re.compile(r'("(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*[}\]])', re.DOTALL)
+
+
+def parse_json(text: str) -> dict[str, Any]:
+    """JSON with comments and trailing commas, as in tsconfig.json."""
+    try:
+        return table(json.loads(_TRAILING_COMMA.sub(r"\1", _JSONC_EXTRAS.sub(r"\1", text))))
+    except (ValueError, RecursionError):
+        return {}
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError):
+        return {}
+
+
+def at(data: object, *keys: str) -> object:
+    for key in keys:
+        data = table(data).get(key)
+    return data
+
+
+def table(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def string(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def strings(value: object) -> list[str]:
+    """Every string in a value, in order, however it is nested."""
+    found, pending = [], [value]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            found.append(item)
+        elif isinstance(item, dict | list):
+            pending.extend(reversed(item.values() if isinstance(item, dict) else item))
+    return found

@@ -1,0 +1,75 @@
+"""Python's imports, from a lexer that only has to pass over strings and comments.
+
+Most files are only ever asked for their imports. This is twenty times faster than parsing them, and cannot be
+thrown by syntax that is newer than the grammar.
+"""
+
+import re
+from collections.abc import Iterator
+
+from sizecheck_core._internal.languages.facts import EVERY_NAME, Import
+
+_GAP = rb"(?:[ \t]|\\\n)"
+_REST_OF_STATEMENT = rb"(?:[^\n;#\\]|\\\n)*+"
+_LEXER = re.compile(
+    b"|".join(
+        (
+            rb"#[^\n]*",
+            rb'"""(?:[^"\\]++|\\.|"(?!""))*+(?:"""|\Z)',
+            rb"'''(?:[^'\\]++|\\.|'(?!''))*+(?:'''|\Z)",
+            rb'"(?:[^"\\\n]++|\\.)*+"?',
+            rb"'(?:[^'\\\n]++|\\.)*+'?",
+            rb"f(?<![\w.]f)rom\b%s*(?P<module>[\w.\x80-\xff]+)%s*\bimport\b%s*(?P<names>\((?:[^()#]|#[^\n]*)*+\)|%s)"
+            % (_GAP, _GAP, _GAP, _REST_OF_STATEMENT),
+            rb"i(?<![\w.]i)mport%s+(?P<modules>%s)" % (_GAP, _REST_OF_STATEMENT),
+            rb"import(?:_module|__|orskip)\(\s*(?:name=)?f?[\"'](?P<loaded>[\w.]+)(?P<cut>[%{]?)[^\"'\n]*[\"']"
+            rb"(?:\s*,\s*(?:package=)?[\"'](?P<anchor>[\w.]+)[\"'])?",
+            rb"pytest_plugins\s*=\s*(?P<plugins>[\[(][^\])=]*|[^\n]*)",
+        )
+    ),
+    re.DOTALL,
+)
+_TYPING_BLOCK = re.compile(rb"\nif (?:\w+\.)?TYPE_CHECKING:[^\n]*(?:\n(?![^\s#])[^\n]*)*+")
+_NAME = re.compile(r"([\w.]+|\*)(?:\s+as\s+(\w+))?")
+
+
+def scan_imports(source: bytes) -> tuple[Import, ...]:
+    last = max(source.rfind(b"import"), source.rfind(b"pytest_plugins"))
+    imports: list[Import] = []
+    typing_blocks = [range(*block.span()) for block in _TYPING_BLOCK.finditer(source)]
+    line, counted_to = 1, 0
+    for match in _LEXER.finditer(source):
+        if match.start() > last:
+            break
+        if match.lastgroup:
+            line += source.count(b"\n", counted_to, match.start())
+            counted_to = match.start()
+            found = _imports(match, line)
+            for_types = any(match.start() in block for block in typing_blocks)
+            imports.extend((one._replace(binding="types") for one in found) if for_types else found)
+    return tuple(imports)
+
+
+def _imports(match: re.Match[bytes], line: int) -> Iterator[Import]:
+    if match.lastgroup == "names":
+        module = match["module"].decode()
+        for name, alias in _names(match["names"]):
+            yield Import(module, name, "" if name == EVERY_NAME else alias or name, line, reexported=True)
+    elif match.lastgroup == "modules":
+        for module, alias in _names(match["modules"]):
+            yield Import(module, "", alias or module, line, reexported=bool(alias))
+    elif match.lastgroup == "plugins":
+        for plugin in re.findall(rb"[\"']([\w.]+)[\"']", match["plugins"]):
+            yield Import(plugin.decode(), EVERY_NAME, "", line, reexported=True)
+    else:
+        module = match["loaded"].decode()
+        if match["anchor"] and module.startswith("."):
+            dots = len(module) - len(module.lstrip("."))
+            module = f"{match['anchor'].decode().rsplit('.', dots - 1)[0]}.{module[dots:]}"
+        yield Import(module, "", "", line, "opaque", form="prefix" if match["cut"] or module.endswith(".") else "")
+
+
+def _names(text: bytes) -> list[tuple[str, str]]:
+    if b"#" in text:
+        text = re.sub(rb"#[^\n]*", b"", text)
+    return _NAME.findall(text.decode().replace("\\", " "))
