@@ -2,7 +2,7 @@
 
 import argparse
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from sizecheck_cli import __version__
 from sizecheck_cli._render.escaping import plain
@@ -23,6 +23,16 @@ _EXAMPLES = {
   sizecheck classify                       this branch's commits
   sizecheck classify --explain             with each rule and each file's bucket
   sizecheck classify pallets/flask#5127    a pull request, through gh""",
+    "risk": """\
+  sizecheck risk                           what is not committed yet
+  sizecheck risk --since main              the whole branch
+  sizecheck risk --depth 4 --json""",
+    "tests": """\
+  sizecheck tests                          the whole branch, with uncommitted files
+  sizecheck tests --top 5 --run            run the five most likely to fail
+  sizecheck tests --format paths | xargs pytest""",
+    "scan": """\
+  sizecheck scan""",
     "mcp": """\
   sizecheck mcp""",
 }
@@ -64,6 +74,20 @@ def build_parser() -> Parser:
     _add_review(classify)
     classify.add_argument("--explain", action="store_true", help="show each rule that applied, and each file's bucket")
 
+    risk = command("risk", "what it can break: a score, dependents, and who still uses changed exports")
+    _add_change(risk)
+    risk.add_argument(
+        "--depth", metavar="N", type=_at_least(0), default=2, help="hops of dependents to list (default: 2)"
+    )
+
+    tests = command("tests", "which tests to run, most likely to fail first")
+    _add_change(tests, extra_formats=["paths"])
+    tests.add_argument("--top", metavar="N", type=_at_least(1), help="keep the first N")
+    tests.add_argument("--always-run", metavar="GLOB", action="append", help="select these tests too; may repeat")
+    tests.add_argument("--run", action="store_true", help="run the commands; exit 3 if one fails")
+
+    scan = command("scan", "fill the cache ahead of time; never required")
+    scan.add_argument("--root", metavar="DIR", help="the repository (default: the one you are in)")
     command("mcp", "serve the answers to a coding agent, over MCP on stdio")
     return parser
 
@@ -88,6 +112,15 @@ def _add_change(parser: Parser, default_format: str = "text", extra_formats: Seq
 
 def _add_review(parser: Parser) -> None:
     parser.add_argument("--body", metavar="FILE", help="the change's description")
+
+
+def _at_least(least: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if int(text) < least:
+            raise argparse.ArgumentTypeError(f"must be {least} or more")
+        return int(text)
+
+    return number
 
 
 def _require_one_selector(parser: Parser, options: argparse.Namespace) -> None:

@@ -12,8 +12,14 @@ if TYPE_CHECKING:
     from sizecheck_core._internal.conversion import from_data, to_data
     from sizecheck_core._internal.data import json_schema
     from sizecheck_core._internal.errors import GitError, GitHubError, InputError, SizecheckError
+    from sizecheck_core._internal.impact.commands import TestCommand
+    from sizecheck_core._internal.impact.dependents import ImpactedFile, Via
+    from sizecheck_core._internal.impact.points import RiskPoints
+    from sizecheck_core._internal.impact.risk import Impacted, ImpactedModule, ModuleCommand, Risk, RiskFile, RiskReport
+    from sizecheck_core._internal.impact.selection import SelectedTest, TestsReport, UntestedDefinition
+    from sizecheck_core._internal.impact.symbols import ChangedSymbol, Place
     from sizecheck_core._internal.opening import OpenChange, open_change
-    from sizecheck_core._internal.report import classify
+    from sizecheck_core._internal.report import assess_risk, classify, run_tests, scan, select_tests
     from sizecheck_core._internal.scoring import score
     from sizecheck_core._internal.settings import Settings, Thresholds
     from sizecheck_core._internal.size.review import (
@@ -30,6 +36,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AppliedRule",
+    "ChangedSymbol",
     "DirectoryChurn",
     "ExplainedFile",
     "Explanation",
@@ -37,22 +44,40 @@ __all__ = [
     "FileStat",
     "GitError",
     "GitHubError",
+    "Impacted",
+    "ImpactedFile",
+    "ImpactedModule",
     "InputError",
     "LineCounts",
+    "ModuleCommand",
     "OpenChange",
+    "Place",
     "Reading",
     "ReviewReport",
+    "Risk",
+    "RiskFile",
+    "RiskPoints",
+    "RiskReport",
     "ScoreArguments",
     "ScoreReport",
+    "SelectedTest",
     "SetAside",
     "Settings",
     "SizecheckError",
+    "TestCommand",
+    "TestsReport",
     "Thresholds",
+    "UntestedDefinition",
+    "Via",
+    "assess_risk",
     "classify",
     "from_data",
     "json_schema",
     "open_change",
+    "run_tests",
+    "scan",
     "score",
+    "select_tests",
     "to_data",
 ]
 
@@ -60,8 +85,14 @@ _HOMES = {
     "conversion": "from_data to_data",
     "data": "json_schema",
     "errors": "GitError GitHubError InputError SizecheckError",
+    "impact.commands": "TestCommand",
+    "impact.dependents": "ImpactedFile Via",
+    "impact.points": "RiskPoints",
+    "impact.risk": "Impacted ImpactedModule ModuleCommand Risk RiskFile RiskReport",
+    "impact.selection": "SelectedTest TestsReport UntestedDefinition",
+    "impact.symbols": "ChangedSymbol Place",
     "opening": "OpenChange open_change",
-    "report": "classify",
+    "report": "assess_risk classify run_tests scan select_tests",
     "scoring": "score",
     "settings": "Settings Thresholds",
     "size.review": "ExplainedFile Explanation LineCounts Reading ReviewReport SetAside",

@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import Literal
 
-from sizecheck_cli._console import say
+from sizecheck_cli._console import say, show_progress
 from sizecheck_cli._render.escaping import as_json
 from sizecheck_core import InputError, OpenChange, open_change, to_data
 
+FOUND_FAULT = 3  # a report was printed, and a limit, a test or a step failed
 _MOST_READ = 2**28 + 1  # just past core's limit, so that an endless input is refused too
 
 
@@ -30,6 +31,7 @@ def opened(
         body=read_file(options.body, "--body") if getattr(options, "body", None) else None,
         config=options.config,
         exclude=options.exclude,
+        progress=show_progress,
     ) as change:
         yield change
 
@@ -46,9 +48,10 @@ def read_file(name: str, flag: str) -> bytes:
 
 def show(options: Namespace, change: OpenChange, report: object, **details: object) -> None:
     """Print the report in the chosen format. Its text and Markdown forms are in the command's render module."""
+    if options.format in ("json", "paths"):
+        say(f"measured {change.summary}")
     if options.format == "json":
         output = as_json(to_data(report))
-        say(f"measured {change.summary}")
     else:
         render = getattr(import_module(f"sizecheck_cli._render.{options.command}"), options.format)
         output = render(report, change.summary, **details)
@@ -56,4 +59,5 @@ def show(options: Namespace, change: OpenChange, report: object, **details: obje
         say("nothing to size")
     for note in change.notes:
         say(note)
-    print(output)
+    if output:
+        print(output)

@@ -1,6 +1,9 @@
 """Small pieces that several reports are built from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from sizecheck_cli._render.escaping import code, plain, prose
 
 
 def counted(count: int, noun: str) -> str:
@@ -28,3 +31,25 @@ def section(heading: str, lines: Sequence[str], most: int | None = None, rest: s
     if len(shown) < len(lines):
         shown.append(f"and {len(lines) - len(shown):,} more: {rest}")
     return "\n  ".join([heading, *shown])
+
+
+def _bullets(heading: str, lines: Sequence[str], most: int | None = None, rest: str = "--json") -> str:
+    return section(f"**{heading}**\n", lines, most, f"`{rest}`").replace("\n  ", "\n- ")
+
+
+class Style(NamedTuple):
+    """What differs between a report's text and its Markdown."""
+
+    title: str
+    name: Callable[[str], str]  # for a path or a command
+    words: Callable[[str], str]
+    listing: Callable[..., str]
+
+
+TEXT = Style("", plain, plain, section)
+MARKDOWN = Style("## ", code, prose, _bullets)
+
+
+def some(names: Sequence[str], most: int = 3) -> str:
+    rest = len(names) - most
+    return ", ".join(names[:most]) + (f" and {rest:,} more" if rest > 0 else "")

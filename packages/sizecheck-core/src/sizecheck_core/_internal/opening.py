@@ -4,7 +4,7 @@ What is not needed for a list of counts is imported late, to keep scoring one qu
 """
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
@@ -23,8 +23,14 @@ if TYPE_CHECKING:
 class OpenChange:
     """A change that is ready for questions. `open_change` makes one, which is valid inside its `with` block."""
 
-    def __init__(self, source: Source, settings: "Settings | None", exclude: Sequence[str] | None) -> None:
-        self._source, self._settings, self._exclude = source, settings, exclude
+    def __init__(
+        self,
+        source: Source,
+        settings: "Settings | None",
+        exclude: Sequence[str] | None,
+        progress: Callable[[int, int], None] | None,
+    ) -> None:
+        self._source, self._settings, self._exclude, self._progress = source, settings, exclude, progress
 
     @property
     def summary(self) -> str:
@@ -46,9 +52,9 @@ class OpenChange:
         from sizecheck_core._internal.subject import Subject
 
         settings = self._settings or Settings()
-        return Subject(
-            self._source, settings if self._exclude is None else evolve(settings, exclude=tuple(self._exclude))
-        )
+        if self._exclude is not None:
+            settings = evolve(settings, exclude=tuple(self._exclude))
+        return Subject(self._source, settings, self._progress)
 
 
 @contextmanager
@@ -65,11 +71,13 @@ def open_change(
     body: bytes | str | None = None,
     config: "Settings | str | os.PathLike[str] | None" = None,
     exclude: Sequence[str] | None = None,
+    progress: Callable[[int, int], None] | None = None,
 ) -> Iterator[OpenChange]:
     """Choose a change, as the command's flags of the same names do.
 
     `input` and `body` are the content itself, not file names. With no selector, `default` decides: the branch's
-    `commits`, the whole `branch` with its uncommitted files, or only what is `uncommitted`.
+    `commits`, the whole `branch` with its uncommitted files, or only what is `uncommitted`. When there is much to
+    parse, `progress` is called with the files done and their total.
     """
     chosen = {"base": base or head, "since": since, "staged": staged or None, "pr": pr, "input": input}
     if len(given := [name for name, value in chosen.items() if value is not None]) > 1:
@@ -95,7 +103,7 @@ def open_change(
                 config = config or settings_on_base(source)
         if body is not None:
             source.change = evolve(source.change, description=decode(body) if isinstance(body, bytes) else body)
-        yield OpenChange(source, config, exclude)
+        yield OpenChange(source, config, exclude, progress)
 
 
 @contextmanager

@@ -1,6 +1,16 @@
 """The questions that can be asked of an open change."""
 
-from sizecheck_core._internal.opening import OpenChange, os_errors_explained
+import os
+from collections.abc import Callable, Sequence
+
+from sizecheck_core._internal.git.repository import Repository
+from sizecheck_core._internal.impact.commands import TestCommand
+from sizecheck_core._internal.impact.deltas import codebase_of
+from sizecheck_core._internal.impact.risk import SCORED_DEPTH, RiskReport, risk_report
+from sizecheck_core._internal.impact.running import run_commands
+from sizecheck_core._internal.impact.selection import Selection, TestsReport, tests_report
+from sizecheck_core._internal.opening import OpenChange, open_change, os_errors_explained
+from sizecheck_core._internal.settings import Settings
 from sizecheck_core._internal.size.review import ReviewReport
 
 
@@ -8,3 +18,34 @@ from sizecheck_core._internal.size.review import ReviewReport
 def classify(change: OpenChange, *, explain: bool = False) -> ReviewReport:
     """Whether the change can be reviewed as it is. `explain` adds the working, which names files."""
     return change._subject.review.report(change._source.change.commits, explain=explain)
+
+
+@os_errors_explained()
+def assess_risk(change: OpenChange, *, depth: int = SCORED_DEPTH) -> RiskReport:
+    """What the change can break. `depth` is how many hops of dependents to list; the score does not change with it."""
+    return risk_report(change._subject, depth, change._subject.shared(Selection).ranked)
+
+
+@os_errors_explained()
+def select_tests(change: OpenChange, *, top: int | None = None, always_run: Sequence[str] | None = None) -> TestsReport:
+    """The test files that the change can break. `top` keeps the first few; `always_run` replaces that setting."""
+    return tests_report(change._subject, top, always_run)
+
+
+@os_errors_explained()
+def run_tests(
+    change: OpenChange, report: TestsReport, *, starting: Callable[[TestCommand], None] | None = None
+) -> tuple[int, ...]:
+    """Run the report's commands, without a shell, and return their exit codes. Their output goes to stderr."""
+    return run_commands(codebase_of(change._subject).comparison, report.commands, starting)
+
+
+@os_errors_explained()
+def scan(*, root: str | os.PathLike[str] | None = None, progress: Callable[[int, int], None] | None = None) -> int:
+    """Fill the cache ahead of time, which is never required. Returns the number of source files."""
+    bare = not Repository.find(None if root is None else os.fspath(root)).has_working_tree
+    base, since = ("HEAD", None) if bare else (None, "HEAD")
+    with open_change(root=root, base=base, since=since, config=Settings(), progress=progress) as change:
+        code = codebase_of(change._subject)
+        code.store.fill(code.sources)
+        return len(code.sources)

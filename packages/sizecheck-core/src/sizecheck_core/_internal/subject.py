@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from sizecheck_core._internal.change import FileChange
-from sizecheck_core._internal.files.roles import ATTRIBUTES, Role, role_of
+from sizecheck_core._internal.files.roles import ATTRIBUTES, Role, is_test, role_of
 from sizecheck_core._internal.settings import Settings
 from sizecheck_core._internal.size.review import Review
 from sizecheck_core._internal.sources.source import Source
@@ -15,8 +15,8 @@ T = TypeVar("T")
 
 
 class Subject:
-    def __init__(self, source: Source, settings: Settings) -> None:
-        self.source, self.settings = source, settings
+    def __init__(self, source: Source, settings: Settings, progress: Callable[[int, int], None] | None) -> None:
+        self.source, self.settings, self.progress = source, settings, progress
         self.files = source.change.files
         self._shared: dict[object, Any] = {}
 
@@ -26,6 +26,9 @@ class Subject:
             self._shared[compute] = compute(self)
         result: T = self._shared[compute]
         return result
+
+    def is_test(self, path: str) -> bool:
+        return is_test(path, self.settings)
 
     @cached_property
     def roles(self) -> dict[str, Role]:

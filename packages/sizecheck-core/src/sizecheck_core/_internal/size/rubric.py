@@ -108,7 +108,7 @@ def _generated_dominates(facts: _Facts) -> str | None:
         made = sum(file.lines for file in facts.files if file.role.origin in ("generated", "lockfile"))
         return _dominates("generated files and lockfiles hold", made, facts.total, "lines")
     generated = (file for file in facts.files if file.role.origin == "generated")
-    made = sum(file.lines for file in generated if names.extension(file.path) in names.PROGRAMMING)
+    made = sum(file.lines for file in generated if names.is_program(file.path))
     return _dominates("generated source holds", made, made + facts.lines["Code"], "source lines")
 
 

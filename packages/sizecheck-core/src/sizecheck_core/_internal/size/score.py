@@ -50,10 +50,9 @@ class ScoreReport:
     )
 
 
-def score_files(files: Sequence[FileChange]) -> ScoreReport:
+def score_files(files: Sequence[FileChange], exports: int, *, is_complete: bool) -> ScoreReport:
     directories = _by_directory(files)
     added, deleted = sum(file.added for file in files), sum(file.deleted for file in files)
-    exports = sum(file.exports_changed or 0 for file in files)
     points = added + deleted + POINTS_PER_EXPORT * exports + POINTS_PER_EXTRA_DIRECTORY * len(directories[1:])
     hottest = heapq.nsmallest(HOTTEST_FILES, files, key=lambda file: (-file.churn, file.path))
     return ScoreReport(
@@ -67,7 +66,7 @@ def score_files(files: Sequence[FileChange]) -> ScoreReport:
         by_directory=directories,
         hottest_files=tuple(FileChurn(file.path, file.churn) for file in hottest),
         split_suggestions=directories[1:] if points >= BAND_FLOORS["large"] else (),
-        not_evaluated=("exports_changed",) if any(file.exports_changed is None for file in files) else (),
+        not_evaluated=() if is_complete else ("exports_changed",),
     )
 
 

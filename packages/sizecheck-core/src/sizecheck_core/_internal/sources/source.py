@@ -22,6 +22,12 @@ class Source:
         self.notes = list(change.notes)
         self._patches = patches or {}
 
+    @property
+    def since(self) -> str:
+        """The name of what the change is compared with."""
+        words = self.selector.split()
+        return words[1] if words[1:] else "HEAD" if self.selector == "--staged" else self.base or ""
+
     def patches(self) -> Mapping[str, Patch]:
         """The changed lines, for the files whose lines are known."""
         return self._patches

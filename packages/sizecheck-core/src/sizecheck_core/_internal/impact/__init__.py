@@ -1,0 +1,1 @@
+"""What a change can break, and which tests would show it."""

@@ -1,0 +1,47 @@
+"""The commands that run some test files."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+from attrs import frozen
+
+from sizecheck_core._internal.graph.graph import Graph
+from sizecheck_core._internal.languages.language import Runner
+
+MOST_CHARACTERS = 7000  # cmd.exe, which runs npx and mvn on Windows, takes 8,191
+
+
+@frozen
+class TestCommand:
+    __test__ = False  # for pytest, should a user's tests import this
+
+    cwd: Annotated[str, "Relative to the top of the repository"]
+    argv: tuple[str, ...]
+    files: Annotated[int, "How many of the selected test files it runs"]
+    module_argv: Annotated[tuple[str, ...], "Runs all of the module's tests instead"]
+
+
+def commands_for(graph: Graph, tests: Sequence[str]) -> tuple[list[TestCommand], list[str]]:
+    """The commands, those with the first tests first, and the tests that no known runner takes."""
+    groups: dict[tuple[str, tuple[str, ...]], tuple[Runner, list[str]]] = {}
+    without = []
+    for test in tests:
+        if test in graph.sources and (runner := graph.language(test).runner(test)):
+            groups.setdefault((runner.folder, tuple(runner.some([]))), (runner, []))[1].append(test)
+        else:
+            without.append(test)
+    commands = [
+        TestCommand(runner.folder.removesuffix("/") or ".", argv, count, runner.whole)
+        for runner, paths in groups.values()
+        for argv, count in _within_limit(runner, paths)
+    ]
+    return commands, without
+
+
+def _within_limit(runner: Runner, tests: Sequence[str]) -> Iterator[tuple[tuple[str, ...], int]]:
+    argv = tuple(runner.some(tests))
+    if sum(len(word) + 3 for word in argv) <= MOST_CHARACTERS or len(tests) == 1:  # with a space and quotes
+        yield argv, len(tests)
+    else:
+        yield from _within_limit(runner, tests[: len(tests) // 2])
+        yield from _within_limit(runner, tests[len(tests) // 2 :])

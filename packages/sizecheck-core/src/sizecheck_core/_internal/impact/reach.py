@@ -1,0 +1,147 @@
+"""Which tests some definitions reach, and by what chain.
+
+The search goes outwards from the definitions, one `Step` at a time. A method is followed by its name, which would
+soon reach everything; so a test only counts if it also reaches the method's class. Sets of tests are bit masks.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple, TypeVar
+
+from sizecheck_core._internal.graph.graph import Graph
+from sizecheck_core._internal.graph.loaders import loaders_of
+from sizecheck_core._internal.impact.steps import Node, Step, step_from
+from sizecheck_core._internal.languages.facts import MODULE, Definition
+
+K = TypeVar("K")
+Chain = tuple[Node, ...]
+
+MOST_FILES = 250  # past this many, the rest of the search goes by imports alone
+_FEW_WIDENINGS = 8  # more than these share one search by imports
+_EVERY_TEST = -1
+
+
+class Hit(NamedTuple):
+    chain: Chain  # from a changed definition to the test, or as far as definitions could be followed
+    imports: int | None  # hops by imports from there on, if any were needed
+    users: int  # how many of the test file's definitions are reached
+
+
+class Reach:
+    def __init__(self, graph: Graph, seeds: Iterable[Node], removed: Mapping[Node, Definition]) -> None:
+        self._graph, self._removed = graph, removed
+        self._seeds = sorted(set(seeds))
+        self._steps: dict[Node, Step] = {}
+        self._files: set[str] = set()
+        self._explore(self._seeds)
+        self.was_cut_short = any(node.path not in self._files for node in self._steps)
+        widened = sorted({node.path for node, step in self._steps.items() if step.widens})
+        groups = [(path,) for path in widened] if len(widened) <= _FEW_WIDENINGS else [tuple(widened)]
+        self._loaders = {
+            group: {path: way for path, way in loaders_of(graph, group).items() if path in graph.tests}
+            for group in groups
+        }
+        while owners := {step.owner for step in self._steps.values() if step.owner and step.owner not in self._steps}:
+            self._explore(owners)
+        cases = {_case_of(node) for node in self._steps if node.path in graph.tests}
+        cases.update(Node(path, MODULE) for tests in self._loaders.values() for path in tests)
+        self._bits = {case: 1 << place for place, case in enumerate(cases)}
+        self._file_masks: defaultdict[str, int] = defaultdict(int)
+        for case, bit in self._bits.items():
+            self._file_masks[case.path] |= bit
+        self._masks = self._solve()
+
+    def _explore(self, nodes: Iterable[Node]) -> None:
+        level = sorted(nodes)
+        while level:
+            files = {node.path for node in level}
+            if len(self._files | files) > MOST_FILES:
+                self._steps.update(dict.fromkeys(level, Step(widens=True)))
+                return
+            self._files |= files
+            self._graph.tree.load_facts(path for path in files if path in self._graph.sources)
+            self._graph.search(files)
+            steps = {node: step_from(self._graph, node, self._removed.get(node)) for node in level}
+            self._steps.update(steps)
+            found = {other for step in steps.values() for other in (*step.users, *step.callers)}
+            level = sorted(found.difference(self._steps))
+
+    def _solve(self) -> dict[Node, int]:
+        """For each node, the tests that it reaches."""
+        loaded: dict[str, int] = {}
+        for group, tests in self._loaders.items():
+            loaded |= dict.fromkeys(group, _union(self._file_masks, tests))
+        masks, feeds = {}, defaultdict(list)
+        for node, step in self._steps.items():
+            # A class that only vouches for a method is not worth following by imports.
+            masks[node] = self._own_tests(node) | (loaded.get(node.path, _EVERY_TEST) if step.widens else 0)
+            for other in (*step.users, *step.callers, step.owner):
+                feeds[other].append(node)
+        pending = list(self._steps)
+        while pending:
+            grown = []
+            for node in reversed(pending):
+                users, callers, owner, _ = self._steps[node]
+                mask = masks[node] | _union(masks, users)
+                if owner:  # a class that nothing names is made in some way that cannot be seen
+                    mask |= _union(masks, callers) & (masks[owner] if self._steps[owner].users else _EVERY_TEST)
+                if mask != masks[node]:
+                    masks[node] = mask
+                    grown += feeds[node]
+            pending = list(dict.fromkeys(grown))
+        return masks
+
+    def _own_tests(self, node: Node) -> int:
+        return self._file_masks.get(node.path, 0) if node.name == MODULE else self._bits.get(_case_of(node), 0)
+
+    def reaches_a_test(self, seed: Node) -> bool:
+        return bool(self._masks[seed])
+
+    def hits(self) -> dict[str, Hit]:
+        hits: dict[str, Hit] = {}
+        chains: dict[str, Chain] = {}
+        arrived: defaultdict[str, int] = defaultdict(int)
+        for chain, mask in self._shortest_chains():
+            node = chain[-1]
+            if mask & self._own_tests(node):
+                first = hits.get(node.path) or Hit(chain, None, 0)
+                hits[node.path] = first._replace(users=first.users + 1)
+            if self._steps[node].widens:
+                chains.setdefault(node.path, chain)
+                arrived[node.path] |= mask
+        for group, tests in self._loaders.items():
+            mask = _union(arrived, group)
+            for path, (start, hops) in tests.items():
+                if mask & self._file_masks[path]:
+                    hit = Hit(chains.get(start) or next(chains[other] for other in group if other in chains), hops, 0)
+                    hits[path] = min(hits.get(path, hit), hit, key=lambda hit: (not hit.users, distance(hit)))
+        return hits
+
+    def _shortest_chains(self) -> Iterator[tuple[Chain, int]]:
+        """Breadth first, each chain with the tests for which it is the first to get to its last node."""
+        seen = {seed: self._masks[seed] for seed in self._seeds}
+        pending: deque[tuple[Chain, int]] = deque(((seed,), mask) for seed, mask in seen.items())
+        while pending:
+            chain, mask = pending.popleft()
+            yield chain, mask
+            step = self._steps[chain[-1]]
+            for node in (*step.users, *step.callers):
+                if new := mask & self._masks[node] & ~seen.get(node, 0):
+                    seen[node] = seen.get(node, 0) | new
+                    pending.append(((*chain, node), new))
+
+
+def distance(hit: Hit) -> int:
+    return len(hit.chain) - 1 + (hit.imports or 0)
+
+
+def _case_of(node: Node) -> Node:
+    """The methods of a test class share what their set-up made."""
+    return Node(node.path, node.name.partition(".")[0])
+
+
+def _union(masks: Mapping[K, int], keys: Iterable[K]) -> int:
+    union = 0
+    for key in keys:
+        union |= masks[key]
+    return union

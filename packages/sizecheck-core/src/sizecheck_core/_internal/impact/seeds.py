@@ -1,0 +1,101 @@
+"""Where the search for tests starts, for each kind of changed file."""
+
+import re
+from collections.abc import Iterator
+
+from sizecheck_core._internal.change import SUBMODULE_MODE
+from sizecheck_core._internal.files import names
+from sizecheck_core._internal.graph.usage import origin_of, uses_of
+from sizecheck_core._internal.impact.deltas import Delta, codebase_of, find_deltas
+from sizecheck_core._internal.impact.steps import Node, naming_file
+from sizecheck_core._internal.languages.facts import MODULE, Definition
+from sizecheck_core._internal.subject import Subject
+
+_NEVER_RUN = re.compile(
+    r"\.(?:github|gitlab|circleci|vscode|idea)/.*|(?:.*/)?(?:\.git\w+|\.editorconfig|\.mailmap|CODEOWNERS)"
+)
+
+
+class Seeds:
+    def __init__(self, subject: Subject) -> None:
+        self._code = codebase_of(subject)
+        self._graph = graph = self._code.after
+        self.nodes: dict[Node, str] = {}  # each with the changed file that it stands for
+        self.removed: dict[Node, Definition] = {}
+        self.direct: dict[str, str] = {}  # tests that need no search, each with its reason
+        self.unseen: list[str] = []
+        self.notes: list[str] = []
+        deltas = [delta for delta in subject.shared(find_deltas).values() if not delta.is_inert]
+        self._changed = {delta.file.path for delta in deltas}
+        graph.search(path for path in self._changed if path in graph.tree.files)
+        self.direct = {path: "changed" for path in sorted(self._changed) if path in graph.tests}
+        for delta in deltas:
+            path = delta.file.path
+            nodes = list(self._nodes(delta))
+            self.nodes |= {node: path for node in nodes if node not in self.nodes}
+            is_followed = self._add_build(path) or delta.state in ("compared", "broken")
+            is_prose = subject.roles[path].bucket == "Docs" and not subject.roles[path].is_test
+            if (
+                not is_followed
+                and not (nodes and delta.state == "data")
+                and not is_prose
+                and not _NEVER_RUN.fullmatch(path)
+            ):
+                self.unseen.append(path)
+            if not nodes and delta.state != "compared":
+                self._add_neighbours(path)
+
+    def _nodes(self, delta: Delta) -> Iterator[Node]:
+        graph, file = self._graph, delta.file
+        if file.old_mode and file.path_before not in graph.tree.files and file.old_mode != SUBMODULE_MODE:
+            # Whatever imported the old path may now fail as it loads.
+            importers = self._code.before.dependents(file.path_before)
+            yield from (
+                Node(path, MODULE)
+                for path in importers
+                if path in graph.sources and not (file.old_path and path in self._changed)
+            )
+            yield from naming_file(graph, file.path_before)
+        if file.path not in graph.tree.files:
+            return
+        if delta.state != "compared" or file.path not in graph.sources:
+            if file.path in graph.sources or graph.dependents(file.path):
+                yield Node(file.path, MODULE)
+            yield from naming_file(graph, file.path, bare_too=not names.is_prose(file.path))
+            return
+        if file.old_path or not delta.differences:
+            yield Node(file.path, MODULE)
+        for difference in delta.differences:
+            old, new = difference.old, difference.new
+            yield (node := Node(file.path, difference.definition.name))
+            if old and not new:
+                self.removed[node] = old
+            if old and old.kind not in ("member", "module"):
+                lost = {old.name, *old.public_names}.difference((new.name, *new.public_names) if new else ())
+                yield from (found for name in sorted(lost) for found in self._left_importing(file.path, name))
+
+    def _left_importing(self, path: str, name: str) -> Iterator[Node]:
+        if origin_of(self._graph, path, name) is None:
+            for use in uses_of(self._graph, path, name):
+                yield Node(use.path, MODULE if use.how == "import" else use.user)
+
+    def _add_build(self, path: str) -> bool:
+        tests = self._graph.tests_built_by(path)
+        for test in tests:
+            self.direct.setdefault(test, f"{path} changed, and sets up its module")
+        if tests and (others := len(self._graph.tests_built_by(path, nested_too=True)) - len(tests)):
+            self.notes.append(
+                f"{path} may also affect the modules below it, whose {others:,} test files it does not select."
+            )
+        return bool(tests)
+
+    def _add_neighbours(self, path: str) -> None:
+        """A fixture or a snapshot that no code names is most likely read by the tests around it."""
+        for folder in names.folders_above(path):
+            if not (names.in_test_folder(folder) or names.is_fixture(path) or names.is_generated(path)):
+                return
+            if tests := [other for other in self._graph.tree.below(folder) if other in self._graph.tests]:
+                named = [test for test in tests if names.stem(test) == names.stem(path)]
+                for test in named or (tests if folder else []):
+                    self.direct.setdefault(test, f"{path} changed, which lies near it")
+                return
