@@ -21,6 +21,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    if argv is None:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are still removed
     try:
         status = _run(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()

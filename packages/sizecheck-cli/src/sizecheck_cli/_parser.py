@@ -31,6 +31,10 @@ _EXAMPLES = {
   sizecheck tests                          the whole branch, with uncommitted files
   sizecheck tests --top 5 --run            run the five most likely to fail
   sizecheck tests --format paths | xargs pytest""",
+    "split": """\
+  sizecheck split --max-lines 400 --max-parts 5
+  sizecheck split --verify 'python -m pytest -q'
+  sizecheck split --apply feature-part     make feature-part/1, feature-part/2, ...""",
     "scan": """\
   sizecheck scan""",
     "mcp": """\
@@ -86,6 +90,13 @@ def build_parser() -> Parser:
     tests.add_argument("--always-run", metavar="GLOB", action="append", help="select these tests too; may repeat")
     tests.add_argument("--run", action="store_true", help="run the commands; exit 3 if one fails")
 
+    split = command("split", "how to split it so that every step still works")
+    _add_change(split)
+    _add_review(split)
+    _add_limits(split)
+    split.add_argument("--apply", metavar="PREFIX", help="make the first plan as new branches PREFIX/1, PREFIX/2, ...")
+    split.add_argument("--verify", metavar="COMMAND", help="run this on each step, in a temporary checkout")
+
     scan = command("scan", "fill the cache ahead of time; never required")
     scan.add_argument("--root", metavar="DIR", help="the repository (default: the one you are in)")
     command("mcp", "serve the answers to a coding agent, over MCP on stdio")
@@ -112,6 +123,12 @@ def _add_change(parser: Parser, default_format: str = "text", extra_formats: Seq
 
 def _add_review(parser: Parser) -> None:
     parser.add_argument("--body", metavar="FILE", help="the change's description")
+    parser.add_argument("--count-all", action="store_true", help="judge by every line, not only those to read")
+
+
+def _add_limits(parser: Parser) -> None:
+    parser.add_argument("--max-lines", metavar="N", type=_at_least(1), help="lines to read in a part (default: Orange)")
+    parser.add_argument("--max-parts", metavar="N", type=_at_least(2), default=3, help="parts in a plan (default: 3)")
 
 
 def _at_least(least: int) -> Callable[[str], int]:

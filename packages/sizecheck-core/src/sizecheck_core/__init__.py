@@ -19,7 +19,16 @@ if TYPE_CHECKING:
     from sizecheck_core._internal.impact.selection import SelectedTest, TestsReport, UntestedDefinition
     from sizecheck_core._internal.impact.symbols import ChangedSymbol, Place
     from sizecheck_core._internal.opening import OpenChange, open_change
-    from sizecheck_core._internal.report import assess_risk, classify, run_tests, scan, select_tests
+    from sizecheck_core._internal.report import (
+        apply_split,
+        assess_risk,
+        classify,
+        plan_split,
+        run_tests,
+        scan,
+        select_tests,
+        verify_split,
+    )
     from sizecheck_core._internal.scoring import score
     from sizecheck_core._internal.settings import Settings, Thresholds
     from sizecheck_core._internal.size.review import (
@@ -33,6 +42,7 @@ if TYPE_CHECKING:
     from sizecheck_core._internal.size.rubric import AppliedRule
     from sizecheck_core._internal.size.score import DirectoryChurn, FileChurn, ScoreReport
     from sizecheck_core._internal.sources.arguments import FileStat, ScoreArguments
+    from sizecheck_core._internal.split.report import Part, Plan, SplitReport, Verification
 
 __all__ = [
     "AppliedRule",
@@ -51,7 +61,9 @@ __all__ = [
     "LineCounts",
     "ModuleCommand",
     "OpenChange",
+    "Part",
     "Place",
+    "Plan",
     "Reading",
     "ReviewReport",
     "Risk",
@@ -64,21 +76,26 @@ __all__ = [
     "SetAside",
     "Settings",
     "SizecheckError",
+    "SplitReport",
     "TestCommand",
     "TestsReport",
     "Thresholds",
     "UntestedDefinition",
+    "Verification",
     "Via",
+    "apply_split",
     "assess_risk",
     "classify",
     "from_data",
     "json_schema",
     "open_change",
+    "plan_split",
     "run_tests",
     "scan",
     "score",
     "select_tests",
     "to_data",
+    "verify_split",
 ]
 
 _HOMES = {
@@ -92,13 +109,14 @@ _HOMES = {
     "impact.selection": "SelectedTest TestsReport UntestedDefinition",
     "impact.symbols": "ChangedSymbol Place",
     "opening": "OpenChange open_change",
-    "report": "assess_risk classify run_tests scan select_tests",
+    "report": "apply_split assess_risk classify plan_split run_tests scan select_tests verify_split",
     "scoring": "score",
     "settings": "Settings Thresholds",
     "size.review": "ExplainedFile Explanation LineCounts Reading ReviewReport SetAside",
     "size.rubric": "AppliedRule",
     "size.score": "DirectoryChurn FileChurn ScoreReport",
     "sources.arguments": "FileStat ScoreArguments",
+    "split.report": "Part Plan SplitReport Verification",
 }
 
 if not TYPE_CHECKING:  # a type checker would take any misspelt name for an attribute

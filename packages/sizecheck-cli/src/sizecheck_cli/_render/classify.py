@@ -4,18 +4,19 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from sizecheck_cli._render.escaping import as_json, code, plain, prose
-from sizecheck_cli._render.layout import blocks, counted
-from sizecheck_core import AppliedRule, ExplainedFile, Explanation, ReviewReport, SetAside, to_data
+from sizecheck_cli._render.layout import MARKDOWN, TEXT, blocks, counted
+from sizecheck_cli._render.split import plans
+from sizecheck_core import AppliedRule, ExplainedFile, Explanation, ReviewReport, SetAside, SplitReport, to_data
 
 _NAMED_FILES = 3
 
 
-def text(report: ReviewReport, summary: str, *, explain: bool) -> str:
-    return _form(report, plain(summary), explain, plain, "\n")
+def text(report: ReviewReport, summary: str, *, explain: bool, split: SplitReport | None) -> str:
+    return blocks(_form(report, plain(summary), explain, plain, "\n"), plans(split, TEXT) if split else None)
 
 
-def markdown(report: ReviewReport, summary: str, *, explain: bool) -> str:
-    return _form(report, prose(summary), explain, code, "  \n")
+def markdown(report: ReviewReport, summary: str, *, explain: bool, split: SplitReport | None) -> str:
+    return blocks(_form(report, prose(summary), explain, code, "  \n"), plans(split, MARKDOWN) if split else None)
 
 
 def _form(report: ReviewReport, summary: str, explain: bool, name: Callable[[str], str], line_break: str) -> str:

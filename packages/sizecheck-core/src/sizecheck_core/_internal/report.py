@@ -3,6 +3,10 @@
 import os
 from collections.abc import Callable, Sequence
 
+from attrs import evolve
+
+from sizecheck_core._internal.errors import SizecheckError
+from sizecheck_core._internal.git.comparison import Comparison
 from sizecheck_core._internal.git.repository import Repository
 from sizecheck_core._internal.impact.commands import TestCommand
 from sizecheck_core._internal.impact.deltas import codebase_of
@@ -12,6 +16,10 @@ from sizecheck_core._internal.impact.selection import Selection, TestsReport, te
 from sizecheck_core._internal.opening import OpenChange, open_change, os_errors_explained
 from sizecheck_core._internal.settings import Settings
 from sizecheck_core._internal.size.review import ReviewReport
+from sizecheck_core._internal.split.planning import Limits, split_report
+from sizecheck_core._internal.split.report import SplitReport
+from sizecheck_core._internal.split.stack import make_branches
+from sizecheck_core._internal.split.verifying import verify
 
 
 @os_errors_explained()
@@ -37,7 +45,40 @@ def run_tests(
     change: OpenChange, report: TestsReport, *, starting: Callable[[TestCommand], None] | None = None
 ) -> tuple[int, ...]:
     """Run the report's commands, without a shell, and return their exit codes. Their output goes to stderr."""
-    return run_commands(codebase_of(change._subject).comparison, report.commands, starting)
+    return run_commands(_comparison(change), report.commands, starting)
+
+
+@os_errors_explained()
+def plan_split(
+    change: OpenChange, *, max_lines: int | None = None, max_parts: int = 3, count_all: bool = False
+) -> SplitReport:
+    """How to split the change. A part fits when it is Orange or better, or has at most `max_lines` to read."""
+    return split_report(change._subject, Limits(max_lines, max_parts, count_all))
+
+
+@os_errors_explained()
+def apply_split(change: OpenChange, report: SplitReport, *, prefix: str) -> SplitReport:
+    """Make the first plan as the new branches `prefix/1`, `prefix/2` and so on, and return the report with them."""
+    if not report.plans:
+        return report
+    return evolve(report, branches=make_branches(_comparison(change), report.plans[0], prefix))
+
+
+@os_errors_explained()
+def verify_split(
+    change: OpenChange, report: SplitReport, *, command: str, starting: Callable[[str], None] | None = None
+) -> SplitReport:
+    """Run a shell command on each step of the first plan, and return the report with the results."""
+    if not report.plans:
+        return report
+    return evolve(report, verification=verify(_comparison(change), report.plans[0], command, starting))
+
+
+def _comparison(change: OpenChange) -> Comparison:
+    code = change._source.code()
+    if isinstance(code, SizecheckError):
+        raise code
+    return code
 
 
 @os_errors_explained()

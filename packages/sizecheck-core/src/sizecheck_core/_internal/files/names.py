@@ -42,7 +42,7 @@ _VENDORED_FOLDERS = frozenset(["vendor", "_vendor", "third_party", "third-party"
 _TEST_FOLDERS = frozenset(["test", "tests", "__tests__", "spec"])
 _FIXTURE_FOLDERS = frozenset(["fixtures", "__fixtures__", "testdata", "test_data", "node_modules"])
 _TEST_WORDS = frozenset(["test", "tests", "spec", "conftest"])
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
 
 def file_name(path: str) -> str:
@@ -72,9 +72,20 @@ def stem(path: str) -> str:
     return file_name(path).lstrip(".").partition(".")[0]
 
 
-def words(name: str) -> list[str]:
+def words(name: str, *, digits: bool = False) -> list[str]:
     """`HTTPServerTest.java` is http, server, test and java."""
-    return [word.lower() for word in _WORD.findall(name)]
+    return [word.lower() for word in _WORD.findall(name) if digits or not word.isdigit()]
+
+
+def title(path: str) -> str:
+    """The file's stem, or its folder's name where the stem says nothing."""
+    says_nothing = stem(path) in ("__init__", "__main__", "index", "mod", "main", "lib", "tests")
+    return (says_nothing and file_name(folder_of(path)[:-1])) or stem(path)
+
+
+def topic(path: str) -> tuple[str, ...]:
+    """What a file is about: `test_users_api.py` and `UserApi.java` are both user and api."""
+    return tuple(word.removesuffix("s") for word in words(title(path), digits=True) if word not in _TEST_WORDS)
 
 
 def _folders(path: str) -> list[str]:

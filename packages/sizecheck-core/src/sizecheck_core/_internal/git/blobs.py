@@ -73,8 +73,9 @@ class Downloader:
         options = ("--objects", "--no-object-names", "--no-walk", "--missing=print")
         return {row[1:] for row in self._git.line("rev-list", *options, *self._trees, "--").split() if row[0] == "?"}
 
-    def fetch(self, ids: Iterable[str]) -> None:
-        wanted = self._missing.intersection(ids)
+    def fetch(self, ids: Iterable[str] | None) -> None:
+        """None is every missing blob."""
+        wanted = set(self._missing) if ids is None else self._missing.intersection(ids)
         if wanted and (promisors := self._git.lookup("config", "--get-regexp", r"^remote\..*\.promisor$")):
             remote = promisors.split()[0].removeprefix("remote.").removesuffix(".promisor")
             options = ("--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--filter=blob:none", "--stdin")

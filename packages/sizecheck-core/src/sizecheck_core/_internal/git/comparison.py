@@ -73,6 +73,13 @@ class Comparison:
             self._downloader.fetch(stored)
         yield from self._blobs.read(stored, most_bytes)
 
+    def is_only_on_disk(self, file: FileChange) -> bool:
+        return not file.new_id or file.new_id in self._on_disk
+
+    def download_all(self) -> None:
+        """In a partial clone, fetch what a checkout of either side needs."""
+        self._downloader.fetch(None)
+
     def _changed_files(self) -> list[FileChange]:
         command = self.diff_command("-z", "--raw", "--numstat", "--no-abbrev")
         output, warnings = self.git.run_with_warnings(*command)

@@ -21,7 +21,7 @@ class Repository:
         answers = decode_path(git.run(*_DESCRIBE)).split("\n")
         if len(answers) < 7 or not os.path.isabs(answers[3]):
             raise GitError("git's description of the repository is unreadable", "Install git 2.34 or later.")
-        inside, self.hash_name, self.git_dir, self.index, self.objects, self._shallow_file, up = answers[:7]
+        inside, self.hash_name, self.git_dir, self.index, self.objects, self.shallow_file, up = answers[:7]
         self.has_working_tree = inside == "true"
         self.top = os.path.realpath(os.path.join(git.folder, up))
         self.git = Git(self.top, git.environment)
@@ -64,7 +64,7 @@ class Repository:
     @cached_property
     def shallow_commits(self) -> frozenset[str]:
         """The commits at which a shallow clone's history is cut."""
-        return frozenset(_words_in(self._shallow_file))
+        return frozenset(_words_in(self.shallow_file))
 
     @cached_property
     def merging(self) -> list[str]:

@@ -9,12 +9,16 @@ from sizecheck_core._internal.git.repository import Repository
 from sizecheck_core._internal.text import encode_path
 
 
+def borrow_objects(borrower: str, lender: str) -> None:
+    os.makedirs(os.path.join(borrower, "info"), exist_ok=True)
+    with open(os.path.join(borrower, "info", "alternates"), "wb") as alternates:
+        alternates.write(encode_path(lender) + b"\n")
+
+
 def scratch_git(repository: Repository, scratch: str) -> Git:
     """Git that reads the repository's objects, and writes new ones under `scratch`."""
     objects = os.path.join(scratch, "objects")
-    os.makedirs(os.path.join(objects, "info"))
-    with open(os.path.join(objects, "info", "alternates"), "wb") as alternates:
-        alternates.write(encode_path(repository.objects) + b"\n")
+    borrow_objects(objects, repository.objects)
     # Git LFS's clean filter stores each file that it is shown.
     return repository.git.using("-c", f"lfs.storage={os.path.join(scratch, 'lfs')}", GIT_OBJECT_DIRECTORY=objects)
 

@@ -26,6 +26,7 @@ class Graph:
         self._searched: set[str] = set()
         self._scopes: dict[str, Scope] = {}
         self._by_word: defaultdict[str, dict[str, list[Edge]]] = defaultdict(dict)
+        self._packages: dict[str, dict[str, list[str]]] = {}
         self._indexed: Counter[str] = Counter()
 
     @cached_property
@@ -170,10 +171,17 @@ class Graph:
         """Whether the file's own definition or import hides a name that its package would supply."""
         return name in self.scope(path).definitions
 
-    def files_of(self, link: Link, source: str) -> list[str]:
-        """The files that a link leads to."""
-        folder, is_package, name = link.target.partition("\0")
+    def files_of(self, link: Link, source: str, dotted: str | None = None) -> list[str]:
+        """The files that a link leads to. Of a package's, only those that define the start of `dotted`, if given."""
+        folder, is_package, language = link.target.partition("\0")
         if not is_package:
             return [link.target] if link.target else []
-        sees = self._language(name).sees
-        return [path for path in self.tree.folders.get(folder, ()) if language_of(path) == name and sees(source, path)]
+        if link.target not in self._packages:
+            files = [path for path in self.tree.folders.get(folder, ()) if language_of(path) == language]
+            self.tree.load_facts(files)
+            index = self._packages[link.target] = {EVERY_NAME: files}
+            for path in files:
+                for definition in self.scope(path).own_definitions:
+                    index.setdefault(definition.name, []).append(path)
+        files = self._packages[link.target].get(dotted.partition(".")[0] if dotted else EVERY_NAME, [])
+        return [path for path in files if self._language(language).sees(source, path)]

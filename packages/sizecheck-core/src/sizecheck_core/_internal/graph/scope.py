@@ -19,6 +19,17 @@ class Scope:
         return [found for found in self.facts.definitions if found.kind not in ("import", "module")]
 
     @cached_property
+    def _own_names(self) -> dict[str, str]:
+        top = [found for found in self.own_definitions if found.kind != "member"]
+        return {name: found.name for found in top for name in found.public_names} | {
+            found.name: found.name for found in top
+        }
+
+    def own_name(self, name: str) -> str | None:
+        """The top-level definition that has this name, here or to importers."""
+        return self._own_names.get(name)
+
+    @cached_property
     def _by_word(self) -> dict[str, list[tuple[str, str, int]]]:
         index = defaultdict(list)
         for definition in self.facts.definitions:

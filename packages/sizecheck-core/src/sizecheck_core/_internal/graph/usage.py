@@ -114,29 +114,36 @@ def _passed_on_as(graph: Graph, source: str, link: Link, local: str) -> list[str
 
 def origin_of(graph: Graph, path: str, dotted: str) -> tuple[str, str] | None:
     """The file and the definition that a name means, or None if it is from outside the repository."""
-    pending, seen = [(path, dotted)], set()
-    for file, name in pending:
+    trail = trail_of(graph, path, dotted)
+    return trail[-1] if trail else None
+
+
+def trail_of(graph: Graph, path: str, dotted: str) -> list[tuple[str, str]]:
+    """The way from a name to its definition: each file on it, with what the thing is called there."""
+    pending: list[tuple[str, str, list[tuple[str, str]]]] = [(path, dotted, [])]
+    seen = set()
+    for file, name, trail in pending:
         if (file, name) in seen or file not in graph.sources or name.count(".") > 2 * _MOST_DOTS:
             continue
         seen.add((file, name))
         first = name.partition(".")[0]
-        scope = graph.scope(file)
-        own = next(
-            (found for found in scope.own_definitions if found.name == first or first in found.public_names), None
-        )
-        if own and own.kind != "member":
-            return file, own.name
-        for link in graph.links(file):
-            if link.name == EVERY_NAME and first not in scope.definitions:
-                targets = graph.files_of(link, file)
-                pending += [(target, name) for target in targets if link.reexported or graph.mentions(target, first)]
-            elif link.alias and f"{name}.".startswith(f"{link.alias}."):
+        if own := graph.scope(file).own_name(first):
+            return [*trail, (file, own)]
+        pending += [(target, inner, [*trail, (file, first)]) for target, inner in _leads(graph, file, name)]
+    return []
+
+
+def _leads(graph: Graph, path: str, name: str) -> Iterator[tuple[str, str]]:
+    """Where a name that the file does not define may come from."""
+    first, _, rest = name.partition(".")
+    for link in graph.links(path):
+        if link.alias:
+            if link.alias.startswith(first) and f"{name}.".startswith(f"{link.alias}."):
                 inner = (link.name + name.removeprefix(link.alias)).lstrip(".") or "default"
-                pending += [(target, inner) for target in graph.files_of(link, file)]
-            elif link.binding == "names" and not link.alias and "." in name:
-                rest = name.partition(".")[2]
-                targets = [
-                    target for target in graph.files_of(link, file) if graph.mentions(target, rest.partition(".")[0])
-                ]
-                pending += [(target, rest) for target in targets if graph.tree.imports(target).package == first]
-    return None
+                yield from ((target, inner) for target in graph.files_of(link, path, inner))
+        elif link.name == EVERY_NAME:
+            if first not in graph.scope(path).definitions:
+                yield from ((target, name) for target in graph.files_of(link, path, first))
+        elif link.binding == "names" and rest:
+            targets = graph.files_of(link, path, rest)
+            yield from ((target, rest) for target in targets if graph.tree.imports(target).package == first)

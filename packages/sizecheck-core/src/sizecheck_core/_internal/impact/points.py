@@ -1,11 +1,13 @@
 """The risk score. Each term rises with the logarithm of one count, up to its most; docs/rules.md has the method."""
 
 import math
+from collections.abc import Sequence
 from typing import Annotated, Literal, NamedTuple
 
 from attrs import frozen
 
 from sizecheck_core._internal.change import FileChange
+from sizecheck_core._internal.files.names import folder_of
 from sizecheck_core._internal.files.roles import Role
 
 Level = Literal["none", "low", "medium", "high"]
@@ -29,18 +31,20 @@ class Term(NamedTuple):
 
 
 TERMS = {
-    "weight": Term(60, 8, 2000),
-    "spread": Term(10, 1, 30),
-    "fan_out": Term(10, 2, 200),
-    "centrality": Term(8, 2, 100),
-    "modules": Term(7, 1, 10),
-    "symbols": Term(15, 1, 40),
-    "broken_users": Term(45, 0.02, 20),
+    "weight": Term(70, 1, 1500),
+    "spread": Term(25, 0.5, 15),
+    "fan_out": Term(5, 2, 200),
+    "centrality": Term(4, 2, 100),
+    "modules": Term(2, 1, 10),
+    "symbols": Term(4, 1, 40),
+    "broken_users": Term(35, 0.5, 20),
 }
 
-DELETED_LINE = 0.25
-NEW_FILE_LINE = 1.0
-LINE_WEIGHTS = {"Code": 1.0, "test": 0.7, "Infra": 0.2, "Docs": 0.05, "Other": 0.01, "inert": 0.05}
+DELETED_LINE = 0.02
+NEW_FILE_LINE = 0.75
+LINE_WEIGHTS = {"Code": 1.0, "Infra": 0.75, "Docs": 0.25, "Other": 0.05}
+INERT_LINE = 0.2
+MOST_PASSIVE_WEIGHT = 20  # so that prose, comments, layout and lockfiles alone stay low, however long
 # Code that cannot be read is taken to be as connected as a typical file that can.
 ASSUMED_DEPENDENTS, ASSUMED_SYMBOLS = 5, 1
 
@@ -59,10 +63,28 @@ class RiskPoints:
     broken_users: Annotated[int, "Unchanged files that use an export which they no longer fit"]
 
 
-def weight_of(file: FileChange, role: Role, *, is_inert: bool) -> float:
-    kind = "inert" if is_inert else "test" if role.is_test and role.bucket == "Code" else role.bucket
-    added = file.added * (NEW_FILE_LINE if file.status == "A" else 1)
-    return LINE_WEIGHTS[kind] * (added + DELETED_LINE * file.deleted)
+class Weighed(NamedTuple):
+    file: FileChange
+    role: Role
+    is_inert: bool
+
+    @property
+    def is_active(self) -> bool:
+        return not self.is_inert and self.role.bucket in ("Code", "Infra")
+
+    @property
+    def weight(self) -> float:
+        lines = self.file.added * (NEW_FILE_LINE if self.file.status == "A" else 1) + DELETED_LINE * self.file.deleted
+        return lines * (INERT_LINE if self.is_inert else LINE_WEIGHTS[self.role.bucket])
+
+
+def weight_of(files: Sequence[Weighed]) -> float:
+    passive = sum(file.weight for file in files if not file.is_active)
+    return sum(file.weight for file in files if file.is_active) + min(passive, MOST_PASSIVE_WEIGHT)
+
+
+def spread_of(files: Sequence[Weighed]) -> int:
+    return len({folder_of(file.file.path) for file in files}) - 1 if any(file.is_active for file in files) else 0
 
 
 def points_for(counts: Counts) -> RiskPoints:

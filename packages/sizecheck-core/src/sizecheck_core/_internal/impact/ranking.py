@@ -14,7 +14,6 @@ from sizecheck_core._internal.subject import Subject
 
 _MOST_WORDS = 40
 _IDENTIFIER = re.compile(rb"[A-Za-z_]\w{4,}")
-_AFFIXES = frozenset(["test", "tests", "spec", "it"])
 
 
 class Signs(NamedTuple):
@@ -31,14 +30,6 @@ class Signs(NamedTuple):
 
 
 WEIGHTS = Signs(nearness=3, users=1, uses_names=1, uses_words=1, same_name=1.5, like_name=1, same_folder=1, history=3)
-
-
-def subject_of(path: str) -> tuple[str, ...]:
-    """What a file is about: `test_user_api.py` and `UserApi.java` are both user and api."""
-    stem = names.stem(path)
-    if stem in ("__init__", "index", "mod", "main", "lib", "tests"):
-        stem = names.file_name(names.folder_of(path)[:-1])
-    return tuple(word.removesuffix("s") for word in names.words(stem) if word not in _AFFIXES)
 
 
 def signs_of(
@@ -65,7 +56,7 @@ def signs_of(
     }
     like_name = _rarity_shares((by_path_word.get(word, set()) for word in sorted(wanted)), len(graph.tests))
     uses_names, uses_words = spelt(changed_names), spelt(_changed_words(subject, paths))
-    subjects, folders = set(map(subject_of, paths)) - {()}, set(map(names.folder_of, paths))
+    subjects, folders = set(map(names.topic, paths)) - {()}, set(map(names.folder_of, paths))
     most_users = max((hit.users for hit in hits.values()), default=0)
     return {
         test: Signs(
@@ -73,7 +64,7 @@ def signs_of(
             users=math.log1p(hit.users) / math.log1p(most_users) if hit and hit.users else 0,
             uses_names=uses_names.get(test, 0),
             uses_words=uses_words.get(test, 0),
-            same_name=subject_of(test) in subjects,
+            same_name=names.topic(test) in subjects,
             like_name=like_name.get(test, 0),
             same_folder=names.folder_of(test).removesuffix("__tests__/").replace("src/test/", "src/main/") in folders,
             history=history[test].share if test in history else 0,

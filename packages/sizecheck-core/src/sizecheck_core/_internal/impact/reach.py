@@ -97,6 +97,11 @@ class Reach:
     def reaches_a_test(self, seed: Node) -> bool:
         return bool(self._masks[seed])
 
+    def reaches(self, seed: Node, test: Node) -> bool:
+        """Whether the seed reaches a definition in a test file, or for MODULE any part of the file."""
+        mask = self._masks.get(seed, 0)
+        return bool(mask & (self._own_tests(test) | self._bits.get(Node(test.path, MODULE), 0)))
+
     def hits(self) -> dict[str, Hit]:
         hits: dict[str, Hit] = {}
         chains: dict[str, Chain] = {}

@@ -8,7 +8,6 @@ from attrs import field, frozen
 
 from sizecheck_core._internal.change import Status
 from sizecheck_core._internal.data import OMIT_EMPTY
-from sizecheck_core._internal.files.names import folder_of
 from sizecheck_core._internal.graph.codebase import Codebase
 from sizecheck_core._internal.impact import points
 from sizecheck_core._internal.impact.blind_spots import blind_spots
@@ -92,19 +91,16 @@ class Impact:
 
     def counts(self, paths: Sequence[str], reached: Sequence[str]) -> Counts:
         """For some changed files, given what they reach."""
-        deltas = [self.deltas[path] for path in paths]
-        roles, files = self.subject.roles, [delta.file for delta in deltas]
+        roles = self.subject.roles
+        files = [points.Weighed(self.deltas[path].file, roles[path], self.deltas[path].is_inert) for path in paths]
         unknown = sum(self.exports[path] is None and not roles[path].origin for path in paths)
         dependents = {dependent for path in paths for dependent in self.direct.get(path, ())}
-        live = [delta.file.path for delta in deltas if not delta.is_inert and roles[delta.file.path].bucket == "Code"]
-        broken = {
-            user for file in files for path in (file.path, file.path_before) for user in self._broken.get(path, ())
-        }
+        live = [weighed.file.path for weighed in files if weighed.is_active]
+        homes = {path for weighed in files for path in (weighed.file.path, weighed.file.path_before)}
+        broken = {user for path in homes for user in self._broken.get(path, ())}
         return Counts(
-            weight=sum(
-                points.weight_of(delta.file, roles[delta.file.path], is_inert=delta.is_inert) for delta in deltas
-            ),
-            spread=max(0, len({folder_of(file.path) for file in files}) - 1),
+            weight=points.weight_of(files),
+            spread=points.spread_of(files),
             fan_out=len(dependents) + points.ASSUMED_DEPENDENTS * unknown,
             centrality=100 * len(reached) / max(_SMALL_PROJECT, len(self.code.sources)),
             modules=max(0, len({module_of(self.code, path) for path in (*live, *reached)}) - 1),

@@ -48,6 +48,7 @@ class Definition(NamedTuple):
     shapes: tuple[Shape, ...]  # the same
     digest: int  # changes with anything but its name, comments, docstrings and layout
     uses: dict[str, int]  # dotted names, each with its first line; `.x` follows a call or an index
+    annotations: tuple[str, ...]  # names that only a type checker reads
     strings: tuple[str, ...]  # string literals that could be a name or a path
     bases: tuple[str, ...]
     decorators: tuple[str, ...]

@@ -149,11 +149,12 @@ class Syntax:
         ]
         strings = self._take_strings(start, end)
         digest = zlib.crc32(repr((self._without_layout(start, end), strings, counts, also)).encode())
+        uses = every_use = self._uses(start, end)
         if not annotations_run:
             first, last = (bisect.bisect_left(self._annotations, (offset, 0)) for offset in span)
             for annotation in self._annotations[first:last]:
                 self.blank(*annotation)
-        uses = self._uses(start, end)
+            uses = self._uses(start, end) if first < last else uses
         self.blank(start, end)
         names = tuple(dict.fromkeys(text.decode() for text in strings if _NAME_LIKE.fullmatch(text)))
         self.add(
@@ -165,8 +166,9 @@ class Syntax:
                 public_names=tuple(public_names),
                 signatures=(signature,) if signature else (),
                 shapes=(tuple(parameters),) if signature else (),
-                digest=zlib.crc32(" ".join(uses).encode(), digest),  # the names tell `not x` from `notx`
+                digest=zlib.crc32(" ".join(every_use).encode(), digest),  # the names tell `not x` from `notx`
                 uses=uses,
+                annotations=tuple(name for name in every_use if name not in uses),
                 strings=names,
                 bases=tuple(filter(None, bases)),
                 decorators=tuple(decorators),
@@ -195,6 +197,7 @@ class Syntax:
                 shapes=old.shapes + new.shapes,
                 digest=zlib.crc32(b"%d" % new.digest, old.digest),
                 uses=new.uses | old.uses,
+                annotations=old.annotations + new.annotations,
                 strings=old.strings + new.strings,
                 bases=old.bases + new.bases,
                 decorators=old.decorators + new.decorators,
@@ -207,7 +210,7 @@ class Syntax:
         for spec, name, alias, line, _, reexported, _ in imports:
             digest = zlib.crc32(f"{spec} {name}".encode())
             public = (alias,) if reexported else ()
-            self.add(Definition(alias, "import", line, line, public, (), (), digest, {}, (), (), (), ()))
+            self.add(Definition(alias, "import", line, line, public, (), (), digest, {}, (), (), (), (), ()))
 
     def finish(self, imports: Sequence[Import], package: str = "") -> Facts:
         # An import that binds no name of its own can only be seen as a change to the whole file.

@@ -1,7 +1,7 @@
 """Finding blocks that left one place and arrived in another unchanged."""
 
 import re
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -15,13 +15,13 @@ _SUBSTANTIAL = re.compile(rb"(?:[^A-Za-z0-9\x80-\xff]*+.){3}", re.DOTALL)
 _Place = tuple[MarkedEdit, int]
 
 
-def mark_moved(edits: Sequence[MarkedEdit]) -> set[tuple[str, str]]:
-    """Mark both sides of each move. Returns the pairs of files that code moved between."""
+def mark_moved(edits: Sequence[MarkedEdit]) -> Counter[tuple[str, str]]:
+    """Mark both sides of each move. Returns how many lines moved between each pair of files."""
     origins: defaultdict[tuple[bytes, ...], deque[_Place]] = defaultdict(deque)
     for edit in edits:
         for start, opening in _openings(edit.removed):
             origins[opening].append((edit, start))
-    routes = set()
+    routes: Counter[tuple[str, str]] = Counter()
     for edit in edits if origins else ():
         for start, opening in _openings(edit.added):
             if edit.added.marks[start] or not (places := origins.get(opening)):
@@ -32,7 +32,7 @@ def mark_moved(edits: Sequence[MarkedEdit]) -> set[tuple[str, str]]:
             block, old = max(blocks, key=lambda found: len(found[0]), default=([], edit))
             if block:
                 _mark(old.removed, edit.added, block)
-                routes.add((old.path, edit.path))
+                routes[old.path, edit.path] += len(block)
     return routes
 
 

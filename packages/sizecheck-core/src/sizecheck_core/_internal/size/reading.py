@@ -18,7 +18,7 @@ MOST_LINES = 300_000  # in all; files past it, the largest first, are counted wh
 class Sifted(NamedTuple):
     left: list[Counted]
     set_aside: dict[str, Counter[str]]
-    moves: set[tuple[str, str]]
+    moves: Counter[tuple[str, str]]
     unsifted: list[str]  # files whose lines were not at hand, or were too many
 
 

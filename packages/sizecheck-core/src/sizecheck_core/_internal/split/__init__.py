@@ -1,0 +1,1 @@
+"""Turning a large change into a stack of parts that each still work."""

@@ -1,0 +1,70 @@
+"""Choosing where to cut a line of blocks: into few parts that fit, of even size, that each mean one thing."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from sizecheck_core._internal.split.orders import Block, shared_length
+
+_PLACES = 32  # cuts that are weighed against each other, or three for each part if that is more
+_PART_COST = 1.0
+_CUT_INSIDE_A_THEME = 0.8
+_MIXED_THEMES = 2.0
+_UNEVEN = 1.5
+
+Fits = Callable[[Sequence[str]], bool]
+
+
+class Cutting(NamedTuple):
+    misfits: float  # the squared share of the lines in each part that does not fit
+    cost: float
+    ends: tuple[int, ...]
+
+
+def cut(blocks: Sequence[Block], lines: Mapping[str, int], fits: Fits, most_parts: int) -> Cutting | None:
+    """The best two or more parts, as the index after each one's last block."""
+    if len(blocks) < 2:
+        return None
+    sizes = [1 + sum(lines.get(path, 0) for path in block.paths) for block in blocks]
+    sums = list(accumulate(sizes, initial=0))
+    seams = [0.0, *(_seam(left, right) for left, right in pairwise(blocks)), 0.0]
+    places = _places(sums, seams, max(_PLACES, 3 * min(most_parts, len(blocks))))
+    parts: dict[tuple[int, int], tuple[float, float]] = {}
+    for at, start in enumerate(places):
+        themes: Counter[object] = Counter()
+        paths: list[str] = []
+        for previous, end in pairwise(places[at:]):
+            for index in range(previous, end):
+                themes[blocks[index].theme] += sizes[index]
+                paths += blocks[index].paths
+            size = sums[end] - sums[start]
+            share, strays = size / sums[-1], 1 - max(themes.values()) / size
+            cost = _PART_COST + seams[end] + _UNEVEN * share**2 + _MIXED_THEMES * strays
+            parts[start, end] = (0 if fits(paths) else share**2, cost)
+    del parts[0, len(blocks)]
+    best, found = {0: Cutting(0, 0, ())}, []
+    for _ in range(min(most_parts, len(places) - 1)):
+        longer: dict[int, Cutting] = {}
+        for (start, end), (misfit, cost) in parts.items():
+            if start in best:
+                option = Cutting(best[start].misfits + misfit, best[start].cost + cost, (*best[start].ends, end))
+                longer[end] = min(longer.get(end, option), option)
+        best = longer
+        found += [best[len(blocks)]] if len(blocks) in best else []
+    return min(found, default=None)
+
+
+def _seam(left: Block, right: Block) -> float:
+    """What it costs to cut between two blocks: nothing where they have nothing in common."""
+    longest = max(len(left.theme), len(right.theme), 1)
+    return _CUT_INSIDE_A_THEME * (shared_length(left.theme, right.theme) / longest) ** 2
+
+
+def _places(sums: Sequence[int], seams: Sequence[float], most: int) -> list[int]:
+    """The cheapest seam in each stretch of lines, where there are too many to try them all."""
+    inner = range(1, len(sums) - 1)
+    if len(inner) > most:
+        stretches = {sums[place] * most // sums[-1]: place for place in sorted(inner, key=lambda place: -seams[place])}
+        return [0, *sorted(stretches.values()), len(sums) - 1]
+    return list(range(len(sums)))

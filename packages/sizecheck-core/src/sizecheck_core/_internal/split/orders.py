@@ -1,0 +1,155 @@
+"""Ways to line the units up, each keeping every constraint. A plan is then a few cuts in one of these lines."""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+from sizecheck_core._internal.files.names import folder_of
+from sizecheck_core._internal.files.roles import Role
+from sizecheck_core._internal.split.units import Unit
+
+Boundary = Literal["per-commit", "per-domain", "per-file-type", "per-phase", "per-layer"]
+Theme = tuple[str, ...]  # from the broad to the narrow, like a path
+
+_KINDS = ("config", "code", "tests", "docs")
+_MECHANICAL_SHARE = 0.25  # at most this much of such a unit needs reading
+
+
+class Block(NamedTuple):
+    """Files that stay side by side."""
+
+    paths: tuple[str, ...]
+    theme: Theme
+
+
+class Lineup(NamedTuple):
+    boundary: Boundary
+    blocks: list[Block]
+    drawback: float  # in the units of a plan's cost
+
+
+def kind_of(role: Role) -> str:
+    if role.is_test:
+        return "tests"
+    return {"Docs": "docs", "Code": "code"}.get(role.bucket, "code" if role.origin == "generated" else "config")
+
+
+class Orders:
+    def __init__(
+        self, units: Sequence[Unit], roles: Mapping[str, Role], to_read: Mapping[str, int], lines: Mapping[str, int]
+    ) -> None:
+        self._units = units
+        self._kinds = [
+            min({kind_of(roles[path]) for path in unit.paths}, key=("code", *_KINDS).index) for unit in units
+        ]
+        self._folders = [
+            _shared_folder([path for path in unit.paths if kind_of(roles[path]) == kind])
+            for unit, kind in zip(units, self._kinds, strict=True)
+        ]
+        self._mechanical = [
+            sum(to_read[path] for path in unit.paths) < _MECHANICAL_SHARE * sum(lines[path] for path in unit.paths)
+            for unit in units
+        ]
+        self._depths: list[int] = []
+        for unit in units:
+            self._depths.append(max((self._depths[other] + 1 for other in unit.needs), default=0))
+
+    def lineups(self) -> Iterator[Lineup]:
+        kinds, depths, units = self._kinds, self._depths, range(len(self._units))
+        clusters = self._clusters()
+        domains = [(str(clusters[unit]), *self._folders[unit]) for unit in units]
+        ranks = self._domain_ranks(domains)
+
+        def by_domain(unit: int) -> Any:
+            return clusters[unit], ranks[domains[unit]], domains[unit], depths[unit]
+
+        def by_kind(unit: int) -> Any:
+            return _KINDS.index(kinds[unit]), by_domain(unit)
+
+        everything = ("tests", "docs")
+        yield Lineup("per-domain", self._blocks(by_domain, domains, everything), 0)
+        layers = [(str(depth),) for depth in depths]
+        yield Lineup("per-layer", self._blocks(lambda unit: (depths[unit], by_domain(unit)), layers, everything), 0.2)
+        by_type = [(kind, *domain) for kind, domain in zip(kinds, domains, strict=True)]
+        yield Lineup("per-file-type", self._blocks(by_kind, by_type, ("tests",)), 0.3)
+        if any(self._mechanical):
+            phases = [(str(mechanical), *domain) for mechanical, domain in zip(self._mechanical, domains, strict=True)]
+            blocks = self._blocks(lambda unit: (not self._mechanical[unit], by_domain(unit)), phases, everything)
+            yield Lineup("per-phase", blocks, 0.1)
+        # Tests that land after their code still pass, but leave it untested for a while.
+        yield Lineup("per-file-type", self._blocks(by_kind, by_type, ()), 5)
+
+    def _clusters(self) -> list[int]:
+        """Units that are connected by constraints share a number."""
+        leaders = list(range(len(self._units)))
+
+        def leader(unit: int) -> int:
+            while leaders[unit] != unit:
+                leaders[unit] = leaders[leaders[unit]]
+                unit = leaders[unit]
+            return unit
+
+        by_folder: dict[Theme, int] = {}
+        for index, unit in enumerate(self._units):
+            # Configuration and pages touch everything. Loose files belong with the others in their folder.
+            others = [other for other in unit.needs if self._kinds[other] != "config" and self._kinds[index] != "docs"]
+            for other in others:
+                leaders[leader(index)] = leader(other)
+        sizes = Counter(map(leader, range(len(leaders))))
+        found = [
+            by_folder.setdefault(self._folders[index], index) if sizes[leader(index)] == 1 else leader(index)
+            for index in range(len(leaders))
+        ]
+        place = {"config": -1, "docs": len(leaders)}
+        return [place.get(kind, cluster) for kind, cluster in zip(self._kinds, found, strict=True)]
+
+    def _domain_ranks(self, domains: Sequence[Theme]) -> dict[Theme, int]:
+        """A folder comes as late as its deepest code, so that it need not be cut in two."""
+        ranks: defaultdict[Theme, int] = defaultdict(int)
+        for unit, domain in enumerate(domains):
+            ranks[domain] = max(ranks[domain], self._depths[unit] if self._kinds[unit] == "code" else 0)
+        return ranks
+
+    def _blocks(self, key: Callable[[int], Any], themes: Sequence[Theme], attached: Sequence[str]) -> list[Block]:
+        """Units of the `attached` kinds join the last unit that they need, if they cover anything."""
+        units = self._units
+        follows = [self._kinds[index] in attached and bool(unit.covers) for index, unit in enumerate(units)]
+        users = defaultdict(list)
+        for index, unit in enumerate(units):
+            for other in unit.needs:
+                users[other].append(index)
+        # What is needed early is early itself.
+        keys = [key(index) for index in range(len(units))]
+        for index in reversed(range(len(units))):
+            is_helper = self._kinds[index] != "code" and users[index]
+            wanted = (
+                [min(keys[other] for other in (units[user].covers or [user])) for user in users[index]]
+                if is_helper
+                else []
+            )
+            keys[index] = min([keys[index], *wanted])
+        waiting = [len(unit.needs) for unit in units]
+        ready = [(not follows[index], keys[index], index) for index in range(len(units)) if not waiting[index]]
+        heapq.heapify(ready)
+        blocks: list[tuple[list[str], Theme]] = []
+        while ready:
+            *_, index = heapq.heappop(ready)
+            if not (follows[index] and blocks):
+                blocks.append(([], themes[index]))
+            blocks[-1][0].extend(units[index].paths)
+            for user in users[index]:
+                waiting[user] -= 1
+                if not waiting[user]:
+                    heapq.heappush(ready, (not follows[user], keys[user], user))
+        return [Block(tuple(paths), theme) for paths, theme in blocks]
+
+
+def _shared_folder(paths: Sequence[str]) -> Theme:
+    first, last = (folder_of(path).split("/")[:-1] for path in (min(paths), max(paths)))
+    return tuple(first[: shared_length(first, last)])
+
+
+def shared_length(first: Sequence[str], second: Sequence[str]) -> int:
+    pairs = zip(first, second, strict=False)
+    return next((at for at, (one, other) in enumerate(pairs) if one != other), min(len(first), len(second)))

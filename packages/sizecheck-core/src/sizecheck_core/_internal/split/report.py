@@ -1,0 +1,54 @@
+"""The `split` report."""
+
+from typing import Annotated, Literal
+
+from attrs import field, frozen
+
+from sizecheck_core._internal.data import OMIT_EMPTY
+from sizecheck_core._internal.size.rubric import Tier
+from sizecheck_core._internal.split.orders import Boundary
+
+
+@frozen
+class Part:
+    title: str
+    files: tuple[str, ...]
+    lines: Annotated[int, "Lines to read, when this step is measured as a change of its own"]
+    tier: Tier
+    after: Annotated[tuple[int, ...], "The zero-based parts that must land first; none if it is independent"]
+    reasons: Annotated[tuple[str, ...], "Why, for each of those"]
+    fits: bool
+    risk: str
+    commit: Annotated[str | None, "In a per-commit plan, the commit that the part ends at"] = field(
+        default=None, metadata=OMIT_EMPTY
+    )
+
+
+@frozen
+class Plan:
+    boundary: Boundary
+    risk: str
+    parts: Annotated[tuple[Part, ...], "In landing order"]
+
+
+@frozen
+class Verification:
+    """What a command did on each step of the first plan. The last step is the head."""
+
+    command: str
+    steps_pass: tuple[bool, ...]
+    base_passes: Annotated[bool | None, "Tried only when a step fails"]
+
+
+@frozen
+class SplitReport:
+    """How to split a change so that every step still works."""
+
+    schema_version: int
+    outcome: Literal["not_needed", "split", "atomic", "too_large"]
+    plans: Annotated[tuple[Plan, ...], "The recommended one first"]
+    recommendation: str
+    branches: tuple[str, ...]
+    bound_by: Annotated[tuple[str, ...], "Why the files that are too large together cannot be parted"]
+    reading_order: Annotated[tuple[str, ...], "Those files, each as far as possible after what it uses"]
+    verification: Verification | None = field(default=None, metadata=OMIT_EMPTY)

@@ -1,0 +1,54 @@
+"""A title for a part, as its author might write it."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from sizecheck_core._internal.change import FileChange
+from sizecheck_core._internal.files import names
+from sizecheck_core._internal.files.roles import Role
+from sizecheck_core._internal.split.orders import kind_of
+
+_VERBS = {"A": "Add", "D": "Remove", "R": "Move"}
+_MOST_NAMED = 3
+_CONTAINERS = frozenset(["src", "lib", "pkg", "internal", "main", "java", "packages", "crates", "cmd"])
+
+
+def title_for(files: Sequence[FileChange], roles: Mapping[str, Role], to_read: Mapping[str, int]) -> str:
+    kinds = {file.path: kind_of(roles[file.path]) for file in files}
+    kind = min(kinds.values(), key=("code", "tests", "docs", "config").index)
+    main = [file for file in files if kinds[file.path] == kind]
+    statuses: Counter[str] = Counter()
+    for file in main:
+        statuses[file.status or "M"] += 1 + file.churn
+    ((status, weight),) = statuses.most_common(1)
+    verb = _VERBS.get(status, "Update") if weight > 0.7 * statuses.total() else "Update"
+    about = _about(main, to_read)
+    subject = {"tests": f"tests for {about}", "docs": f"the docs on {about}" if len(main) < _MOST_NAMED else "the docs"}
+    extras = [other for other in ("tests", "docs", "config") if other != kind and other in kinds.values()]
+    return f"{verb} {subject.get(kind, about)}" + (f", with {_joined(extras)}" if extras else "")
+
+
+def _about(files: Sequence[FileChange], to_read: Mapping[str, int]) -> str:
+    """The largest files, or the largest folders where there are several of some size."""
+    folders = {names.folder_of(file.path) for file in files}
+    by_folder = len(files) > _MOST_NAMED and (len(folders) > 1 or all(file.status == "A" for file in files))
+    sizes: Counter[str] = Counter()
+    for file in files:
+        sizes[(by_folder and _folder_name(file.path)) or _file_name(file.path)] += 1 + to_read[file.path]
+    largest = [name for name, _ in sizes.most_common(_MOST_NAMED)]
+    return _joined([*largest, f"{len(sizes) - len(largest)} more"] if len(sizes) > len(largest) else largest)
+
+
+def _folder_name(path: str) -> str:
+    return next((name for name in reversed(path.split("/")[:-1]) if name not in _CONTAINERS), "")
+
+
+def _file_name(path: str) -> str:
+    if not (names.is_program(path) or names.is_prose(path)):
+        return names.file_name(path)
+    title = names.title(path)
+    return title.removeprefix("test_").removesuffix("_test").removesuffix("Test") or title
+
+
+def _joined(items: Sequence[str]) -> str:
+    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
