@@ -9,17 +9,20 @@ from sizecheck_core._internal.errors import SizecheckError
 from sizecheck_core._internal.git.comparison import Comparison
 from sizecheck_core._internal.git.repository import Repository
 from sizecheck_core._internal.impact.commands import TestCommand
-from sizecheck_core._internal.impact.deltas import codebase_of
+from sizecheck_core._internal.impact.deltas import codebase_of, find_codebase
 from sizecheck_core._internal.impact.risk import SCORED_DEPTH, RiskReport, risk_report
 from sizecheck_core._internal.impact.running import run_commands
 from sizecheck_core._internal.impact.selection import Selection, TestsReport, tests_report
 from sizecheck_core._internal.opening import OpenChange, open_change, os_errors_explained
+from sizecheck_core._internal.overview import ChangeId, CheckReport, areas_of, files_to_read, limits_reached, verdict_on
+from sizecheck_core._internal.scoring import score
 from sizecheck_core._internal.settings import Settings
 from sizecheck_core._internal.size.review import ReviewReport
 from sizecheck_core._internal.split.planning import Limits, split_report
 from sizecheck_core._internal.split.report import SplitReport
 from sizecheck_core._internal.split.stack import make_branches
 from sizecheck_core._internal.split.verifying import verify
+from sizecheck_core._internal.text import some
 
 
 @os_errors_explained()
@@ -72,6 +75,48 @@ def verify_split(
     if not report.plans:
         return report
     return evolve(report, verification=verify(_comparison(change), report.plans[0], command, starting))
+
+
+@os_errors_explained()
+def check(
+    change: OpenChange,
+    *,
+    fail_on: Sequence[str] | None = None,
+    max_lines: int | None = None,
+    max_parts: int = 3,
+    count_all: bool = False,
+) -> CheckReport:
+    """All five answers, and a verdict. `fail_on` replaces that setting; the limits that are reached are in `gate`."""
+    subject, source = change._subject, change._source
+    limits = subject.settings.fail_on if fail_on is None else Settings(fail_on=tuple(fail_on)).fail_on
+    code = subject.shared(find_codebase)
+    risk, tests, notes = None, None, []
+    if not isinstance(code, SizecheckError):
+        risk, tests = assess_risk(change), select_tests(change)
+        unseen = f"The list of tests is not complete. These changes could not be followed: {some(tests.unseen)}."
+        notes = [*([unseen] if tests.unseen else []), *tests.notes]
+    elif any(limit.lower().startswith("risk:") for limit in limits):
+        raise type(code)(f"a fail-on limit needs the risk, but {code.problem}", code.hint)
+    else:
+        notes = [f"Risk and tests were left out, because {code}"]
+    size, review = score(change), classify(change)
+    plans = plan_split(change, max_lines=max_lines, max_parts=max_parts, count_all=count_all)
+    split = None if plans.outcome == "not_needed" else plans
+    tier = review.tier if count_all else review.reading.tier
+    return CheckReport(
+        schema_version=1,
+        verdict=verdict_on(size.files_count, tier, risk, split),
+        gate=limits_reached(limits, tier, size, risk),
+        change=ChangeId(source.selector, source.base, source.head),
+        notes=(*change.notes, *notes),
+        score=size,
+        review=review,
+        risk=risk,
+        tests=tests,
+        split=split,
+        areas=areas_of(subject),
+        read_first=tuple(files_to_read(subject, risk)),
+    )
 
 
 def _comparison(change: OpenChange) -> Comparison:

@@ -118,6 +118,7 @@ def _converter() -> cattrs.Converter:
     converter.register_structure_hook(float, _exactly(int, float))
     converter.register_structure_hook(str, _exactly(str))
     converter.register_structure_hook(bool, _exactly(bool))
+    converter.register_structure_hook_func(lambda hint: hint == str | int | None, _exactly(str, int))
     converter.register_structure_hook_func(_is_kind(Literal), _choice)
     converter.register_structure_hook_factory(_is_kind(tuple), sequence)
     converter.register_structure_hook_factory(lambda hint: isinstance(hint, type) and attrs.has(hint), model)

@@ -108,7 +108,7 @@ class Repository:
         if tip in heads:
             return tip
         base = self.git.lookup("merge-base", tip, *heads)
-        if self.shallow_commits:
+        if self.shallow_commits and base != tip:
             # Across a cut, git may offer an older common ancestor, and so too large a change.
             walked = self.git.line("rev-list", tip, *heads, f"^{base}", "--").split() if base else []
             if not base or self.shallow_commits.intersection(walked):

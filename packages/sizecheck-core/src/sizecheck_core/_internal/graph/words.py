@@ -44,6 +44,9 @@ class WordIndex:
     def has(self, path: str, word: str) -> bool:
         return b" %s " % encode_path(word) in self._words.get(path, b"")
 
+    def size(self, path: str) -> int:
+        return len(self._words.get(path, b""))
+
     def _lookup(self, word: bytes) -> set[str]:
         if word not in self._found:
             if len(self._found) < _SEARCHES_BEFORE_INDEXING:

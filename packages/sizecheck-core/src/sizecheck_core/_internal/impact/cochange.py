@@ -1,41 +1,49 @@
 """How often each test was edited together with the changed files, in the history below the base."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
 from sizecheck_core._internal.errors import GitError
 from sizecheck_core._internal.git.history import changed_paths, recent_commits
 from sizecheck_core._internal.graph.codebase import Codebase
-from sizecheck_core._internal.text import decode_path, encode_path
+from sizecheck_core._internal.text import encode_path
 
 MOST_COMMITS = 2000
 BULK_FILES = 30  # a larger commit is a reformat or a move, and says nothing about what belongs together
-_HALF_WEIGHT_AGE = 500  # commits
+# The age, in commits, at which one counts half.
+_HALF_TOGETHER, _HALF_ACTIVE = 500, 30
 
 
-class Together(NamedTuple):
-    commits: int
-    share: float  # of the changed files' own commits, with recent ones counting more
+class History(NamedTuple):
+    """Each by test."""
+
+    commits: Counter[str]  # that edited it with a changed file
+    shares: dict[str, float]  # of the changed files' own commits, with recent ones counting more
+    activity: dict[str, float]  # how much it was edited lately; 1 for the most
 
 
-def cochanges(code: Codebase, changed: Collection[str], tests: Collection[str]) -> dict[str, Together]:
-    wanted = set(map(encode_path, changed))
+def history_of(code: Codebase, changed: Collection[str], tests: Collection[str]) -> History:
+    wanted, known = set(map(encode_path, changed)), {encode_path(test): test for test in tests}
     totals: defaultdict[bytes, float] = defaultdict(lambda: 1.0)  # so that one commit is no certainty
-    commits = []
-    for age, paths in enumerate(_history(code) if wanted and tests else ()):
-        if touched := sorted(wanted.intersection(paths)):
-            weight = 1 / (1 + age / _HALF_WEIGHT_AGE)
-            edited = [test for test in map(decode_path, paths) if test in tests]
-            commits.append((touched, edited, weight))
-            for path in touched if edited else ():
-                totals[path] += weight
-    found: dict[str, Together] = {}
-    for touched, edited, weight in commits:
+    activity: defaultdict[str, float] = defaultdict(float)
+    shared = []
+    for age, paths in enumerate(_history(code) if tests else ()):
+        edited = [known[path] for path in paths if path in known]
         for test in edited:
-            count, share = found.get(test, (0, 0.0))
-            found[test] = Together(count + 1, share + sum(weight / totals[path] for path in touched) / len(wanted))
-    return found
+            activity[test] += 1 / (1 + age / _HALF_ACTIVE)
+        if edited and (touched := sorted(wanted.intersection(paths))):
+            weight = 1 / (1 + age / _HALF_TOGETHER)
+            shared.append((touched, edited, weight))
+            for path in touched:
+                totals[path] += weight
+    most = max([1, *activity.values()])
+    history = History(Counter(), defaultdict(float), {test: value / most for test, value in activity.items()})
+    for touched, edited, weight in shared:
+        history.commits.update(edited)
+        for test in edited:
+            history.shares[test] += sum(weight / totals[path] for path in touched) / len(wanted)
+    return history
 
 
 def _history(code: Codebase) -> list[list[bytes]]:

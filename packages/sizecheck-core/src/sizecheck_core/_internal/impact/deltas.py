@@ -30,6 +30,12 @@ class Difference(NamedTuple):
         return found
 
     @property
+    def is_types_only(self) -> bool:
+        return bool(
+            self.old and self.new and self.old.behaviour == self.new.behaviour and self.old.digest != self.new.digest
+        )
+
+    @property
     def lost_shapes(self) -> list[Shape]:
         """The ways of calling it that used to work and may not now."""
         old, new = (side.shapes if side else () for side in (self.old, self.new))

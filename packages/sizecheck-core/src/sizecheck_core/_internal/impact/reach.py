@@ -4,8 +4,10 @@ The search goes outwards from the definitions, one `Step` at a time. A method is
 soon reach everything; so a test only counts if it also reaches the method's class. Sets of tests are bit masks.
 """
 
-from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Mapping
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from sizecheck_core._internal.graph.graph import Graph
@@ -18,13 +20,15 @@ Chain = tuple[Node, ...]
 
 MOST_FILES = 250  # past this many, the rest of the search goes by imports alone
 _FEW_WIDENINGS = 8  # more than these share one search by imports
+_DOUBT_PER_IMPORT = 0.7
 _EVERY_TEST = -1
 
 
 class Hit(NamedTuple):
     chain: Chain  # from a changed definition to the test, or as far as definitions could be followed
     imports: int | None  # hops by imports from there on, if any were needed
-    users: int  # how many of the test file's definitions are reached
+    chance: float  # roughly, that the chain is ever run
+    chances: float  # the same, summed over the test file's definitions
 
 
 class Reach:
@@ -81,15 +85,18 @@ class Reach:
         while pending:
             grown = []
             for node in reversed(pending):
-                users, callers, owner, _ = self._steps[node]
+                users, callers, owner, *_ = self._steps[node]
                 mask = masks[node] | _union(masks, users)
                 if owner:  # a class that nothing names is made in some way that cannot be seen
-                    mask |= _union(masks, callers) & (masks[owner] if self._steps[owner].users else _EVERY_TEST)
+                    mask |= _union(masks, callers) & (masks[owner] if self._is_named(owner) else _EVERY_TEST)
                 if mask != masks[node]:
                     masks[node] = mask
                     grown += feeds[node]
             pending = list(dict.fromkeys(grown))
         return masks
+
+    def _is_named(self, owner: Node) -> bool:
+        return bool(self._steps[owner].users) or (owner.path in self._graph.tests and "test" in owner.name.lower())
 
     def _own_tests(self, node: Node) -> int:
         return self._file_masks.get(node.path, 0) if node.name == MODULE else self._bits.get(_case_of(node), 0)
@@ -97,47 +104,60 @@ class Reach:
     def reaches_a_test(self, seed: Node) -> bool:
         return bool(self._masks[seed])
 
-    def reaches(self, seed: Node, test: Node) -> bool:
-        """Whether the seed reaches a definition in a test file, or for MODULE any part of the file."""
-        mask = self._masks.get(seed, 0)
-        return bool(mask & (self._own_tests(test) | self._bits.get(Node(test.path, MODULE), 0)))
+    def chances_from(self, seeds: Sequence[Node], tests: Container[str]) -> dict[Node, float]:
+        """For each test in these files that the seeds reach, a rough chance that it runs them. MODULE is any test."""
+        found: dict[Node, float] = {}
+        wanted = {bit: case for case, bit in self._bits.items() if case.path in tests}
+        any_wanted = sum(wanted)
+        for doubt, chain, mask in self._likeliest_chains([seed for seed in seeds if seed in self._masks], any_wanted):
+            own = mask & self._own_tests(chain[-1])
+            for bits, more in (own, 0), (mask if self._steps[chain[-1]].widens else 0, _DOUBT_PER_IMPORT):
+                while bits:
+                    case, bits = wanted[bits & -bits], bits & (bits - 1)  # the lowest bit, and the rest
+                    for place in (case, Node(case.path, MODULE)):
+                        found[place] = max(found.get(place, 0), math.exp(-doubt - more))
+        return found
 
     def hits(self) -> dict[str, Hit]:
         hits: dict[str, Hit] = {}
-        chains: dict[str, Chain] = {}
+        ways: dict[str, tuple[Chain, float]] = {}
         arrived: defaultdict[str, int] = defaultdict(int)
-        for chain, mask in self._shortest_chains():
-            node = chain[-1]
+        for doubt, chain, mask in self._likeliest_chains(self._seeds):
+            node, chance = chain[-1], math.exp(-doubt)
             if mask & self._own_tests(node):
-                first = hits.get(node.path) or Hit(chain, None, 0)
-                hits[node.path] = first._replace(users=first.users + 1)
+                first = hits.get(node.path) or Hit(chain, None, chance, 0)
+                hits[node.path] = first._replace(chances=first.chances + chance)
             if self._steps[node].widens:
-                chains.setdefault(node.path, chain)
+                ways.setdefault(node.path, (chain, doubt))
                 arrived[node.path] |= mask
         for group, tests in self._loaders.items():
-            mask = _union(arrived, group)
+            mask, reached = _union(arrived, group), [path for path in group if path in ways]
             for path, (start, hops) in tests.items():
                 if mask & self._file_masks[path]:
-                    hit = Hit(chains.get(start) or next(chains[other] for other in group if other in chains), hops, 0)
-                    hits[path] = min(hits.get(path, hit), hit, key=lambda hit: (not hit.users, distance(hit)))
+                    chain, doubt = ways.get(start) or ways[reached[0]]
+                    chance = math.exp(-doubt - _DOUBT_PER_IMPORT * (hops + 1))
+                    if path not in hits or hits[path].chance < chance:
+                        hits[path] = Hit(chain, hops, chance, chance + (hits[path].chances if path in hits else 0))
         return hits
 
-    def _shortest_chains(self) -> Iterator[tuple[Chain, int]]:
-        """Breadth first, each chain with the tests for which it is the first to get to its last node."""
-        seen = {seed: self._masks[seed] for seed in self._seeds}
-        pending: deque[tuple[Chain, int]] = deque(((seed,), mask) for seed, mask in seen.items())
+    def _likeliest_chains(self, seeds: Sequence[Node], tests: int = _EVERY_TEST) -> Iterator[tuple[float, Chain, int]]:
+        """Least doubtful first, each chain with the tests for which it is the first to get to its last node."""
+        pending: list[tuple[float, int, Chain, int]] = [
+            (0, at, (seed,), self._masks[seed] & tests) for at, seed in enumerate(seeds)
+        ]
+        seen: defaultdict[Node, int] = defaultdict(int)
+        order = len(pending)
         while pending:
-            chain, mask = pending.popleft()
-            yield chain, mask
+            doubt, _, chain, mask = heapq.heappop(pending)
+            if not (mask := mask & ~seen[chain[-1]]):
+                continue
+            seen[chain[-1]] |= mask
+            yield doubt, chain, mask
             step = self._steps[chain[-1]]
-            for node in (*step.users, *step.callers):
-                if new := mask & self._masks[node] & ~seen.get(node, 0):
-                    seen[node] = seen.get(node, 0) | new
-                    pending.append(((*chain, node), new))
-
-
-def distance(hit: Hit) -> int:
-    return len(hit.chain) - 1 + (hit.imports or 0)
+            for nodes, more in zip((step.users, step.callers), step.doubts, strict=True):
+                for node in nodes:
+                    if new := mask & self._masks[node] & ~seen[node]:
+                        heapq.heappush(pending, (doubt + more, order := order + 1, (*chain, node), new))
 
 
 def _case_of(node: Node) -> Node:

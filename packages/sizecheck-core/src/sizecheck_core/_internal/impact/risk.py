@@ -170,7 +170,7 @@ def _commands(code: Codebase, files: Sequence[ImpactedFile], ranked_tests: Seque
     queue: dict[str, tuple[str, list[str]]] = {}
     covered = set()
     ranked = set(ranked_tests)
-    for path in (*ranked_tests, *(file.path for file in files)):
+    for path in dict.fromkeys((*ranked_tests, *(file.path for file in files))):
         for language in graph.languages_for(path):
             module = language.module_of(path)
             if path not in ranked and (language.name, module) in covered:

@@ -34,7 +34,7 @@ class Seeds:
             nodes = list(self._nodes(delta))
             self.nodes |= {node: path for node in nodes if node not in self.nodes}
             is_followed = self._add_build(path) or delta.state in ("compared", "broken")
-            is_prose = subject.roles[path].bucket == "Docs" and not subject.roles[path].is_test
+            is_prose = subject.roles[path].bucket == "Docs" and not names.in_test_folder(path)
             if (
                 not is_followed
                 and not (nodes and delta.state == "data")

@@ -8,10 +8,10 @@ from attrs import frozen
 from sizecheck_core._internal.files.globs import matches
 from sizecheck_core._internal.files.names import file_name
 from sizecheck_core._internal.impact.blind_spots import blind_spots
-from sizecheck_core._internal.impact.cochange import cochanges
+from sizecheck_core._internal.impact.cochange import history_of
 from sizecheck_core._internal.impact.commands import TestCommand, commands_for
 from sizecheck_core._internal.impact.deltas import codebase_of, find_deltas
-from sizecheck_core._internal.impact.ranking import likelihood, signs_of
+from sizecheck_core._internal.impact.ranking import likelihoods
 from sizecheck_core._internal.impact.reach import MOST_FILES, Hit, Reach
 from sizecheck_core._internal.impact.seeds import Seeds
 from sizecheck_core._internal.impact.steps import Node
@@ -61,14 +61,15 @@ class Selection:
         deltas = subject.shared(find_deltas).values()
         live = [delta.file for delta in deltas if not delta.is_inert and delta.file.path not in code.after.tests]
         written = [file.path_before for file in live if subject.roles[file.path].bucket == "Code"]
-        self.history = cochanges(code, written, code.after.tests)
+        self.history = history_of(code, written, code.after.tests if live or self.hits else ())
+        together = self.history.commits.items()
         habitual = [
-            test for test, (count, share) in self.history.items() if count >= _LEAST_COMMITS and share >= _LEAST_SHARE
+            test for test, count in together if count >= _LEAST_COMMITS and self.history.shares[test] >= _LEAST_SHARE
         ]
         chosen = {*self.hits, *self.seeds.direct, *habitual}
-        self.signs = signs_of(subject, chosen, self.hits, self.history) if chosen else {}
+        scores = likelihoods(subject, chosen, self.hits, self.history) if len(chosen) > 1 else {}
         self.ranked = sorted(
-            chosen, key=lambda test: (self.seeds.direct.get(test) != "changed", -likelihood(self.signs[test]), test)
+            chosen, key=lambda test: (self.seeds.direct.get(test) != "changed", -scores.get(test, 0), test)
         )
 
     def reason(self, test: str) -> str:
@@ -77,8 +78,8 @@ class Selection:
             reasons.append(self.seeds.direct[test])
         elif test in self.hits:
             reasons.append(self._chain(self.hits[test]))
-        if test in self.history and self.history[test].commits >= _LEAST_COMMITS:
-            reasons.append(f"edited with the changed files in {counted(self.history[test].commits, 'commit')}")
+        if self.history.commits[test] >= _LEAST_COMMITS:
+            reasons.append(f"edited with the changed files in {counted(self.history.commits[test], 'commit')}")
         return "; ".join(reasons)
 
     def _chain(self, hit: Hit) -> str:

@@ -1,11 +1,13 @@
 """One step outwards from a definition: what else changes when it does."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from sizecheck_core._internal.files.names import file_name, folder_of, stem
 from sizecheck_core._internal.graph.graph import Graph
 from sizecheck_core._internal.graph.usage import origin_of, uses_of
+from sizecheck_core._internal.impact.deltas import CONSTRUCTORS
 from sizecheck_core._internal.languages import language_of
 from sizecheck_core._internal.languages.facts import MAIN, MODULE, Definition
 
@@ -23,6 +25,7 @@ class Step(NamedTuple):
     users: tuple[Node, ...] = ()
     callers: tuple[Node, ...] = ()  # use a member of this name, which matters only where `owner` is used as well
     owner: Node | None = None
+    doubts: tuple[float, float] = (0.2, 0)  # that a user, and that a caller, really runs it: -log of a rough chance
     widens: bool = False  # its uses cannot be followed, so whatever loads its file counts
 
 
@@ -63,7 +66,7 @@ def _member_step(graph: Graph, path: str, member: Definition) -> Step:
     if name == "__init_subclass__":  # runs for a class statement, not for an instance
         return Step(tuple(sorted(set(_subclassers(graph, owner)))))
     if "implicit" in member.traits or len(files) > COMMON_WORD:
-        return Step((owner,))
+        return Step((owner,), doubts=(0.1 if name in CONSTRUCTORS else 1.2, 0))
     graph.tree.load_facts(files)
     lineage = _lineage(graph, owner, member.bases)
     callers = {Node(file, user) for file in files for user in _callers_in(graph, file, name, owner, lineage)}
@@ -74,7 +77,9 @@ def _member_step(graph: Graph, path: str, member: Definition) -> Step:
         origin_of(graph, path, decorator) for decorator in member.decorators
     )
     is_unseen = not callers or is_aliased or is_hook or _is_dispatched(graph, name, lineage)
-    return Step((owner,) if is_unseen else (), tuple(sorted(callers)), owner)
+    namesakes = sum(found.short_name == name for file in files for found in graph.scope(file).own_definitions)
+    doubts = (1.2, 0.2 + 0.4 * math.log(max(1, namesakes)))
+    return Step((owner,) if is_unseen else (), tuple(sorted(callers)), owner, doubts)
 
 
 def _subclassers(graph: Graph, owner: Node) -> Iterator[Node]:

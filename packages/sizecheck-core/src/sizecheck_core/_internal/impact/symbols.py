@@ -8,7 +8,7 @@ from attrs import frozen
 from sizecheck_core._internal.change import FileChange
 from sizecheck_core._internal.graph.codebase import Codebase
 from sizecheck_core._internal.graph.graph import Graph
-from sizecheck_core._internal.graph.usage import Use, origin_of, uses_of
+from sizecheck_core._internal.graph.usage import Use, origin_of, trail_of, uses_of
 from sizecheck_core._internal.impact.calls import calls_of
 from sizecheck_core._internal.impact.deltas import Export, How, codebase_of, find_deltas, find_exports, is_constructor
 from sizecheck_core._internal.languages import language_of
@@ -150,11 +150,19 @@ def _still_resolves(graph: Graph, use: Use, name: str, old_home: str) -> bool:
     if use.path not in graph.sources:
         return False
     scope = graph.scope(use.path)
-    chains = scope.definitions[use.user].uses if use.how != "import" and use.user in scope.definitions else ()
-    spellings = [use.user] if use.how == "import" else [chain for chain in chains if name in chain.split(".")]
+    chains = scope.definitions[use.user].uses if use.how != "import" and use.user in scope.definitions else {}
+    spellings = (
+        [use.user]
+        if use.how == "import"
+        else [chain for chain, line in chains.items() if line == use.line and _may_mean(graph, use.path, chain, name)]
+    )
     spellings += [link.alias for link in graph.links(use.path) if link.name == name]
     origins = filter(None, (origin_of(graph, use.path, spelling) for spelling in spellings))
     return any(file not in (old_home, use.path) for file, _ in origins)
+
+
+def _may_mean(graph: Graph, path: str, chain: str, name: str) -> bool:
+    return name in chain.split(".") or any(step == name for _, step in trail_of(graph, path, chain))
 
 
 def _left_by_move(code: Codebase, old_path: str, changed: set[str]) -> Iterator[ChangedSymbol]:

@@ -47,6 +47,7 @@ class Definition(NamedTuple):
     signatures: tuple[str, ...]  # one for each overload
     shapes: tuple[Shape, ...]  # the same
     digest: int  # changes with anything but its name, comments, docstrings and layout
+    behaviour: int  # the same, without annotations that only a type checker reads
     uses: dict[str, int]  # dotted names, each with its first line; `.x` follows a call or an index
     annotations: tuple[str, ...]  # names that only a type checker reads
     strings: tuple[str, ...]  # string literals that could be a name or a path

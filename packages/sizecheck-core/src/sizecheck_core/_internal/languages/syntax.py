@@ -23,6 +23,7 @@ _ONE_QUOTE = bytes.maketrans(b"'", b'"')
 _STRING_MARK = 1
 _TRAILING_COMMA = re.compile(rb",(?=[)\]}])")
 _CHAIN = re.compile(r"\n|(?:(?<!\.)\.)?(?<![\w$])(?!\d)[\w$]+(?:\.(?!\d)[\w$]+)*")
+_ANNOTATION_MARK = re.compile(rb"(?::|->)\s*\Z")
 _AMENDED = re.compile(rb"([\w$]+)\s*[.\[]")
 _NAME_LIKE = re.compile(rb"[\w./:@-]{1,160}")
 _LONGEST_SIGNATURE = 2000
@@ -148,15 +149,18 @@ class Syntax:
             count for shape in shapes if (count := sum(self._holds_code(child) for child in shape.named_children))
         ]
         strings = self._take_strings(start, end)
-        digest = zlib.crc32(repr((self._without_layout(start, end), strings, counts, also)).encode())
         uses = every_use = self._uses(start, end)
-        if not annotations_run:
-            first, last = (bisect.bisect_left(self._annotations, (offset, 0)) for offset in span)
-            for annotation in self._annotations[first:last]:
-                self.blank(*annotation)
-            uses = self._uses(start, end) if first < last else uses
+        digest = behaviour = self._digest(span, strings, uses, (counts, also))
+        first, last = (bisect.bisect_left(self._annotations, (offset, 0)) for offset in span)
+        if first < last and not annotations_run:
+            for annotation_start, annotation_end in self._annotations[first:last]:
+                mark = _ANNOTATION_MARK.search(self.code, max(start, annotation_start - 8), annotation_start)
+                self.blank(mark.start() if mark else annotation_start, annotation_end)
+            uses = self._uses(start, end)
+            running = {offset: text for offset, text in strings.items() if self.code[offset] != ord(" ")}
+            behaviour = self._digest(span, running, uses, (counts, also))
         self.blank(start, end)
-        names = tuple(dict.fromkeys(text.decode() for text in strings if _NAME_LIKE.fullmatch(text)))
+        names = tuple(dict.fromkeys(text.decode() for text in strings.values() if _NAME_LIKE.fullmatch(text)))
         self.add(
             Definition(
                 name=name,
@@ -166,7 +170,8 @@ class Syntax:
                 public_names=tuple(public_names),
                 signatures=(signature,) if signature else (),
                 shapes=(tuple(parameters),) if signature else (),
-                digest=zlib.crc32(" ".join(every_use).encode(), digest),  # the names tell `not x` from `notx`
+                digest=digest,
+                behaviour=behaviour,
                 uses=uses,
                 annotations=tuple(name for name in every_use if name not in uses),
                 strings=names,
@@ -196,6 +201,7 @@ class Syntax:
                 signatures=old.signatures + new.signatures,
                 shapes=old.shapes + new.shapes,
                 digest=zlib.crc32(b"%d" % new.digest, old.digest),
+                behaviour=zlib.crc32(b"%d" % new.behaviour, old.behaviour),
                 uses=new.uses | old.uses,
                 annotations=old.annotations + new.annotations,
                 strings=old.strings + new.strings,
@@ -210,7 +216,7 @@ class Syntax:
         for spec, name, alias, line, _, reexported, _ in imports:
             digest = zlib.crc32(f"{spec} {name}".encode())
             public = (alias,) if reexported else ()
-            self.add(Definition(alias, "import", line, line, public, (), (), digest, {}, (), (), (), (), ()))
+            self.add(Definition(alias, "import", line, line, public, (), (), digest, digest, {}, (), (), (), (), ()))
 
     def finish(self, imports: Sequence[Import], package: str = "") -> Facts:
         # An import that binds no name of its own can only be seen as a change to the whole file.
@@ -222,15 +228,17 @@ class Syntax:
     def _holds_code(self, node: "Node") -> bool:
         return self.code[node.start_byte : node.start_byte + 1] != b" "
 
-    def _take_strings(self, start: int, end: int) -> list[bytes]:
+    def _take_strings(self, start: int, end: int) -> dict[int, bytes]:
         first, last = (bisect.bisect_left(self._string_starts, offset) for offset in (start, end))
-        return [text for offset in self._string_starts[first:last] if (text := self._strings.pop(offset, b""))]
+        return {offset: text for offset in self._string_starts[first:last] if (text := self._strings.pop(offset, b""))}
 
-    def _without_layout(self, start: int, end: int) -> bytes:
-        code = bytes(self.code[start:end])
+    def _digest(self, span: tuple[int, int], strings: dict[int, bytes], uses: Iterable[str], more: object) -> int:
+        code = bytes(self.code[span[0] : span[1]])
         if self._grammar.semicolons_are_layout:
             code = re.sub(rb";(?=[ \t]*(?:[\n}]|\Z))", b"", code)
-        return _TRAILING_COMMA.sub(b"", code.translate(_ONE_QUOTE, b" \t\n\f\\"))
+        code = _TRAILING_COMMA.sub(b"", code.translate(_ONE_QUOTE, b" \t\n\f\\"))
+        # With the spaces gone, only the names still tell `not x` from `notx`.
+        return zlib.crc32(repr((list(strings.values()), " ".join(uses), more)).encode(), zlib.crc32(code))
 
     def _uses(self, start: int, end: int) -> dict[str, int]:
         text = self.code[start:end].decode(errors="replace")

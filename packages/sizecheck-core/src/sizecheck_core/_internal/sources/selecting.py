@@ -28,10 +28,11 @@ def select(selectors: Selectors, given: Settings | None, cleanup: ExitStack) -> 
         from sizecheck_core._internal.sources.github import read_pull_request
 
         return read_pull_request(pr, root, cleanup)
-    changes = local.LocalChanges(Repository.find(root), cleanup, given)
+    repository = Repository.find(root)
+    changes = local.LocalChanges(repository, cleanup, given)
     if staged:
         return changes.up_to_index()
-    if base or head or (default == "commits" and not since):
+    if base or head or (not since and (default == "commits" or not repository.has_working_tree)):
         return changes.between_commits(base, head)
     if since or default == "branch":
         return changes.up_to_working_tree(since)

@@ -36,6 +36,9 @@ class EditedWords(NamedTuple):
     added: frozenset[str] = frozenset()
     removed: frozenset[str] = frozenset()
 
+    def changed(self) -> frozenset[str]:
+        return self.added ^ self.removed
+
     def hold(self, word: str) -> bool:
         return word in self.added or word in self.removed
 

@@ -5,12 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from sizecheck_core._internal.split.orders import Block, shared_length
+from sizecheck_core._internal.split.orders import WIRING, Block, Theme, shared_length
 
-_PLACES = 32  # cuts that are weighed against each other, or three for each part if that is more
+_PLACES = 20  # stretches in which a cut is tried, or three for each part if that is more
 _PART_COST = 1.0
 _CUT_INSIDE_A_THEME = 0.8
-_MIXED_THEMES = 2.0
+_MIXED_THEMES = 4.0
+_MIXED_WITH_WIRING = 1.5  # on its own, it leaves the parts that it joins independent of each other
 _UNEVEN = 1.5
 
 Fits = Callable[[Sequence[str]], bool]
@@ -32,7 +33,7 @@ def cut(blocks: Sequence[Block], lines: Mapping[str, int], fits: Fits, most_part
     places = _places(sums, seams, max(_PLACES, 3 * min(most_parts, len(blocks))))
     parts: dict[tuple[int, int], tuple[float, float]] = {}
     for at, start in enumerate(places):
-        themes: Counter[object] = Counter()
+        themes: Counter[Theme] = Counter()
         paths: list[str] = []
         for previous, end in pairwise(places[at:]):
             for index in range(previous, end):
@@ -41,6 +42,7 @@ def cut(blocks: Sequence[Block], lines: Mapping[str, int], fits: Fits, most_part
             size = sums[end] - sums[start]
             share, strays = size / sums[-1], 1 - max(themes.values()) / size
             cost = _PART_COST + seams[end] + _UNEVEN * share**2 + _MIXED_THEMES * strays
+            cost += _MIXED_WITH_WIRING if len(themes) > 1 and any(theme[-1:] == WIRING for theme in themes) else 0
             parts[start, end] = (0 if fits(paths) else share**2, cost)
     del parts[0, len(blocks)]
     best, found = {0: Cutting(0, 0, ())}, []
@@ -58,13 +60,12 @@ def cut(blocks: Sequence[Block], lines: Mapping[str, int], fits: Fits, most_part
 def _seam(left: Block, right: Block) -> float:
     """What it costs to cut between two blocks: nothing where they have nothing in common."""
     longest = max(len(left.theme), len(right.theme), 1)
-    return _CUT_INSIDE_A_THEME * (shared_length(left.theme, right.theme) / longest) ** 2
+    shared = shared_length(left.theme, right.theme)
+    return _CUT_INSIDE_A_THEME * (0.25 + 0.75 * (shared / longest) ** 3) if shared else 0
 
 
 def _places(sums: Sequence[int], seams: Sequence[float], most: int) -> list[int]:
-    """The cheapest seam in each stretch of lines, where there are too many to try them all."""
-    inner = range(1, len(sums) - 1)
-    if len(inner) > most:
-        stretches = {sums[place] * most // sums[-1]: place for place in sorted(inner, key=lambda place: -seams[place])}
-        return [0, *sorted(stretches.values()), len(sums) - 1]
-    return list(range(len(sums)))
+    """The cheapest seams, and the cheapest in each stretch of lines, since there may be too many to try."""
+    dearest_first = sorted(range(1, len(sums) - 1), key=lambda place: -seams[place])
+    stretches = {sums[place] * most // sums[-1]: place for place in dearest_first}
+    return sorted({0, *stretches.values(), *dearest_first[-most:], len(sums) - 1})

@@ -29,10 +29,8 @@ class FileRules:
                 self._by_topic[names.topic(path)].append(path)
                 self._by_title[names.title(path)].append(path)
 
-    def apply(
-        self, moves: Mapping[tuple[str, str], int], parsed: Collection[str], new_names: Mapping[str, str]
-    ) -> None:
-        """`parsed` files have had their symbols looked at. `new_names` maps changed exports to their files."""
+    def apply(self, moves: Mapping[tuple[str, str], int], parsed: Collection[str], homes: Mapping[str, str]) -> None:
+        """`parsed` files have had their symbols looked at. `homes` maps changed exports to their files."""
         for (origin, target), lines in moves.items():
             if lines >= LEAST_MOVED_LINES:
                 self._constraints.tie(origin, target, f"code moves from {origin} to {target}")
@@ -44,8 +42,8 @@ class FileRules:
                 self._with_manifests(path, manifests)
             elif role.origin == "generated":
                 self._with_source(path, tests)
-            elif role.bucket == "Docs" and not role.is_test:
-                self._page(path, new_names)
+            elif role.bucket == "Docs" and not names.in_test_folder(path):
+                self._page(path, homes)
             elif role.is_test and names.is_program(path):
                 self._test(path, is_parsed=path in parsed)
             elif role.is_test or names.is_fixture(path):
@@ -76,9 +74,9 @@ class FileRules:
         for source in closest(namesakes or self._by_topic.get(topic, []), path)[:_MOST_NAMESAKES]:
             self._constraints.tie(path, source, f"{path} is generated from {source}")
 
-    def _page(self, path: str, new_names: Mapping[str, str]) -> None:
+    def _page(self, path: str, homes: Mapping[str, str]) -> None:
         words = self._words.get(path, EditedWords()).added
-        named = {new_names[word] for word in words if word in new_names}
+        named = {homes[word] for word in words if word in homes}
         named.update(other for word in words for other in self._namesakes(word) if self._files[other].status == "A")
         for source in sorted(named.union(self._by_topic.get(names.topic(path), [])[:_MOST_NAMESAKES])):
             self._constraints.cover(path, source, f"{path} describes {source}")

@@ -12,7 +12,9 @@ from sizecheck_core._internal.split.units import Unit
 Boundary = Literal["per-commit", "per-domain", "per-file-type", "per-phase", "per-layer"]
 Theme = tuple[str, ...]  # from the broad to the narrow, like a path
 
+WIRING: Theme = ("wiring",)
 _KINDS = ("config", "code", "tests", "docs")
+_WIRING_LINES = 100
 _MECHANICAL_SHARE = 0.25  # at most this much of such a unit needs reading
 
 
@@ -47,18 +49,37 @@ class Orders:
             _shared_folder([path for path in unit.paths if kind_of(roles[path]) == kind])
             for unit, kind in zip(units, self._kinds, strict=True)
         ]
+        self._sizes = [sum(to_read[path] for path in unit.paths) for unit in units]
         self._mechanical = [
-            sum(to_read[path] for path in unit.paths) < _MECHANICAL_SHARE * sum(lines[path] for path in unit.paths)
-            for unit in units
+            size < _MECHANICAL_SHARE * sum(lines[path] for path in unit.paths)
+            for size, unit in zip(self._sizes, units, strict=True)
         ]
         self._depths: list[int] = []
         for unit in units:
             self._depths.append(max((self._depths[other] + 1 for other in unit.needs), default=0))
 
+        self._wiring = self._find_wiring()
+        self.wiring = {path for unit in self._wiring for path in units[unit].paths}
+
+    def _find_wiring(self) -> set[int]:
+        """Small code that is the only user of several other folders, and the small code above it."""
+        code = [index for index, kind in enumerate(self._kinds) if kind == "code"]
+        users: defaultdict[Theme, set[int]] = defaultdict(set)
+        for index in code:
+            for other in self._units[index].needs:
+                if self._kinds[other] == "code" and self._folders[other] != self._folders[index]:
+                    users[self._folders[other]].add(index)
+        served = Counter(min(found) for found in users.values() if len(found) == 1)
+        wiring: set[int] = set()
+        for index in code:
+            if self._sizes[index] <= _WIRING_LINES and (served[index] >= 2 or wiring & self._units[index].needs):
+                wiring.add(index)
+        return wiring
+
     def lineups(self) -> Iterator[Lineup]:
         kinds, depths, units = self._kinds, self._depths, range(len(self._units))
         clusters = self._clusters()
-        domains = [(str(clusters[unit]), *self._folders[unit]) for unit in units]
+        domains = [WIRING if unit in self._wiring else (str(clusters[unit]), *self._folders[unit]) for unit in units]
         ranks = self._domain_ranks(domains)
 
         def by_domain(unit: int) -> Any:
@@ -69,7 +90,7 @@ class Orders:
 
         everything = ("tests", "docs")
         yield Lineup("per-domain", self._blocks(by_domain, domains, everything), 0)
-        layers = [(str(depth),) for depth in depths]
+        layers = [(str(depth), *domain) for depth, domain in zip(depths, domains, strict=True)]
         yield Lineup("per-layer", self._blocks(lambda unit: (depths[unit], by_domain(unit)), layers, everything), 0.2)
         by_type = [(kind, *domain) for kind, domain in zip(kinds, domains, strict=True)]
         yield Lineup("per-file-type", self._blocks(by_kind, by_type, ("tests",)), 0.3)

@@ -25,6 +25,7 @@ _WORST_FIT = TIERS.index("Orange")
 _REALLY_DIFFERENT = 0.2  # of the lines, in another part
 _MOST_BINDINGS = 10
 _MORE_PARTS = 30  # tried, to say how many would be enough
+_MISFIT = 10  # the cost of a part that does not fit and holds the whole change
 _OWN_COMMITS, _HALF_DONE_FILES = -0.5, 6  # added to a per-commit plan's cost
 
 
@@ -46,14 +47,14 @@ def find_constraints(subject: Subject) -> Constraints:
     constraints = Constraints()
     words = edited_words(subject.source.patches(), (path for path, role in subject.roles.items() if not role.origin))
     parsed: set[str] = set()
-    new_names = {}
+    homes = {}
     if not isinstance(subject.shared(find_codebase), SizecheckError):
         SymbolRules(constraints, subject, words).apply()
-        apply_test_rules(constraints, subject)
+        apply_test_rules(constraints, subject, words)
         parsed = {path for path, delta in subject.shared(find_deltas).items() if delta.state == "compared"}
         exports = subject.shared(find_exports).items()
-        new_names = {export.name: path for path, found in exports for export in found if export.how == "added"}
-    FileRules(constraints, subject.files, subject.roles, words).apply(subject.review.sifted.moves, parsed, new_names)
+        homes = {export.name: path for path, found in exports for export in found}
+    FileRules(constraints, subject.files, subject.roles, words).apply(subject.review.sifted.moves, parsed, homes)
     return constraints
 
 
@@ -67,11 +68,12 @@ class Planner:
         self._constraints = subject.shared(find_constraints)
         self._units = find_units(list(self._files), self._constraints)
         churn = {path: file.churn for path, file in self._files.items()}
-        self._lineups = list(Orders(self._units, subject.roles, review.to_read, churn).lineups())
+        orders = Orders(self._units, subject.roles, review.to_read, churn)
+        self._lineups, self._wiring = list(orders.lineups()), orders.wiring
         self._reviews: dict[tuple[str, ...], Review] = {}
 
     def report(self) -> SplitReport:
-        ranked = [plan for *_, plan in sorted(self._candidates(), key=lambda found: found[:2])]
+        ranked = self._ranked()
         largest = max(self._units, key=lambda unit: sum(map(self._lines.__getitem__, unit.paths))).paths
         if not ranked:
             bindings, order = self._bindings(largest), self._reading_order(list(self._files))
@@ -114,18 +116,18 @@ class Planner:
             lines, rate([self._counted[path] for path in paths if path in self._counted], context).tier
         )
 
-    def _candidates(self) -> Iterator[tuple[float, float, Plan]]:
-        """Each plan after how badly it misfits and what it costs."""
+    def _ranked(self) -> list[Plan]:
+        """Plans whose parts all fit come first."""
         total = sum(self._lines.values()) or 1
-        for cost, plan in (
-            *self._by_commits(),
-            *(found for lineup in self._lineups for found in self._by_files(lineup)),
-        ):
-            yield (
-                round(sum((part.lines / total) ** 2 for part in plan.parts if not part.fits), 2) + (not _all_fit(plan)),
-                cost,
-                plan,
+
+        def badness(candidate: tuple[float, Plan]) -> tuple[bool, float]:
+            cost, plan = candidate
+            return not _all_fit(plan), cost + _MISFIT * sum(
+                (part.lines / total) ** 2 for part in plan.parts if not part.fits
             )
+
+        candidates = [*self._by_commits(), *(found for lineup in self._lineups for found in self._by_files(lineup))]
+        return [plan for _, plan in sorted(candidates, key=badness)]
 
     def _by_files(self, lineup: Lineup) -> Iterator[tuple[float, Plan]]:
         misjudged: set[tuple[str, ...]] = set()
@@ -156,9 +158,9 @@ class Planner:
         reasons: dict[int, str] = {}
         for path in sorted(paths, key=lambda path: self._subject.roles[path].is_test):
             for other, why in self._constraints.needs.get(path, {}).items():
-                if other in place:
-                    reasons.setdefault(place[other], why)
-        title, after = title_for(files, self._subject.roles, self._lines), tuple(sorted(reasons))
+                if other in place and " may " in reasons.get(place[other], " may "):  # a sure reason is better
+                    reasons[place[other]] = why
+        title, after = title_for(files, self._subject.roles, self._lines, self._wiring), tuple(sorted(reasons))
         return Part(
             title,
             paths,

@@ -9,7 +9,7 @@ from sizecheck_core._internal.graph.graph import Graph
 from sizecheck_core._internal.graph.usage import trail_of
 from sizecheck_core._internal.impact.deltas import Delta, Difference, codebase_of, find_deltas, is_constructor
 from sizecheck_core._internal.languages import language_of
-from sizecheck_core._internal.languages.facts import EVERY_NAME, Definition
+from sizecheck_core._internal.languages.facts import EVERY_NAME, MODULE, Definition
 from sizecheck_core._internal.split.constraints import Constraints, EditedWords
 from sizecheck_core._internal.subject import Subject
 
@@ -27,7 +27,9 @@ class SymbolRules:
         }
         self._members: defaultdict[str, list[tuple[str, Difference]]] = defaultdict(list)
         for (path, _), found in self._differences.items():
-            if found.definition.kind == "member" and "implicit" not in found.definition.traits:
+            owner = self._differences.get((path, found.definition.owner))
+            goes_with_owner = owner is not None and owner.how == "removed"
+            if found.definition.kind == "member" and "implicit" not in found.definition.traits and not goes_with_owner:
                 self._members[found.definition.short_name].append((path, found))
         self._data: defaultdict[str, list[str]] = defaultdict(list)
         for path in self._deltas:
@@ -73,7 +75,7 @@ class SymbolRules:
         for other, name in self._used(self._code.after, path, definition):
             for difference in self._differences_of(other, name):
                 self._use(path, user, other, difference, name)
-            if other in self._deltas and self._deltas[other].file.status != "M":
+            if other in self._deltas and (self._deltas[other].file.status != "M" or self._passes_on_anew(other, name)):
                 self._constraints.need(path, other, f"{path} uses {name} from {other}")
         for other, difference in self._members_used(self._code.after, path, definition):
             if difference.new and self._was_edited_for(path, difference.new.short_name):
@@ -82,12 +84,18 @@ class SymbolRules:
             if self._deltas[other].file.status != "D":
                 self._constraints.need(path, other, f"{path} names {other}")
 
+    def _passes_on_anew(self, path: str, name: str) -> bool:
+        """Whether the name comes through a star import, which only one side of the file may have."""
+        return (path, MODULE) in self._differences and name not in self._code.after.scope(path).definitions
+
     def _differences_of(self, path: str, name: str) -> list[Difference]:
         """To use a class is to call its constructor."""
         keys = ((path, name), (path, f"{name}.__init__"), (path, f"{name}.constructor"))
         return [self._differences[key] for key in keys if key in self._differences]
 
     def _use(self, path: str, user: Difference, other: str, used: Difference, name: str) -> None:
+        if used.is_types_only or (user.is_types_only and used.old and not used.breaks_callers):
+            return
         self._constraints.need(path, other, f"{path} uses {name} from {other}")
         is_new = used.old is None or used.new is None or (used.old.kind == "import" and used.new.kind == "import")
         if is_new or user.old is None or user.old.kind == "import":
@@ -107,14 +115,21 @@ class SymbolRules:
                 is_hidden = any(
                     one.old and one.new and set(one.old.public_names) - set(one.new.public_names) for one in found
                 )
-                if old_path not in self._code.listing or is_hidden or any(one.breaks_callers for one in found):
+                is_hidden = is_hidden or self._passes_on_anew(other, name)
+                if old_path not in self._code.listing or is_hidden or any(self._was_left(path, one) for one in found):
                     self._constraints.need(other, path, f"{path} used the old {name} from {old_path}")
         for other, difference in self._members_used(before, delta.file.path_before, definition):
-            if difference.breaks_callers and self._was_edited_for(path, difference.definition.short_name):
+            if self._was_left(path, difference) and self._was_edited_for(path, difference.definition.short_name):
                 self._constraints.need(other, path, f"{path} used the old {difference.definition.name} from {other}")
         for other in self._named_files(definition):
             if self._deltas[other].file.status != "A":
                 self._constraints.need(other, path, f"{path} named the old {other}")
+
+    def _was_left(self, path: str, difference: Difference) -> bool:
+        """Whether an old use could not stay: the thing is gone or re-signed, or changed and was dropped for that."""
+        words, name = self._words.get(path, EditedWords()), difference.definition.short_name
+        is_changed = difference.definition.kind in ("function", "member") and not difference.is_types_only
+        return difference.breaks_callers or (is_changed and name in words.removed and name not in words.added)
 
     def _used(self, graph: Graph, path: str, definition: Definition) -> list[tuple[str, str]]:
         """The names in other files that a definition relies on, those of re-exports on the way included."""
@@ -184,30 +199,29 @@ class SymbolRules:
                 continue
             words = self._words.get(manifest, EditedWords())
             added, removed = ({word.lower() for word in side} for side in words)
-            if (new - old and added - removed) or new & added or (self._subject.roles[path].is_test and added):
+            if added and (new.keys() - old.keys() or self._subject.roles[path].is_test):
                 self._constraints.need(path, manifest, f"{path} may use what {manifest} adds")
-            if old & removed:
-                self._constraints.need(manifest, path, f"{path} used what {manifest} changes")
+            dropped = {word for spec in old.keys() - new.keys() for word in re.findall(r"\w+", spec.lower())}
+            if dropped & (removed - added):
+                self._constraints.need(manifest, path, f"{path} used what {manifest} removes")
+            for spec in sorted(old.keys() & new.keys()):
+                name = re.findall(r"\w+", spec.lower())[-1 if "/" in spec else 0 :][:1]
+                if added & removed & set(name) and any(self._was_edited_for(path, alias) for alias in new[spec]):
+                    self._constraints.tie(path, manifest, f"{path} was edited for the new version of {spec}")
 
     @staticmethod
-    def _outside_imports(graph: Graph, path: str) -> set[str]:
-        """The most telling word of each import that leads out of the repository."""
-        if path not in graph.sources:
-            return set()
+    def _outside_imports(graph: Graph, path: str) -> dict[str, list[str]]:
+        """The imports that lead out of the repository, each with the names that it binds."""
         inside = {
             link.line
             for link in graph.links(path)
             if link.binding not in ("parent", "if used") and link.name != EVERY_NAME
         }
-        specs = (
-            found.spec
-            for found in graph.tree.imports(path).imports
-            if found.line not in inside and found.form != "path"
-        )
-        return {
-            max(re.findall(r"\w+", spec.lower())[:4][-2 if "/" in spec else 0 :][:2], key=len, default="")
-            for spec in specs
-        }
+        found = defaultdict(list)
+        for one in graph.tree.imports(path).imports if path in graph.sources else ():
+            if one.line not in inside and one.form != "path":
+                found[one.spec].append(one.alias or names.file_name(one.spec))
+        return found
 
     def _moved_definitions(self) -> None:
         gone = defaultdict(list)

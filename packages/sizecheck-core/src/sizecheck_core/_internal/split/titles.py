@@ -1,7 +1,7 @@
 """A title for a part, as its author might write it."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from sizecheck_core._internal.change import FileChange
 from sizecheck_core._internal.files import names
@@ -13,7 +13,9 @@ _MOST_NAMED = 3
 _CONTAINERS = frozenset(["src", "lib", "pkg", "internal", "main", "java", "packages", "crates", "cmd"])
 
 
-def title_for(files: Sequence[FileChange], roles: Mapping[str, Role], to_read: Mapping[str, int]) -> str:
+def title_for(
+    files: Sequence[FileChange], roles: Mapping[str, Role], to_read: Mapping[str, int], wiring: Collection[str]
+) -> str:
     kinds = {file.path: kind_of(roles[file.path]) for file in files}
     kind = min(kinds.values(), key=("code", "tests", "docs", "config").index)
     main = [file for file in files if kinds[file.path] == kind]
@@ -22,6 +24,7 @@ def title_for(files: Sequence[FileChange], roles: Mapping[str, Role], to_read: M
         statuses[file.status or "M"] += 1 + file.churn
     ((status, weight),) = statuses.most_common(1)
     verb = _VERBS.get(status, "Update") if weight > 0.7 * statuses.total() else "Update"
+    verb = "Wire up" if all(file.path in wiring for file in main) else verb
     about = _about(main, to_read)
     subject = {"tests": f"tests for {about}", "docs": f"the docs on {about}" if len(main) < _MOST_NAMED else "the docs"}
     extras = [other for other in ("tests", "docs", "config") if other != kind and other in kinds.values()]
@@ -29,9 +32,10 @@ def title_for(files: Sequence[FileChange], roles: Mapping[str, Role], to_read: M
 
 
 def _about(files: Sequence[FileChange], to_read: Mapping[str, int]) -> str:
-    """The largest files, or the largest folders where there are several of some size."""
-    folders = {names.folder_of(file.path) for file in files}
-    by_folder = len(files) > _MOST_NAMED and (len(folders) > 1 or all(file.status == "A" for file in files))
+    """The largest files, or the largest folders where the files are all new or lie in many."""
+    folders = Counter(names.folder_of(file.path) for file in files)
+    is_spread = 3 * max(folders.values()) < 2 * len(files)
+    by_folder = len(files) > 2 and (is_spread or all(file.status == "A" for file in files))
     sizes: Counter[str] = Counter()
     for file in files:
         sizes[(by_folder and _folder_name(file.path)) or _file_name(file.path)] += 1 + to_read[file.path]

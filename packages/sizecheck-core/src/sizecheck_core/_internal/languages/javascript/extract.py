@@ -198,6 +198,6 @@ def _component(source: bytes) -> Facts:
     for part in facts.definitions:
         uses |= part.uses if part.name == "default" else {}
     whole = Definition(
-        "default", "value", 1, source.count(b"\n") + 1, ("default",), (), (), digest, uses, (), (), (), (), ()
+        "default", "value", 1, source.count(b"\n") + 1, ("default",), (), (), digest, digest, uses, (), (), (), (), ()
     )
     return facts._replace(imports=(*facts.imports, *external), definitions=(*parts, whole))

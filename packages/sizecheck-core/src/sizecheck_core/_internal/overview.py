@@ -1,0 +1,139 @@
+"""The `check` report: all five answers, and what to do about them."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+from attrs import frozen
+
+from sizecheck_core._internal.files.names import folder_of
+from sizecheck_core._internal.impact.points import LEVEL_FLOORS
+from sizecheck_core._internal.impact.risk import Impact, RiskReport
+from sizecheck_core._internal.impact.selection import TestsReport
+from sizecheck_core._internal.size.review import ReviewReport
+from sizecheck_core._internal.size.rubric import TIERS, Tier
+from sizecheck_core._internal.size.score import BAND_FLOORS, ScoreReport
+from sizecheck_core._internal.split.report import SplitReport
+from sizecheck_core._internal.subject import Subject
+from sizecheck_core._internal.text import counted
+
+_NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine")
+_ENOUGH_AREAS = 4
+
+
+@frozen
+class ChangeId:
+    selector: Annotated[str, "The flags, or the pull request, that choose this change"]
+    base: str | None
+    head: Annotated[str | None, "Null for the index and the working tree"]
+
+
+@frozen
+class Area:
+    folder: str
+    files: int
+    lines: int
+    to_read: int
+
+
+@frozen
+class FileToRead:
+    path: str
+    to_read: int
+    reason: str
+
+
+@frozen
+class CheckReport:
+    """Everything about one change."""
+
+    schema_version: int
+    verdict: Annotated[str, "One sentence that says what to do"]
+    gate: Annotated[tuple[str, ...], "The fail-on limits that were reached"]
+    change: ChangeId
+    notes: tuple[str, ...]
+    score: ScoreReport
+    review: ReviewReport
+    risk: Annotated[RiskReport | None, "Null without the code"]
+    tests: Annotated[TestsReport | None, "Null without the code"]
+    split: Annotated[SplitReport | None, "Null when the change fits"]
+    areas: Annotated[tuple[Area, ...], "Where the change lies"]
+    read_first: Annotated[tuple[FileToRead, ...], "The files with lines to read, riskiest first"]
+
+
+def verdict_on(files: int, tier: Tier, risk: RiskReport | None, split: SplitReport | None) -> str:
+    symbols = risk.impacted.symbols if risk else ()
+    if not files:
+        return "Nothing to size."
+    if left_behind := {path for symbol in symbols if symbol.breaking for path in symbol.used_by}:
+        then = ", then split" if split and split.plans else ""
+        users = counted(len(left_behind), "unchanged file")
+        return f"Check {users} first{then}: an export in use has changed."
+    if split and split.outcome == "split":
+        parts = len(split.plans[0].parts)
+        return f"Split first: {_NUMBERS[parts - 2] if parts - 2 < len(_NUMBERS) else parts} parts."
+    if split and split.outcome == "too_large":
+        return "Split first, though the best plan still has a part that is too large."
+    if split:
+        return "Too large for one review, and it cannot be split by files."
+    if risk is None:
+        return "Ready for review, going by its size alone."
+    if risk.risk.level == "high":
+        return "Ready for review, with care: the risk is high."
+    return "Ready for review, though it is large enough for gaps." if tier == "Orange" else "Ready for review."
+
+
+def limits_reached(limits: Sequence[str], tier: Tier, score: ScoreReport, risk: RiskReport | None) -> tuple[str, ...]:
+    reached = {name.lower() for name in TIERS[: TIERS.index(tier) + 1]}
+    reached |= {f"size:{band}" for band, floor in BAND_FLOORS.items() if score.score >= floor}
+    reached |= {f"risk:{level}" for level, floor in LEVEL_FLOORS.items() if risk and risk.risk.score >= floor}
+    return tuple(limit for limit in dict.fromkeys(map(str.lower, limits)) if limit in reached)
+
+
+def areas_of(subject: Subject) -> tuple[Area, ...]:
+    """Top-level folders, with one that holds most of the change opened up until there is something to compare."""
+    to_read = subject.review.to_read
+    area = {file.path: _one_deeper("", file.path) for file in subject.files}
+    opened = {""}
+    while area:
+        lines: Counter[str] = Counter()
+        for file in subject.files:
+            lines[area[file.path]] += 1 + file.churn
+        folder, size = lines.most_common(1)[0]
+        inside = {path: _one_deeper(folder, path) for path, home in area.items() if home == folder}
+        is_one_way = len(set(inside.values())) == 1
+        if folder in opened or not (is_one_way or len(lines) < _ENOUGH_AREAS or 2 * size > lines.total()):
+            break
+        opened.add(folder)
+        area |= inside
+    groups: dict[str, list[int]] = {}
+    for file in subject.files:
+        sums = groups.setdefault(area[file.path], [0, 0, 0])
+        sums[:] = sums[0] + 1, sums[1] + file.churn, sums[2] + to_read[file.path]
+    found = (Area(folder or "(root)", *sums) for folder, sums in groups.items())
+    return tuple(sorted(found, key=lambda one: (-one.to_read, -one.lines, one.folder)))
+
+
+def _one_deeper(folder: str, path: str) -> str:
+    return folder_of(path[: path.find("/", len(folder)) + 1]) or folder
+
+
+def files_to_read(subject: Subject, risk: RiskReport | None) -> Iterator[FileToRead]:
+    to_read, roles = subject.review.to_read, subject.roles
+    scored = {file.path: file for file in risk.changed_files} if risk else {}
+    dependents = subject.shared(Impact).direct if risk else {}
+
+    def weight(path: str) -> float:
+        points = scored[path].score if path in scored else None
+        return math.sqrt(to_read[path]) * (1 + (points.total - points.weight if points else 0) / 4)
+
+    paths = [path for path, lines in to_read.items() if lines]
+    for path in sorted(paths, key=lambda path: (roles[path].is_test or roles[path].bucket == "Docs", -weight(path))):
+        exports, users = scored[path].exports_changed if risk else 0, len(dependents.get(path, ()))
+        facts = [
+            counted(to_read[path], "line"),
+            *[counted(exports, "export")][:exports],
+            *[counted(users, "dependent")][:users],
+        ]
+        yield FileToRead(path, to_read[path], ", ".join(facts))

@@ -1,0 +1,125 @@
+"""Neither narrowing by text, nor the cache in any state, nor the workers may change an answer."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sizecheck_core import SizecheckError, check, scan
+from sizecheck_core._internal.graph import cache, digesting, workers
+from sizecheck_core._internal.graph.graph import Graph
+from support import lines
+
+PLACES = ["p/a", "p/b", "p/q/a", "p/q/index", "p/q/__init__", "r/c", "t/test_d", "t/e.test"]
+
+
+def python_file(uses, value):
+    modules = [place.replace("/", ".").removesuffix(".__init__") for place in uses]
+    imports = "".join(f"from {module} import f as g{n}\n" for n, module in enumerate(modules))
+    calls = "".join(f" + g{n}()" for n in range(len(uses)))
+    return f"{imports}def f({'a' * (value == 2)}):\n    return {value}{calls}\ndef test(): f()\n"
+
+
+def script_file(place, uses, value):
+    up = "../" * place.count("/")
+    imports = "".join(
+        f"import {{ f as g{n} }} from '{up}{other.removesuffix('/index')}'\n" for n, other in enumerate(uses)
+    )
+    calls = "".join(f" + g{n}()" for n in range(len(uses)))
+    return f"{imports}export function f({'a' * (value == 2)}) {{ return {value}{calls} }}\n"
+
+
+projects = st.dictionaries(st.sampled_from(PLACES), st.lists(st.sampled_from(PLACES), max_size=3), min_size=4)
+
+
+@settings(max_examples=12)
+@given(projects, st.data())
+def test_on_demand_equals_a_full_parse(new_repo, tmp_path_factory, project, data):
+    def files(places, value):
+        return {f"{place}.py": value and python_file(project[place], value) for place in places} | {
+            f"{place}.ts": value and script_file(place, project[place], value) for place in places
+        }
+
+    edited = data.draw(st.lists(st.sampled_from(sorted(project)), min_size=1, max_size=2, unique=True))
+    repo = new_repo(files(project, 1), files(edited, data.draw(st.sampled_from([2, 3, None]))))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SIZECHECK_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        cold, warm = repo.ask(check), repo.ask(check)
+        patch.setattr(Graph, "search", lambda graph, targets: graph.link(graph.sources))
+        assert cold == warm == repo.ask(check)
+
+
+@pytest.fixture(scope="module")
+def repo(new_repo):
+    files = {f"m{n}.py": f"import hub\n{lines(20, n)}def test(): hub.f()\n" for n in range(20)}
+    return new_repo(files | {"hub.py": "def f(): pass\n"}, {"hub.py": "def f(a): pass\n"})
+
+
+@pytest.fixture
+def database(tmp_path, monkeypatch):
+    monkeypatch.setenv("SIZECHECK_CACHE_DIR", str(tmp_path))
+    return tmp_path / "facts.sqlite"
+
+
+def execute(database, statement):
+    with closing(sqlite3.connect(database)) as connection, connection:
+        return connection.execute(statement).fetchall()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda path: path.write_bytes(b"not a database" * 99),
+        lambda path: path.write_bytes(path.read_bytes()[:6000]),
+        lambda path: execute(path, "UPDATE entries SET value = (SELECT max(value) FROM entries)"),
+        lambda path: execute(path, "ALTER TABLE entries DROP COLUMN checksum"),
+    ],
+    ids=["garbage", "cut short", "wrong values", "older layout"],
+)
+def test_a_damaged_cache_is_ignored_and_rebuilt(repo, database, damage):
+    wanted = repo.ask(check)
+    damage(database)
+    assert repo.ask(check) == repo.ask(check) == wanted
+    assert execute(database, "SELECT count(checksum) FROM entries")[0][0] > 20
+
+
+def test_a_locked_or_unwritable_cache(repo, database, monkeypatch):
+    wanted = repo.ask(check)
+    with closing(sqlite3.connect(database)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        assert repo.ask(check) == wanted
+    monkeypatch.setenv("SIZECHECK_CACHE_DIR", str(database / "below a file"))
+    assert repo.ask(check) == wanted
+    with pytest.raises(SizecheckError, match="could not be written"):
+        scan(root=repo.path)
+
+
+def test_after_a_scan_nothing_at_the_head_is_parsed(repo, database, monkeypatch):
+    assert scan(root=repo.path) == 21
+    parsed = []
+    monkeypatch.setattr(workers, "digest", lambda *job: parsed.append(job[2]) or digesting.digest(*job))
+    repo.ask(check)
+    assert set(parsed) == {b"def f(): pass\n"}
+
+
+def test_the_cache_is_bounded(database, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_BYTES", 200_000)
+    store = cache.Cache()
+    for batch in range(60):
+        store.put({f"{batch} {n}": bytes(1000) for n in range(20)})
+        store.save()
+    assert store.get(["0 0", "59 19"]).keys() == {"59 19"}
+    store.close()
+    assert database.stat().st_size < 400_000
+
+
+def test_workers_give_the_same_facts_and_never_import_the_repository(repo, database, monkeypatch, tmp_path):
+    wanted = repo.ask(check)
+    database.unlink()
+    (tmp_path / "typing.py").write_text("open('imported', 'w')")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(workers, "BATCH_BYTES", 15_000)
+    assert repo.ask(check) == wanted
+    assert not (tmp_path / "imported").exists()

@@ -1,0 +1,146 @@
+"""Changed exports, and who still uses them."""
+
+import pytest
+
+from sizecheck_core import assess_risk, score
+
+CLASS = "class A:\n    def __init__(self): pass\n    def m(self): pass\n    def n(self): pass\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "wanted"),
+    [
+        (
+            "a.py",
+            "def f(a, b):\n    return 'x'\n",
+            '# c\ndef f(\n  a,\n  b,\n):\n  """Doc."""\n  return "x"  # c\r\n',
+            "",
+        ),
+        (
+            "a.py",
+            "def f():\n    if x:\n        a()\n        b()\n",
+            "def f():\n    if x:\n        a()\n    b()\n",
+            "f body",
+        ),
+        ("a.py", "X = (1,)\nY = 'a b'\nZ = '', 'a'\n", "X = (1)\nY = 'ab'\nZ = 'a', ''\n", "X body, Y body, Z body"),
+        ("a.py", "def f(): pass\ndef _g(): pass\n", "def f(a): pass\ndef _g(a): pass\nH = 1\n", "H added, f signature"),
+        ("a.py", "__all__ = ['f', 'g']\nf = g = h = 1\n", "__all__ = ['f']\nf = g = h = 2\n", "f body, g removed"),
+        ("a.py", CLASS, CLASS.replace("m(self)", "m(self, a)"), "A body, A.m signature"),
+        ("a.py", CLASS, CLASS.replace("__init__(self)", "__init__(self, a)"), "A signature"),
+        ("p/__init__.py", "from .a import f, g\nimport os\n", "from .a import f\n", "g removed"),
+        ("tests/a.py", "def f(): pass\n", "def g(): pass\n", ""),
+        (
+            "a.ts",
+            "export const f = (a) => { return 'x' }",
+            '/** c */\nexport const f = (a) => {\n  return "x";\n};\n',
+            "",
+        ),
+        ("a.js", "export function f() { return 1 }", "export function f() { return\n1 }", "f body"),
+        (
+            "a.ts",
+            "const a = 1, b = 1\nexport { a as c }",
+            "const a = 2, b = 2\nexport { a as c, b }",
+            "b added, c body",
+        ),
+        (
+            "a.ts",
+            "export default function f() {}\nexport type T = 1",
+            "export default function f(a) {}",
+            "T removed, f signature",
+        ),
+        (
+            "a.js",
+            "function f() {}\nmodule.exports = { f, g() {} }",
+            "function f() { 1 }\nmodule.exports = { f }",
+            "f body, g removed",
+        ),
+        ("a.go", "package a\nconst (\nA = iota\nB\n)\n", "package a\nconst (\nA = iota\nc\nB\n)\n", "B body"),
+        (
+            "a.go",
+            "package a\ntype T int\nfunc (t T) m() {}\n",
+            "package a\n// T.\ntype T int\nfunc (t T) m() { x() }\n",
+            "",
+        ),
+        ("a.go", "package a\nfunc (t *T) M() {}\n", "package a\nfunc (t *T) M(a int) {}\n", "T body, T.M signature"),
+        ("a.rs", "pub struct S;\nfn g() {}", "#[derive(Debug)]\npub struct S;\nfn g() { 1; }", "S body"),
+        (
+            "a.rs",
+            "pub fn f() {}\n#[cfg(test)]\nmod t {}",
+            "/// Doc.\npub fn f() {}\n#[cfg(test)]\nmod t { fn a() {} }",
+            "",
+        ),
+        (
+            "A.java",
+            "public class A { void m() {} }\nclass B {}",
+            "public class A { }\nclass B { int x; }",
+            "A body, A.m removed",
+        ),
+    ],
+)
+def test_what_changed(new_repo, path, old, new, wanted):
+    repo = new_repo({path: old}, {path: new})
+    with repo.open() as change:
+        symbols, points = assess_risk(change).impacted.symbols, score(change)
+    assert ", ".join(sorted(f"{symbol.name} {symbol.change}" for symbol in symbols)) == wanted
+    assert (points.exports_changed, points.not_evaluated) == (sum("." not in symbol.name for symbol in symbols), ())
+
+
+def left_behind(repo):
+    symbols = repo.ask(assess_risk).impacted.symbols
+    return {
+        symbol.name: [f"{place.path}:{place.line}" for place in symbol.used_at]
+        for symbol in symbols
+        if symbol.used_by and symbol.breaking
+    }
+
+
+PYTHON = {
+    "p/__init__.py": "from ._a import f as g\n",
+    "p/_a.py": "def f(a): pass\ndef other(): pass\n",
+    "by_name.py": "from p import g\n\n# g\ng(1)\n",
+    "by_module.py": "import p\n\ndef h():\n    p.g(1)\n",
+    "not_it.py": "from p._a import other\ndef f(): other()\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("new", "wanted"),
+    [
+        ("def f(a, b): pass\n", {"f": ["by_module.py:4", "by_name.py:4"]}),
+        ("", {"f": ["by_module.py:4", "by_name.py:4", "p/__init__.py:1"]}),
+        ("def f(a: int, b=1): pass\n", {}),
+        ("from ._b import f\n", {}),
+    ],
+)
+def test_users_are_seen_through_reexports(new_repo, new, wanted):
+    assert (
+        left_behind(new_repo(PYTHON, {"p/_a.py": f"{new}def other(): pass\n", "p/_b.py": "def f(a): pass\n"})) == wanted
+    )
+
+
+def test_an_updated_user_is_not_left_behind(new_repo):
+    barrel = {"a.ts": "export function f() {}", "index.ts": "export * from './a'"}
+    users = dict.fromkeys(("old.ts", "new.ts"), "import * as lib from '.'\nlib.f()")
+    change = {"a.ts": "export function f(x) {}", "new.ts": "import * as lib from '.'\nlib.f(1)"}
+    assert left_behind(new_repo(barrel | users, change)) == {"f": ["old.ts:2"]}
+
+
+def test_a_renamed_file_leaves_its_importers_behind(new_repo):
+    text = "def f():\n    return 1\n"
+    repo = new_repo({"a.py": text, "user.py": "from a import f\nf()\n"}, {"a.py": None, "b.py": text})
+    assert left_behind(repo) == {"f": ["user.py:2"]}
+
+
+def test_a_name_that_moves_within_a_go_package_is_still_there(new_repo):
+    files = {"go.mod": "module m\n", "p/a.go": "package p\nfunc F() {}\nfunc G() {}\n", "p/b.go": "package p\n"}
+    user = {"u.go": 'package m\nimport "m/p"\nfunc U() {\np.F()\np.G()\n}\n'}
+    repo = new_repo(files | user, {"p/a.go": "package p\n", "p/b.go": "package p\nfunc F() {}\n"})
+    assert left_behind(repo) == {"G": ["u.go:5"]}
+
+
+def test_only_callers_of_the_lost_overload_count(new_repo):
+    old = "public class A { public A() {} public A(int x) {} }"
+    users = {"B.java": "class B { A a = new A(); }", "C.java": "class C {\nA a;\nvoid m() { a = new A(g(1, 2)); } }"}
+    assert left_behind(new_repo({"A.java": old} | users, {"A.java": old.replace("int x", "int x, int y")})) == {
+        "A": ["C.java:3"]
+    }

@@ -1,0 +1,232 @@
+"""Which tests a change selects, in what order, and with what commands."""
+
+import json
+
+import pytest
+
+from sizecheck_core import assess_risk, select_tests, to_data
+from sizecheck_core._internal.impact import commands, reach
+
+LIB = "def f():\n    return 1\n\ndef other():\n    return 0\n"
+CLASS = "class A:\n    def run(self):\n        return 1\n    def rest(self):\n        return 0\n"
+
+
+def case(imports, body):
+    return f"{imports}\ndef test():\n    {body}\n"
+
+
+def script(imports, body):
+    return f"{imports}\ntest('it', () => {body})\n"
+
+
+# The first file is edited. Exactly the tests with `yes` in their path are selected.
+CASES = {
+    "functions, not files": {
+        "p/_lib.py": LIB,
+        "p/__init__.py": "from ._lib import f as g, other\n",
+        "mid.py": "import p\nVALUE = p.g()\ndef unrelated(): pass\n",
+        "test_yes1.py": case("from mid import VALUE", "assert VALUE"),
+        "test_yes2.py": case("from unittest import mock", "mock.patch('p._lib.f')"),
+        "test_other.py": case("import p, mid", "p.other(), mid.unrelated()"),
+    },
+    "methods": {
+        "a.py": CLASS,
+        "b.py": "from a import A\nclass Sub(A): pass\nclass B:\n    def run(self): pass\ndef call(x): x.run()\n",
+        "test_yes.py": case("from b import Sub, call", "call(Sub())"),
+        "test_other_class.py": case("from b import B, call", "call(B())"),
+        "test_other_method.py": case("from a import A", "A().rest()"),
+    },
+    "a framework's hook": {
+        "a.py": "import threading\n" + CLASS.replace("class A", "class A(threading.Thread)") + "def x(y): y.run()\n",
+        "test_yes.py": case("from a import A", "A().start()"),
+    },
+    "dispatch by name": {
+        "a.py": CLASS.replace("run", "on_key")
+        + "    def go(self, kind): getattr(self, f'on_{kind}')\ndef x(y): y.on_key()\n",
+        "test_yes.py": case("from a import A", "A().go('key')"),
+    },
+    "registration": {
+        "views.py": "from app import app\n@app.route('/')\ndef index():\n    return 1\n",
+        "app.py": "app = make()\nname = 'x'\n",
+        "test_yes.py": case("from app import app", "app.get('/')"),
+        "test_other.py": case("from app import name", "name"),
+    },
+    "fixtures": {
+        "lib.py": LIB,
+        "t/conftest.py": "import lib, pytest\n@pytest.fixture(name='made')\ndef _make():\n    return lib.f()\n",
+        "t/test_yes1.py": "def test(made): pass\n",
+        "t/test_yes2.py": "@pytest.mark.usefixtures('made')\ndef test(): pass\n",
+        "t/test_other.py": "def test(): pass\n",
+        "u/conftest.py": "import lib, pytest\n@pytest.fixture(autouse=True)\ndef always():\n    lib.f()\n",
+        "u/test_yes3.py": "def test(): pass\n",
+        "u/test_helpers.py": "def helper(): pass\n",
+    },
+    "module-level code": {
+        "lib.py": LIB + "print(f())\n",
+        "mid.py": "import lib",
+        "test_yes.py": case("import mid", "pass"),
+    },
+    "a command named in a string": {
+        "app/commands/dump.py": CLASS,
+        "test_yes.py": case("", "call_command('dump')"),
+        "test_other.py": case("", "call_command('load')  # dump"),
+    },
+    "data named in a string": {
+        "d/a.csv": "1",
+        "lib.py": "def f(): open('d/a.csv')",
+        "test_yes.py": case("import lib", "lib.f()"),
+    },
+    "a manifest": {
+        "a/pyproject.toml": "# 1",
+        "a/test_yes.py": case("", "0"),
+        "b/setup.py": "",
+        "b/test_b.py": case("", "0"),
+    },
+    "javascript": {
+        "lib.js": "export const f = () => 1\nexport const g = () => 0\n",
+        "index.js": "import { f } from './lib'\nexport { f as default }\nexport * from './lib'\n",
+        "yes.test.js": script("import h from '.'", "h()"),
+        "other.test.js": script("import { g } from '.'", "g()"),
+        "test/helper.js": "import h from '..'\nh()\n",
+        "test/fixtures/app.test.js": script("import h from '../..'", "h()"),
+    },
+    "a runner's set-up file": {
+        "a/setup.ts": "globalThis.x = 1",
+        "a/vitest.config.ts": "export default { test: { setupFiles: ['./setup.ts'] } }",
+        "a/package.json": "{}",
+        "a/yes.test.ts": script("", "x"),
+        "b/other.test.ts": script("", "x"),
+    },
+    "go interfaces": {
+        "p/t.go": "package p\ntype T struct{}\nfunc (T) Run() int { return 1 }\nfunc New() I { return T{} }\nfunc G() {}\n",
+        "go.mod": "module m\n",
+        "p/i.go": "package p\ntype I interface{ Run() int }\n",
+        "q/yes_test.go": 'package q\nimport "m/p"\nfunc TestA(t *T) { p.New().Run() }\n',
+        "r/other_test.go": 'package r\nimport "m/p"\nfunc TestA(t *T) { p.G() }\n',
+    },
+    "java": {
+        "src/main/java/p/A.java": "package p;\npublic class A { int work() { return 1; } int go() { return work(); } void rest() {} }",
+        "src/test/java/p/yesTest.java": "package p;\nclass yesTest { @Test void t() { new A().go(); } }",
+        "src/test/java/p/OtherTest.java": "package p;\nclass OtherTest { @Test void t() { new A().rest(); } }",
+    },
+}
+
+
+def selected(repo, **options):
+    return [test.path for test in repo.ask(select_tests, **options).tests]
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_what_is_selected(new_repo, name):
+    files = CASES[name]
+    path, text = next(iter(files.items()))
+    report = new_repo(files, {path: text.replace("1", "2")}).ask(select_tests)
+    assert {test.path for test in report.tests} == {name for name in files if "yes" in name}
+    assert report.unseen == ()
+
+
+BASE = {
+    "lib.py": LIB,
+    "mid.py": "from lib import f\ndef g(): f()\ndef h(): pass\n",
+    "test_a_far.py": case("from mid import g", "g()"),
+    "test_lib.py": case("from lib import f", "f()"),
+    "test_loads.py": case("from mid import h", "h()"),
+    "test_smoke.py": case("", "0"),
+}
+EDIT = {"lib.py": LIB.replace("1", "2")}
+
+
+def test_order_reasons_and_commands(new_repo):
+    repo = new_repo(BASE, EDIT | {"test_smoke.py": case("", "1")})
+    report = repo.ask(select_tests)
+    assert [(test.path, test.reason) for test in report.tests] == [
+        ("test_smoke.py", "changed"),
+        ("test_lib.py", "test -> f in lib.py"),
+        ("test_a_far.py", "test -> g -> f in lib.py"),
+    ]
+    assert repo.ask(select_tests, top=1).commands[0].argv == ("python", "-m", "pytest", "test_smoke.py")
+    assert list(repo.ask(assess_risk).prioritized_test_commands[0].related_test_files) == selected(repo)
+    short = to_data(report, limit=2)
+    assert (short["commands"][0]["argv"], short["truncated"]) == (["python", "-m", "pytest"], {"/tests": 3})
+
+
+def test_comments_and_prose_select_nothing(new_repo):
+    change = {"lib.py": f'"""Doc."""\n# c\n{LIB}', "test_lib.py": BASE["test_lib.py"] + "# c\n", "README.md": "x"}
+    report = new_repo(BASE, change).ask(select_tests)
+    assert (report.tests, report.unseen, report.total) == ((), (), 4)
+
+
+def test_a_removed_name_breaks_everything_that_loads_its_importer(new_repo):
+    assert "test_loads.py" in selected(new_repo(BASE, {"lib.py": "def other():\n    return 0\n"}))
+
+
+def test_what_cannot_be_followed_or_is_untested_is_said(new_repo):
+    report = new_repo(BASE, {"lib.py": LIB.replace("0", "2"), "a.rb": "x", "page.html": "x"}).ask(select_tests)
+    assert report.unseen == ("a.rb", "page.html")
+    assert [(found.name, found.path, found.line) for found in report.untested] == [("other", "lib.py", 4)]
+
+
+def test_always_run(new_repo):
+    repo = new_repo(BASE | {"sizecheck.toml": 'always-run = ["*smoke*"]'}, EDIT)
+    assert selected(repo)[-1] == "test_smoke.py"
+    assert selected(repo, always_run=["test_loads.py"])[-1] == "test_loads.py"
+
+
+def test_only_history_below_the_base_counts(new_repo):
+    repo = new_repo(BASE)
+    for number in range(4):
+        repo.commit({"lib.py": f"{LIB}# {number}\n", "test_smoke.py": f"{case('', '0')}# {number}\n"})
+    repo.commit(EDIT)
+    assert "test_smoke.py" in selected(repo, selector={"base": "HEAD^"})
+    assert "test_smoke.py" not in selected(repo, selector={"base": "main"})
+
+
+def test_past_the_budget_it_widens(new_repo, monkeypatch):
+    monkeypatch.setattr(reach, "MOST_FILES", 1)
+    report = new_repo(BASE, EDIT).ask(select_tests)
+    assert {test.path for test in report.tests} == {"test_lib.py", "test_a_far.py", "test_loads.py"}
+    assert "imports alone" in report.notes[-1]
+
+
+def test_a_long_command_is_divided(new_repo, monkeypatch):
+    monkeypatch.setattr(commands, "MOST_CHARACTERS", 45)
+    assert [command.argv[3:] for command in new_repo(BASE, EDIT).ask(select_tests).commands] == [
+        ("test_lib.py",),
+        ("test_a_far.py",),
+    ]
+
+
+JAVA_TEST = "class ATest { @Test void t() {} }"
+
+
+@pytest.mark.parametrize(
+    ("files", "test", "wanted"),
+    [
+        ({}, {"test_a.py": "import unittest\nclass TestA: pass"}, ".: python -m unittest test_a.py"),
+        ({"s/manage.py": ""}, {"s/a/tests.py": "class TestA: pass"}, "s: python manage.py test a.tests"),
+        ({}, {"a.test.js": "import 'node:test'"}, ".: node --test a.test.js"),
+        ({}, {"a.test.js": "test()"}, None),
+        (
+            {
+                "package.json": json.dumps({"devDependencies": {"vitest": "3"}}),
+                "pnpm-lock.yaml": "",
+                "p/package.json": "{}",
+            },
+            *({"p/a.test.js": "test()"}, ".: pnpm exec vitest run p/a.test.js"),
+        ),
+        (
+            {"p/package.json": json.dumps({"scripts": {"test": "jest --ci"}})},
+            *({"p/-a.test.js": "test()"}, "p: npm run test -- --runTestsByPath ./-a.test.js"),
+        ),
+        (
+            {"pom.xml": ""},
+            {"src/test/ATest.java": JAVA_TEST},
+            ".: mvn test -Dtest=ATest -Dsurefire.failIfNoSpecifiedTests=false",
+        ),
+        ({"build.gradle.kts": ""}, {"src/test/ATest.java": JAVA_TEST}, ".: gradle test --tests ATest"),
+    ],
+)
+def test_only_runners_with_evidence_are_named(new_repo, files, test, wanted):
+    report = new_repo(files, test).ask(select_tests)
+    assert [f"{command.cwd}: {' '.join(command.argv)}" for command in report.commands] == [wanted][: bool(wanted)]
+    assert any("no test runner" in note for note in report.notes) == (wanted is None)
