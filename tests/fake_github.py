@@ -20,7 +20,8 @@ class GitHub:
 
     def __init__(self):
         self.files, self.pull, self.contents = [], {}, {}
-        self.requests = []
+        self.comments, self.labels = [], []
+        self.requests, self.connection = [], None
         self.failure = None
         self.zero_pages_over = 100
         self.hang = None
@@ -39,17 +40,38 @@ class GitHub:
             size, page = int(query["per_page"]), int(query["page"])
             listed = self.files[:3000][(page - 1) * size : page * size]
             return 200, [file | {"additions": 0} for file in listed] if size > self.zero_pages_over else listed
+        if path.startswith("issues/"):
+            return 200, self.answer_on_issue(method, path.removeprefix("issues/"), body)
         if text := self.contents.get(path.removeprefix("contents/")):
             return 200, {"content": base64.b64encode(text.encode()).decode()}
         return 404, {"message": "Not Found"}
+
+    def answer_on_issue(self, method, path, body):
+        match method, *path.split("/", 2):
+            case "POST", "7", "comments":
+                self.comments.append(body | {"id": len(self.comments), "user": {"type": "Bot"}})
+            case "PATCH", "comments", number:
+                self.comments[int(number)] |= body
+            case "POST", "7", "labels":
+                self.labels += body["labels"]
+            case "DELETE", "7", "labels", name:
+                self.labels.remove(name)
+        return self.comments if "comments" in path else [{"name": name} for name in self.labels]
 
 
 @contextmanager
 def serving(github, monkeypatch):
     class Handler(BaseHTTPRequestHandler):
+        def read_body(self):
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            while self.headers["Transfer-Encoding"] == "chunked" and (size := int(self.rfile.readline(), 16)):
+                body += self.rfile.read(size + 2)[:size]
+            return body
+
         def respond(self):
             url = urlsplit(self.path)
-            body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "null")
+            body = json.loads(self.read_body() or "null")
+            github.connection = self.connection
             github.requests.append((self.command, self.headers["Host"], url.path))
             path = unquote(url.path.partition("/repos/o/r/")[2])
             status, answer = github.answer(self.command, path, dict(parse_qsl(url.query)), body)

@@ -100,3 +100,11 @@ class Repo:
 
 def totals(report):
     return report.files_count, report.added, report.deleted
+
+
+def assert_snapshot(name, text):
+    """Run pytest with UPDATE_SNAPSHOTS=1 to rewrite the file, then read its diff."""
+    path = PROJECT / "tests/snapshots" / name
+    if os.environ.get("UPDATE_SNAPSHOTS"):
+        path.write_bytes(text.encode())
+    assert text == path.read_text(encoding="utf-8")

@@ -2,13 +2,16 @@
 
 import json
 import os
+import socket
+import threading
 
 import anyio
 import jsonschema
 import pytest
 from mcp import Client, StdioServerParameters
 
-from support import SCRIPTS
+from sizecheck_mcp._server import list_tools
+from support import SCRIPTS, assert_snapshot, lines
 
 
 def talk(conversation, command="sizecheck-mcp", *arguments, **options):
@@ -39,3 +42,79 @@ def test_scoring_on_both_protocols(command, options):
     assert "files[0].size" in good.content[1].text
     jsonschema.validate({"files": [file]}, tool.input_schema)
     jsonschema.validate(good.structured_content, tool.output_schema)
+
+
+def test_tool_definitions_are_public():
+    tools = [tool.model_dump(by_alias=True, exclude_none=True) for tool in list_tools()]
+    assert all(tool["annotations"]["readOnlyHint"] for tool in tools)
+    assert not any({"run", "apply", "verify"} & tool["inputSchema"]["properties"].keys() for tool in tools)
+    assert_snapshot("tools.json", json.dumps(tools, indent=1) + "\n")
+
+
+@pytest.fixture(scope="module")
+def hub(new_repo):
+    tests = {f"tests/test_{n}.py": f"from hub import f\ndef test_{n}(): f()\n" for n in range(320)}
+    change = {"hub.py": "def f(a): pass\n", "a.py": lines(1000, "a"), "b.py": lines(1000, "b")}
+    return new_repo(tests | {"hub.py": "def f(): pass\n"}, change)
+
+
+def test_every_answer_is_short_and_fits_its_schema(hub, monkeypatch, tmp_path):
+    monkeypatch.setenv("SIZECHECK_CACHE_DIR", str(tmp_path))
+    before, messages = hub.fingerprint(), []
+    change = {"root": str(hub.path), "base": "main"}
+
+    async def on_progress(progress, total, message):
+        messages.append(message)
+
+    async def conversation(client):
+        tools = (await client.list_tools()).tools[1:]
+        answers = [(tool, await client.call_tool(tool.name, change, progress_callback=on_progress)) for tool in tools]
+        mistakes = [change | {"base": "nope"}, change | {"run": True}, change | {"limit": "3"}, {"pr": []}]
+        errors = [await client.call_tool("select_tests", mistake) for mistake in mistakes]
+        return answers, errors, await client.call_tool("select_tests", change | {"limit": 400})
+
+    answers, errors, whole = talk(conversation)
+    for tool, answer in answers:
+        jsonschema.validate(answer.structured_content, tool.output_schema)
+        assert answer.content[0].text.startswith('{"verdict":')
+        assert len(answer.content[0].text) < 8000
+    assert (
+        answers[0][1].structured_content["truncated"]["/tests/tests"] == len(whole.structured_content["tests"]) == 320
+    )
+    assert all(error.is_error for error in errors)
+    assert any("source files" in message for message in messages)
+    assert hub.fingerprint() == before
+
+
+def test_the_server_can_be_confined(hub, new_repo):
+    inside = hub.path / "tests"
+
+    async def conversation(client):
+        return [
+            await client.call_tool("classify_change", {"root": str(root)}) for root in (hub.path, inside, inside / "..")
+        ]
+
+    assert [answer.is_error for answer in talk(conversation, "sizecheck", "mcp", "--allow", str(hub.path))] == [
+        False
+    ] * 3
+    assert [answer.is_error for answer in talk(conversation, "sizecheck-mcp", "--allow", str(inside))] == [True] * 3
+
+
+def test_a_slow_call_blocks_nothing_and_can_be_cancelled(hub, github):
+    github.hang = threading.Event()
+
+    async def conversation(client):
+        async with anyio.create_task_group() as group:
+            group.start_soon(client.call_tool, "classify_change", {"pr": "o/r#7"})
+            while not github.requests:
+                await anyio.sleep(0.02)
+            answer = await client.call_tool("classify_change", {"root": str(hub.path)})
+            group.cancel_scope.cancel()
+        # gh hangs up only when its worker has been stopped.
+        return answer, await anyio.to_thread.run_sync(lambda: github.connection.recv(1, socket.MSG_PEEK))
+
+    try:
+        answer, from_gh = talk(conversation)
+    finally:
+        github.hang.set()
+    assert (answer.is_error, from_gh) == (False, b"")

@@ -19,9 +19,11 @@ if TYPE_CHECKING:
     from sizecheck_core._internal.impact.selection import SelectedTest, TestsReport, UntestedDefinition
     from sizecheck_core._internal.impact.symbols import ChangedSymbol, Place
     from sizecheck_core._internal.opening import OpenChange, open_change
+    from sizecheck_core._internal.overview import Area, ChangeId, CheckReport, FileToRead
     from sizecheck_core._internal.report import (
         apply_split,
         assess_risk,
+        check,
         classify,
         plan_split,
         run_tests,
@@ -46,12 +48,16 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AppliedRule",
+    "Area",
+    "ChangeId",
     "ChangedSymbol",
+    "CheckReport",
     "DirectoryChurn",
     "ExplainedFile",
     "Explanation",
     "FileChurn",
     "FileStat",
+    "FileToRead",
     "GitError",
     "GitHubError",
     "Impacted",
@@ -85,6 +91,7 @@ __all__ = [
     "Via",
     "apply_split",
     "assess_risk",
+    "check",
     "classify",
     "from_data",
     "json_schema",
@@ -109,7 +116,8 @@ _HOMES = {
     "impact.selection": "SelectedTest TestsReport UntestedDefinition",
     "impact.symbols": "ChangedSymbol Place",
     "opening": "OpenChange open_change",
-    "report": "apply_split assess_risk classify plan_split run_tests scan select_tests verify_split",
+    "overview": "Area ChangeId CheckReport FileToRead",
+    "report": "apply_split assess_risk check classify plan_split run_tests scan select_tests verify_split",
     "scoring": "score",
     "settings": "Settings Thresholds",
     "size.review": "ExplainedFile Explanation LineCounts Reading ReviewReport SetAside",

@@ -9,4 +9,4 @@ def run(options: Namespace) -> int:
     except ModuleNotFoundError:
         hint = "From a clone of sizecheck, run `pip install packages/sizecheck-mcp`."
         raise SizecheckError("the MCP server is not installed", hint) from None
-    return main([])
+    return main([f"--allow={folder}" for folder in options.allow])

@@ -46,7 +46,7 @@ def read_file(name: str, flag: str) -> bytes:
         raise InputError(f"{name} cannot be read: {error.strerror}", f"Give {flag} a file, or - for stdin.") from None
 
 
-def show(options: Namespace, change: OpenChange, report: object, **details: object) -> None:
+def show(options: Namespace, change: OpenChange, report: object, *, has_notes: bool = False, **details: object) -> None:
     """Print the report in the chosen format. Its text and Markdown forms are in the command's render module."""
     if options.format in ("json", "paths"):
         say(f"measured {change.summary}")
@@ -57,7 +57,7 @@ def show(options: Namespace, change: OpenChange, report: object, **details: obje
         output = render(report, change.summary, **details)
     if change.is_empty:
         say("nothing to size")
-    for note in change.notes:
+    for note in () if has_notes else change.notes:
         say(note)
     if output:
         print(output)

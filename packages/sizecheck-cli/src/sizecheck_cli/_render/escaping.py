@@ -8,6 +8,7 @@ import re
 _BRACKET_COMMAND = r"(?<=##)\[|(?<=##vso)\["
 _CI_COMMAND = rf"(?<!\S):(?=:)|{_BRACKET_COMMAND}"
 _PUNCTUATION = r"[\\`*_\[\]<>|~&!$#]|^[-+=]|(?<=\d)[.)](?= )"
+_LONGEST_LABEL = 48
 _AUTOLINK = r"(?i)@|#(?=\d)|:(?=//|[\w+-]+:)|www(?=\.)|gh-(?=\d)"
 
 
@@ -45,6 +46,14 @@ def _literal(text: str) -> str:
     # GitHub finds mentions after it has removed backslashes, so only a zero-width space stops one.
     marked = re.sub(_AUTOLINK, "\\g<0>\0", text)
     return re.sub(_PUNCTUATION, r"\\\g<0>", marked).replace("\0", "&#8203;")
+
+
+def label(text: str, *, keep_end: bool = True) -> str:
+    """For between quotes in Mermaid: short, and with an entity for each character that could be syntax."""
+    text = plain(text)
+    if len(text) > _LONGEST_LABEL:
+        text = f"...{text[-_LONGEST_LABEL:]}" if keep_end else f"{text[:_LONGEST_LABEL]}..."
+    return re.sub(r"[^A-Za-z0-9 /,]", lambda match: f"#{ord(match[0])};", text)
 
 
 def as_json(data: object) -> str:

@@ -40,10 +40,13 @@ def _form(report: RiskReport, summary: str, style: Style) -> str:
     )
 
 
+def what_happened(symbol: ChangedSymbol) -> str:
+    return _CHANGES[symbol.change] if symbol.breaking else "has a new signature that takes the old arguments"
+
+
 def left_behind(symbol: ChangedSymbol, name: Callable[[str], str]) -> str:
-    change = _CHANGES[symbol.change] if symbol.breaking else "has a new signature that takes the old arguments"
     users = some([name(f"{place.path}:{place.line}") for place in symbol.used_at])
-    return f"{name(symbol.name)} in {name(symbol.file_path)} {change}; used at {users}"
+    return f"{name(symbol.name)} in {name(symbol.file_path)} {what_happened(symbol)}; used at {users}"
 
 
 def _dependent(file: ImpactedFile, name: Callable[[str], str]) -> str:

@@ -25,9 +25,9 @@ def paths(report: TestsReport, summary: str) -> str:
 def _form(report: TestsReport, summary: str, style: Style) -> str:
     tests = [f"{style.name(test.path)}: {style.words(test.reason)}" for test in report.tests]
     untested = [f"{style.name(found.name)} at {style.name(f'{found.path}:{found.line}')}" for found in report.untested]
-    commands = [style.name(command_line(command)) for command in report.commands if is_short(command)]
-    if len(commands) < len(report.commands):
-        commands.append(style.words("Too long to show: `--run` runs every command, and `--json` has them."))
+    commands = [style.name(line) for line in dict.fromkeys(map(_short_line, report.commands))]
+    if not all(map(_is_short, report.commands)):
+        commands.append(style.words("Where the list is long, this runs its whole module. `--run` runs just the list."))
     return blocks(
         f"{style.title}Tests: {count(report)}\nChange: {style.words(summary)}",
         style.listing("Most likely to fail first", tests, _MOST, "--format paths"),
@@ -47,10 +47,14 @@ def caveats(report: TestsReport) -> list[str]:
     return [*([unseen] if report.unseen else []), *report.notes]
 
 
-def is_short(command: TestCommand) -> bool:
+def _is_short(command: TestCommand) -> bool:
     return len(command_line(command)) <= _LONGEST_COMMAND
 
 
-def command_line(command: TestCommand) -> str:
+def _short_line(command: TestCommand) -> str:
+    return command_line(command, whole_module=not _is_short(command))
+
+
+def command_line(command: TestCommand, *, whole_module: bool = False) -> str:
     move = "" if command.cwd == "." else f"cd {shlex.quote('./' * command.cwd.startswith('-') + command.cwd)} && "
-    return move + shlex.join(command.argv)
+    return move + shlex.join(command.module_argv if whole_module else command.argv)

@@ -1,0 +1,154 @@
+"""The tools: their arguments, and how each is answered. Nothing here writes, or runs the project's code."""
+
+import json
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, NamedTuple
+
+import attrs
+from attrs import frozen
+
+import sizecheck_core as core
+from sizecheck_core import InputError, OpenChange
+
+MOST_CHARACTERS = 7000  # about 2,000 tokens
+_LIMITS = (25, 15, 10, 7, 5, 3, 2, 1)
+
+
+@frozen(kw_only=True)
+class _Change:
+    root: Annotated[str | None, "The repository's folder. Default: the server's own"] = None
+    base: Annotated[str | None, "Take the commits since the merge base with this ref"] = None
+    head: Annotated[str | None, "Where those commits end. Default: HEAD"] = None
+    since: Annotated[str | None, "Take everything from the merge base with this ref to the working tree"] = None
+    staged: Annotated[bool, "Take what is staged"] = False
+    pr: Annotated[str | int | None, "Take a GitHub pull request: its number, owner/repo#N or its URL"] = None
+    exclude: Annotated[tuple[str, ...] | None, "Globs for files that need no reading"] = None
+    limit: Annotated[int | None, "The most entries in a list. Default: what fits in about 2,000 tokens"] = None
+
+
+@frozen(kw_only=True)
+class _Classify(_Change):
+    body: Annotated[str | None, "The change's description"] = None
+    explain: Annotated[bool, "Add each rule that applied, and each file's bucket"] = False
+
+
+@frozen(kw_only=True)
+class _Risk(_Change):
+    depth: Annotated[int, "Hops of dependents to list"] = 2
+
+
+@frozen(kw_only=True)
+class _Tests(_Change):
+    top: Annotated[int | None, "Keep the first so many, and make the commands for those"] = None
+    always_run: Annotated[tuple[str, ...] | None, "Globs for tests to select whatever changed"] = None
+
+
+@frozen(kw_only=True)
+class _Split(_Change):
+    body: Annotated[str | None, "The change's description"] = None
+    max_lines: Annotated[int | None, "Lines to read in a part. Default: what is rated Orange"] = None
+    max_parts: Annotated[int, "Parts in a plan"] = 3
+    count_all: Annotated[bool, "Judge by every line, not only those to read"] = False
+
+
+@frozen(kw_only=True)
+class _Check(_Split):
+    fail_on: Annotated[tuple[str, ...] | None, "Limits to list in `gate`, such as red, size:huge or risk:high"] = None
+
+
+@frozen
+class _Envelope:
+    """What every answer has beside its report."""
+
+    verdict: Annotated[str, "The answer in one sentence"]
+    measured: Annotated[str, "Which change this is"]
+    notes: tuple[str, ...]
+
+
+def _review_verdict(report: core.ReviewReport) -> str:
+    reading = report.reading
+    return f"{reading.tier}: {reading.lines:,} of {report.lines.total:,} lines need reading; action: {reading.action}."
+
+
+def _risk_verdict(report: core.RiskReport) -> str:
+    behind = sum(bool(symbol.used_by) and symbol.breaking for symbol in report.impacted.symbols)
+    warning = f"; unchanged files still use {behind:,} of the removed or re-signed exports" if behind else ""
+    return f"The risk is {report.risk.level}, {report.risk.score} of 100{warning}."
+
+
+def _tests_verdict(report: core.TestsReport) -> str:
+    caveat = "; the list is not complete, see `unseen`" if report.unseen else ""
+    return f"{report.selected:,} of {report.total:,} test files can be affected{caveat}."
+
+
+class Tool(NamedTuple):
+    description: str
+    arguments: type[_Change]
+    report: type
+    ask: Callable[..., Any]
+    verdict: Callable[[Any], str]
+    default: Literal["commits", "branch", "uncommitted"]
+
+    def input_schema(self) -> dict[str, Any]:
+        return core.json_schema(self.arguments) | {"additionalProperties": False}
+
+    def output_schema(self) -> dict[str, Any]:
+        envelope, report = core.json_schema(_Envelope), core.json_schema(self.report)
+        description = "The full length of each list that was cut, by JSON pointer. Raise `limit` to get more"
+        truncated = {"type": "object", "additionalProperties": {"type": "integer"}, "description": description}
+        return report | {
+            "properties": envelope["properties"] | report["properties"] | {"truncated": truncated},
+            "required": list(dict.fromkeys([*envelope["required"], *report["required"], "truncated"])),
+        }
+
+    def read(self, arguments: dict[str, Any]) -> _Change:
+        known = attrs.fields_dict(self.arguments)
+        if unknown := sorted(arguments.keys() - known.keys()):
+            raise InputError(f"this tool has no argument {unknown[0]}", f"It takes {', '.join(known)}.")
+        return core.from_data(arguments, self.arguments)
+
+    def answer(self, arguments: _Change, progress: Callable[[int, int], None]) -> dict[str, Any]:
+        options = attrs.asdict(arguments)
+        limit = options.pop("limit")
+        choice = {name: options.pop(name) for name in (*attrs.fields_dict(_Change), "body") if name in options}
+        with core.open_change(**choice, default=self.default, progress=progress) as change:
+            report = self.ask(change, **options)
+            for size in _LIMITS if limit is None else [limit]:
+                data = self._shortened(change, report, size)
+                if len(json.dumps(data)) <= MOST_CHARACTERS:
+                    break
+        return data
+
+    def _shortened(self, change: OpenChange, report: object, limit: int) -> dict[str, Any]:
+        envelope = core.to_data(_Envelope(self.verdict(report), change.summary, change.notes))
+        data = core.to_data(report, limit=limit)
+        return envelope | data | {"notes": list(dict.fromkeys([*envelope["notes"], *data.get("notes", ())]))}
+
+
+TOOLS = {
+    "check_change": Tool(
+        "Start here. A verdict on a change, with its size, reviewability, risk, tests and split. "
+        "By default: the current branch with its uncommitted files.",
+        *(_Check, core.CheckReport, core.check, lambda report: report.verdict, "branch"),
+    ),
+    "classify_change": Tool(
+        "Whether a change can be reviewed as it is, and how many of its lines need reading. "
+        "By default: the current branch's commits.",
+        *(_Classify, core.ReviewReport, core.classify, _review_verdict, "commits"),
+    ),
+    "assess_risk": Tool(
+        "What a change can break: a score, its dependents, and the files that still use removed or re-signed exports. "
+        "By default: what is not committed yet.",
+        *(_Risk, core.RiskReport, core.assess_risk, _risk_verdict, "uncommitted"),
+    ),
+    "select_tests": Tool(
+        "The test files that a change can break, likeliest first, with commands for you to run. "
+        "By default: the current branch with its uncommitted files.",
+        *(_Tests, core.TestsReport, core.select_tests, _tests_verdict, "branch"),
+    ),
+    "plan_split": Tool(
+        "How to split a large change into an ordered stack in which every step still works. It only plans. "
+        "By default: the current branch's commits.",
+        *(_Split, core.SplitReport, core.plan_split, lambda report: report.recommendation, "commits"),
+    ),
+}
