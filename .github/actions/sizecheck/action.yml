@@ -1,0 +1,92 @@
+name: sizecheck
+description: Report a change's size, reviewability, risk, tests and split, and optionally gate on them.
+
+inputs:
+  fail-on:
+    description: Limits that fail the job, separated by spaces or commas, such as "red risk:high". Default is the setting.
+    default: ""
+  base:
+    description: What to compare with. Default is the pull request's base, or the commit before a push.
+    default: ""
+  comment:
+    description: Keep one comment on the pull request up to date. Needs `pull-requests` write access.
+    default: "false"
+  label:
+    description: Keep a `size/small`, `size/medium`, `size/large` or `size/huge` label. Needs the same access.
+    default: "false"
+  path:
+    description: Where the repository is checked out.
+    default: .
+  token:
+    description: For fetching history, the comment and the label.
+    default: ${{ github.token }}
+
+outputs:
+  verdict:
+    description: One sentence that says what to do.
+    value: ${{ steps.report.outputs.verdict }}
+  size:
+    description: small, medium, large or huge.
+    value: ${{ steps.report.outputs.size }}
+  tier:
+    description: The tier of the lines to read, from Green to Black.
+    value: ${{ steps.report.outputs.tier }}
+  risk:
+    description: none, low, medium or high.
+    value: ${{ steps.report.outputs.risk }}
+  risk-score:
+    description: From 0 to 100.
+    value: ${{ steps.report.outputs.risk-score }}
+  report:
+    description: The path of the whole report, as JSON.
+    value: ${{ steps.report.outputs.report }}
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v6
+      with:
+        python-version: "3.13"
+        update-environment: false
+
+    # -P and -I keep the checked-out code, which may be a stranger's, off Python's import path.
+    - id: install
+      name: Install sizecheck
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        home="$RUNNER_TEMP/sizecheck"
+        packages="$GITHUB_ACTION_PATH/../../../packages"
+        "$PYTHON" -P -m venv "$home"
+        python="$home/bin/python"
+        [ -e "$python" ] || python="$home/Scripts/python.exe"
+        "$python" -P -m pip install --quiet "$packages/sizecheck-core[code]" "$packages/sizecheck-cli"
+        echo "python=$python" >> "$GITHUB_OUTPUT"
+
+    - uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/sizecheck-cache
+        key: sizecheck-${{ runner.os }}-${{ github.sha }}
+        restore-keys: sizecheck-${{ runner.os }}-
+
+    - id: report
+      name: Report
+      shell: bash
+      env:
+        PYTHON: ${{ steps.install.outputs.python }}
+        SIZECHECK_CACHE_DIR: ${{ runner.temp }}/sizecheck-cache
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_BASE: ${{ inputs.base }}
+        INPUT_COMMENT: ${{ inputs.comment }}
+        INPUT_LABEL: ${{ inputs.label }}
+        INPUT_PATH: ${{ inputs.path }}
+        GH_TOKEN: ${{ inputs.token }}
+      run: '"$PYTHON" -I "$GITHUB_ACTION_PATH/report.py"'
+
+    - if: ${{ !cancelled() && steps.report.outputs.report != '' }}
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/sizecheck-cache
+        key: sizecheck-${{ runner.os }}-${{ github.sha }}

@@ -1,0 +1,20 @@
+name: sizecheck
+
+on: pull_request
+
+permissions:
+  contents: read
+  pull-requests: write
+
+jobs:
+  sizecheck:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/sizecheck
+        with:
+          comment: true
+          label: true
+          fail-on: black
