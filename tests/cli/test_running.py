@@ -26,7 +26,8 @@ PROJECTS = {
     },
     "node": {
         "lib.mjs": "export const f = () => 1\n",
-        "a.test.mjs": "import { f } from './lib.mjs'\nimport test from 'node:test'\ntest('f', () => { if (f() > 2) throw 0 })",
+        "a.test.mjs": "import { f } from './lib.mjs'\nimport test from 'node:test'\n"
+        "test('f', () => { if (f() > 2) throw 0 })",
         "broken.test.mjs": "import 'node:test'\nthrow new Error()\n",
     },
     "go": {

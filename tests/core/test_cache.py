@@ -47,6 +47,7 @@ def test_on_demand_equals_a_full_parse(new_repo, tmp_path_factory, project, data
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SIZECHECK_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         cold, warm = repo.ask(check), repo.ask(check)
+        patch.setenv("SIZECHECK_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         patch.setattr(Graph, "search", lambda graph, targets: graph.link(graph.sources))
         assert cold == warm == repo.ask(check)
 
@@ -102,6 +103,13 @@ def test_after_a_scan_nothing_at_the_head_is_parsed(repo, database, monkeypatch)
     monkeypatch.setattr(workers, "digest", lambda *job: parsed.append(job[2]) or digesting.digest(*job))
     repo.ask(check)
     assert set(parsed) == {b"def f(): pass\n"}
+
+
+def test_remembered_links_follow_each_edit(new_repo, database):
+    repo = new_repo({"a.py": "print(1)\n", "b.py": "", "test_c.py": "import b\ndef test(): pass\n"})
+    for text, selected in ("y = 1\n", 0), ("import a\n", 1), ("import a\ny = 2\n", 1), ("y = 1\n", 0):
+        report = repo.write({"a.py": "print(2)\n", "b.py": text}).ask(check, {"since": "HEAD"})
+        assert report.tests.selected == selected
 
 
 def test_the_cache_is_bounded(database, monkeypatch):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from sizecheck_core import assess_risk, select_tests, to_data
-from sizecheck_core._internal.impact import commands, reach
+from sizecheck_core._internal.impact import commands, reach, steps
 
 LIB = "def f():\n    return 1\n\ndef other():\n    return 0\n"
 CLASS = "class A:\n    def run(self):\n        return 1\n    def rest(self):\n        return 0\n"
@@ -98,14 +98,16 @@ CASES = {
         "b/other.test.ts": script("", "x"),
     },
     "go interfaces": {
-        "p/t.go": "package p\ntype T struct{}\nfunc (T) Run() int { return 1 }\nfunc New() I { return T{} }\nfunc G() {}\n",
+        "p/t.go": "package p\ntype T struct{}\nfunc (T) Run() int { return 1 }\n"
+        "func New() I { return T{} }\nfunc G() {}\n",
         "go.mod": "module m\n",
         "p/i.go": "package p\ntype I interface{ Run() int }\n",
         "q/yes_test.go": 'package q\nimport "m/p"\nfunc TestA(t *T) { p.New().Run() }\n',
         "r/other_test.go": 'package r\nimport "m/p"\nfunc TestA(t *T) { p.G() }\n',
     },
     "java": {
-        "src/main/java/p/A.java": "package p;\npublic class A { int work() { return 1; } int go() { return work(); } void rest() {} }",
+        "src/main/java/p/A.java": "package p;\npublic class A { int work() { return 1; }"
+        " int go() { return work(); } void rest() {} }",
         "src/test/java/p/yesTest.java": "package p;\nclass yesTest { @Test void t() { new A().go(); } }",
         "src/test/java/p/OtherTest.java": "package p;\nclass OtherTest { @Test void t() { new A().rest(); } }",
     },
@@ -182,7 +184,7 @@ def test_only_history_below_the_base_counts(new_repo):
 
 
 def test_past_the_budget_it_widens(new_repo, monkeypatch):
-    monkeypatch.setattr(reach, "MOST_FILES", 1)
+    monkeypatch.setattr(reach, "BUDGET", steps.Budget(1, 1))
     report = new_repo(BASE, EDIT).ask(select_tests)
     assert {test.path for test in report.tests} == {"test_lib.py", "test_a_far.py", "test_loads.py"}
     assert "imports alone" in report.notes[-1]
@@ -203,7 +205,7 @@ JAVA_TEST = "class ATest { @Test void t() {} }"
     ("files", "test", "wanted"),
     [
         ({}, {"test_a.py": "import unittest\nclass TestA: pass"}, ".: python -m unittest test_a.py"),
-        ({"s/manage.py": ""}, {"s/a/tests.py": "class TestA: pass"}, "s: python manage.py test a.tests"),
+        ({"s/manage.py": "import django"}, {"s/a/tests.py": "class TestA: pass"}, "s: python manage.py test a.tests"),
         ({}, {"a.test.js": "import 'node:test'"}, ".: node --test a.test.js"),
         ({}, {"a.test.js": "test()"}, None),
         (

@@ -15,7 +15,8 @@ SUITE = f'"{sys.executable}" -B -m unittest discover -q'
 
 
 def module(name, size, uses=None):
-    return f"{f'from {uses} import f as below' if uses else 'below = int'}\n{lines(size, name)}def f():\n    return below()\n"
+    start = f"from {uses} import f as below" if uses else "below = int"
+    return f"{start}\n{lines(size, name)}def f():\n    return below()\n"
 
 
 def case(name):

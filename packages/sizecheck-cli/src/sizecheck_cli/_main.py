@@ -35,6 +35,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         _discard_output()
         say(f"error: {error}. Check the file's permissions and the disk's free space.")
         return FAILED
+    if argv is None:
+        gc.freeze()  # spares the exit a walk over everything that the report built
     return status
 
 

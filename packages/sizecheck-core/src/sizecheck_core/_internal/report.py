@@ -1,4 +1,4 @@
-"""The questions that can be asked of an open change."""
+"""The questions that can be asked of an open change. What most reports do not need is imported late."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -18,10 +18,8 @@ from sizecheck_core._internal.overview import ChangeId, CheckReport, areas_of, f
 from sizecheck_core._internal.scoring import score
 from sizecheck_core._internal.settings import Settings
 from sizecheck_core._internal.size.review import ReviewReport
-from sizecheck_core._internal.split.planning import Limits, split_report
+from sizecheck_core._internal.split.limits import Limits
 from sizecheck_core._internal.split.report import SplitReport
-from sizecheck_core._internal.split.stack import make_branches
-from sizecheck_core._internal.split.verifying import verify
 from sizecheck_core._internal.text import some
 
 
@@ -56,7 +54,12 @@ def plan_split(
     change: OpenChange, *, max_lines: int | None = None, max_parts: int = 3, count_all: bool = False
 ) -> SplitReport:
     """How to split the change. A part fits when it is Orange or better, or has at most `max_lines` to read."""
-    return split_report(change._subject, Limits(max_lines, max_parts, count_all))
+    limits = Limits(max_lines, max_parts, count_all)
+    if limits.allow(*limits.measure(change._subject.review)):
+        return SplitReport(1, "not_needed", (), "The change fits as it is.", (), (), ())
+    from sizecheck_core._internal.split.planning import Planner
+
+    return Planner(change._subject, limits).report()
 
 
 @os_errors_explained()
@@ -64,6 +67,8 @@ def apply_split(change: OpenChange, report: SplitReport, *, prefix: str) -> Spli
     """Make the first plan as the new branches `prefix/1`, `prefix/2` and so on, and return the report with them."""
     if not report.plans:
         return report
+    from sizecheck_core._internal.split.stack import make_branches
+
     return evolve(report, branches=make_branches(_comparison(change), report.plans[0], prefix))
 
 
@@ -74,6 +79,8 @@ def verify_split(
     """Run a shell command on each step of the first plan, and return the report with the results."""
     if not report.plans:
         return report
+    from sizecheck_core._internal.split.verifying import verify
+
     return evolve(report, verification=verify(_comparison(change), report.plans[0], command, starting))
 
 

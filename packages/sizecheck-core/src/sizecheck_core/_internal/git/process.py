@@ -112,6 +112,7 @@ class Git:
                 stdout=subprocess.PIPE,
                 stderr=stderr,
                 bufsize=2**16,
+                pipesize=2**20 if "--buffer" in arguments else -1,  # so that git can work ahead
             )
         except (OSError, ValueError) as error:
             raise GitError(f"git could not be started: {error}", "Install git 2.34 or later, on PATH.") from None

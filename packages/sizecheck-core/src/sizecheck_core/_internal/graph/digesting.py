@@ -6,6 +6,7 @@ from typing import Literal
 
 from sizecheck_core._internal import languages
 from sizecheck_core._internal.languages.facts import UNREAD, Facts
+from sizecheck_core._internal.languages.language import UNREADABLE
 from sizecheck_core._internal.text import as_utf8, decode
 
 Depth = Literal["words", "imports", "facts"]
@@ -23,12 +24,14 @@ def split_words(text: bytes) -> list[bytes]:
 def digest(depth: Depth, extension: str, content: bytes) -> bytes:
     language = languages.load(languages.language_of(f".{extension}"))
     source = _normalised(content)
-    if depth == "words":
-        marks = [word.encode() for word, pattern in language.markers.items() if pattern.search(source)]
-        return b" ".join([b"", *set(split_words(source)), *marks, b""])
     is_minified = len(source) > _LONGEST_MEAN_LINE * (source.count(b"\n") + 10)
+    is_unreadable = len(content) > MOST_BYTES or is_minified or b"\0" in source[:8000]
+    if depth == "words":
+        marks = [marker.word for marker in language.markers if marker.is_in(source)] + [UNREADABLE] * is_unreadable
+        words = b" ".join([b"", *set(split_words(source)), *map(str.encode, marks), b""])
+        return b" ".join(set(split_words(language.import_text(source)))) + b"\n" + words
     try:
-        if len(content) > MOST_BYTES or is_minified or b"\0" in source[:8000]:
+        if is_unreadable:
             facts = UNREAD
         elif depth == "imports" and language.scan_imports:
             facts = Facts(language.scan_imports(source))

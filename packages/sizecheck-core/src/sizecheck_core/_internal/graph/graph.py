@@ -1,8 +1,9 @@
 """The links between one tree's files. A file is read only once its text shows that it may matter."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import Any
 
 from sizecheck_core._internal import languages
 from sizecheck_core._internal.files.names import file_name, folder_of
@@ -15,10 +16,20 @@ from sizecheck_core._internal.languages.tree import Tree
 Edge = tuple[str, Link]  # the importer, and its link
 
 
+Remember = Callable[[object, Callable[[], Any]], Any]  # given a question about links, and how to answer it
+
+
+def _work_out(_: object, answer: Callable[[], Any]) -> Any:
+    return answer()
+
+
 class Graph:
     """`unindexed` files are not in the word index as this tree has them, so they are always candidates."""
 
-    def __init__(self, tree: Tree, sources: Collection[str], unindexed: Collection[str] = ()) -> None:
+    def __init__(
+        self, tree: Tree, sources: Collection[str], unindexed: Collection[str] = (), remember: Remember = _work_out
+    ) -> None:
+        self.remember = remember
         self.tree, self.sources, self._unindexed = tree, sources, unindexed
         self._languages: dict[str, Language] = {}
         self._links: dict[str, list[Link]] = {}
@@ -117,10 +128,6 @@ class Graph:
         found = self.tree.words.files_with(words)
         return {path for path in (*found, *self._unindexed) if path in self.sources} if self._unindexed else found
 
-    def unread(self) -> set[str]:
-        """The files that may have mattered so far, but could not be parsed."""
-        return {path for path in self._links if not self.tree.imports(path).was_read}
-
     def edges_to(self, target: str, word: str | None = None) -> list[Edge]:
         """The links that reach a file. From its own package, only users of `word`, or of any of its names."""
         self.search([target])
@@ -154,6 +161,13 @@ class Graph:
             if line:
                 lines[source] = min(line, lines.get(source, line))
         return lines
+
+    def dependents_of(self, targets: Sequence[str], *, through_parents: bool = True) -> dict[str, dict[str, int]]:
+        def answer() -> dict[str, dict[str, int]]:
+            self.search(targets)
+            return {target: self.dependents(target, through_parents=through_parents) for target in targets}
+
+        return dict(self.remember(("dependents", targets, through_parents), answer)) if targets else {}
 
     def _line_of_use(self, source: str, link: Link, target: str) -> int | None:
         scope = self.scope(source)

@@ -1,14 +1,18 @@
 """Following imports to the end."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from sizecheck_core._internal.files.names import folder_of
 from sizecheck_core._internal.graph.graph import Graph
 from sizecheck_core._internal.languages import language_of
 
 
-def loaders_of(graph: Graph, paths: Iterable[str]) -> dict[str, tuple[str, int]]:
+def loaders_of(graph: Graph, paths: Sequence[str]) -> dict[str, tuple[str, int]]:
     """Every file that loads one of `paths`, however indirectly: which one, and in how many hops."""
+    return dict(graph.remember(("loaders", list(paths)), lambda: _search(graph, paths))) if paths else {}
+
+
+def _search(graph: Graph, paths: Sequence[str]) -> dict[str, tuple[str, int]]:
     found = {path: (path, 0) for path in paths}
     level, compiled = list(found), set()
     while level:

@@ -31,16 +31,15 @@ def missing_parsers() -> SizecheckError | None:
 
 
 @functools.cache
-def _version() -> str:
-    """Changes with the extractors' source and the grammars' versions, so that no fact goes stale."""
+def version() -> str:
+    """Changes with the grammars, the extractors and the graph's own code, so that no entry goes stale."""
     spec = find_spec("tree_sitter")
     installed = os.listdir(os.path.dirname(os.path.dirname(spec.origin))) if spec and spec.origin else []
     stamp = zlib.crc32(repr(sorted(name for name in installed if name.startswith("tree_sitter"))).encode())
-    folders = os.walk(os.path.dirname(languages.__file__))
-    sources = sorted(
+    folders = (found for module in (languages, digesting) for found in os.walk(os.path.dirname(module.__file__ or "")))
+    for path in sorted(
         os.path.join(folder, name) for folder, _, names in folders for name in names if name.endswith(".py")
-    )
-    for path in (digesting.__file__, *sources):
+    ):
         with open(path, "rb") as file:
             stamp = zlib.crc32(file.read(), stamp)
     return f"{stamp:08x}"
@@ -58,7 +57,7 @@ class Store:
         return {path: self._contents[blob] for path, blob in files.items() if blob in self._contents}
 
     def words(self, files: Mapping[str, str]) -> dict[str, bytes]:
-        """Each file's distinct words, with a space on both sides of each. A missing blob is left out."""
+        """For each file that is there: a line of its imports' words, then all its words, each between spaces."""
         keys = _keys("words", files)
         found = dict(self._digests("words", keys.values()))
         return {path: found[key] for path, key in keys.items() if key in found}
@@ -114,9 +113,13 @@ class Store:
 
 
 def _keys(depth: Depth, files: Mapping[str, str]) -> dict[str, str]:
-    start = f"{_version()} {depth}"
+    start = f"{version()} {depth}"
     return {path: f"{start} {path[path.rfind('.') + 1 :]} {blob}" for path, blob in files.items()}
 
 
+def has_quick_imports(path: str) -> bool:
+    return languages.load(language_of(path)).scan_imports is not None
+
+
 def _with_quick_imports(files: Mapping[str, str]) -> dict[str, str]:
-    return {path: blob for path, blob in files.items() if languages.load(language_of(path)).scan_imports}
+    return {path: blob for path, blob in files.items() if has_quick_imports(path)}

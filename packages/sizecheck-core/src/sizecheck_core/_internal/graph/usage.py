@@ -55,7 +55,7 @@ def _edges_for(graph: Graph, path: str, name: str) -> list[Edge]:
     edges = [
         (source, link)
         for source, link in graph.edges_to(path, name)
-        if link.binding not in ("effect", "parent") and link.name in ("", EVERY_NAME, first)
+        if (link.alias or link.binding not in ("effect", "parent")) and link.name in ("", EVERY_NAME, first)
     ]
     if len(edges) <= _MANY_IMPORTERS and "." not in name:
         return edges

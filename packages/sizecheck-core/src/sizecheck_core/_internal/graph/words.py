@@ -29,6 +29,17 @@ class WordIndex:
                 index[word].append(path)
         return index
 
+    @cached_property
+    def _importers(self) -> dict[bytes, list[str]]:
+        index = defaultdict(list)
+        for path, words in self._words.items():
+            for word in words[: words.index(b"\n")].split():
+                index[word].append(path)
+        return index
+
+    def files_importing(self, word: str) -> set[str]:
+        return set(self._importers.get(encode_path(word), ()))
+
     def missing(self) -> list[str]:
         """The files whose blobs the repository lacks."""
         return sorted(self._sources.keys() - self._words.keys())
@@ -45,7 +56,8 @@ class WordIndex:
         return b" %s " % encode_path(word) in self._words.get(path, b"")
 
     def size(self, path: str) -> int:
-        return len(self._words.get(path, b""))
+        words = self._words.get(path, b"\n")
+        return len(words) - words.index(b"\n") - 1
 
     def _lookup(self, word: bytes) -> set[str]:
         if word not in self._found:

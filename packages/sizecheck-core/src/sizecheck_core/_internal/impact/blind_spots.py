@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from sizecheck_core._internal.change import SUBMODULE_MODE
-from sizecheck_core._internal.files.names import extension
+from sizecheck_core._internal.files.names import extension, is_generated, is_vendored
 from sizecheck_core._internal.impact.deltas import codebase_of, find_deltas
+from sizecheck_core._internal.languages.language import UNREADABLE
 from sizecheck_core._internal.subject import Subject
 from sizecheck_core._internal.text import counted, some
 
@@ -41,5 +42,7 @@ def _notes(subject: Subject) -> Iterator[str]:
         yield f"Uses in the repository's {counted(count, f'.{ending} file')} cannot be seen."
     if missing := code.words.missing():
         yield f"The repository lacks the content of {some(missing)}, so uses there cannot be seen."
-    if skipped := sorted(graph.unread() - deltas.keys()):
+    endings = tuple({f".{extension(path)}" for path in live})
+    unread = [path for path in code.words.files_with(UNREADABLE) - deltas.keys() if path.endswith(endings)]
+    if skipped := sorted(path for path in unread if not is_vendored(path) and not is_generated(path)):
         yield f"Too large, minified or binary, so uses there cannot be seen: {some(skipped)}."

@@ -34,13 +34,13 @@ def direct_dependents(code: Codebase, deltas: Iterable[Delta]) -> dict[str, dict
     """For each changed file that can affect others: its dependents, each with a line."""
     files = [delta.file for delta in deltas if not delta.is_inert]
     gone = {file.path: file.path_before for file in files if file.path_before not in code.listing and file.old_mode}
-    code.after.search(file.path for file in files if file.path in code.listing)
+    current = code.after.dependents_of([file.path for file in files if file.path in code.listing])
     if gone:
         code.before.search(gone.values())
     found = {}
     for file in files:
         lines = code.before.dependents(gone[file.path]) if file.path in gone else {}
-        lines |= code.after.dependents(file.path) if file.path in code.listing else {}
+        lines |= current.get(file.path, {})
         found[file.path] = {path: line for path, line in lines.items() if path in code.listing and path != file.path}
     return found
 
@@ -63,9 +63,8 @@ def impacted_files(
         if distance == depth or not frontier:
             break
         expanded.update(frontier)
-        code.after.search(frontier)
         # Everything in a package runs its `__init__.py`, which is news only when that file itself has changed.
-        hop = {path: code.after.dependents(path, through_parents=False) for path in frontier}
+        hop = code.after.dependents_of(frontier, through_parents=False)
     return sorted(impacted.values(), key=lambda file: (file.distance, file.path))
 
 

@@ -12,12 +12,12 @@ from sizecheck_core._internal.graph.graph import Graph
 from sizecheck_core._internal.impact.cochange import History
 from sizecheck_core._internal.impact.deltas import codebase_of, find_deltas
 from sizecheck_core._internal.impact.reach import Hit
-from sizecheck_core._internal.impact.steps import COMMON_WORD
 from sizecheck_core._internal.subject import Subject
 
 _MOST_WORDS = 40
 _MOST_LINES = 200  # of each side of each of as many edits
 _USUAL_VOCABULARY = 6000  # bytes of distinct words in a test file
+_COMMON_WORD = 60  # files
 _SMALL_MODULE = 12  # test files
 _IDENTIFIER = re.compile(rb"[A-Za-z_]\w{4,}")
 
@@ -123,7 +123,9 @@ class _Matcher:
     def by_module(self, words: Sequence[str]) -> dict[str, float]:
         holders = []
         for files in map(self._graph.files_mentioning, _commonest(words)):
-            modules = {self._graph.language(file).module_of(file) for file in files} if len(files) < COMMON_WORD else ()
+            modules = (
+                {self._graph.language(file).module_of(file) for file in files} if len(files) < _COMMON_WORD else ()
+            )
             groups = (self._by_module.get(module, ()) for module in modules)
             holders.append([test for tests in groups if len(tests) < _SMALL_MODULE for test in tests])
         return self._shares(holders)

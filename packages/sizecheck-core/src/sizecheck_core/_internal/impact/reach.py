@@ -12,16 +12,17 @@ from typing import NamedTuple, TypeVar
 
 from sizecheck_core._internal.graph.graph import Graph
 from sizecheck_core._internal.graph.loaders import loaders_of
-from sizecheck_core._internal.impact.steps import Node, Step, step_from
+from sizecheck_core._internal.impact.steps import BUDGET, Node, Step, budget_for, step_from
 from sizecheck_core._internal.languages.facts import MODULE, Definition
 
 K = TypeVar("K")
 Chain = tuple[Node, ...]
 
-MOST_FILES = 250  # past this many, the rest of the search goes by imports alone
 _FEW_WIDENINGS = 8  # more than these share one search by imports
 _DOUBT_PER_IMPORT = 0.7
+_NEARLY_ALL = 0.8
 _EVERY_TEST = -1
+_GIVEN_UP = Step(widens=True)
 
 
 class Hit(NamedTuple):
@@ -36,15 +37,25 @@ class Reach:
         self._graph, self._removed = graph, removed
         self._seeds = sorted(set(seeds))
         self._steps: dict[Node, Step] = {}
+        # A change of many files gets the usual budget to start from.
+        self._most_files = min(BUDGET.files, budget_for(graph).files + len({seed.path for seed in self._seeds}))
         self._files: set[str] = set()
-        self._explore(self._seeds)
-        self.was_cut_short = any(node.path not in self._files for node in self._steps)
+        self._explore(self._seeds, is_first=True)
+        self.was_cut_short = any(step is _GIVEN_UP for step in self._steps.values())
         widened = sorted({node.path for node, step in self._steps.items() if step.widens})
-        groups = [(path,) for path in widened] if len(widened) <= _FEW_WIDENINGS else [tuple(widened)]
+        groups = (
+            [(path,) for path in widened]
+            if len(widened) <= _FEW_WIDENINGS and not self.was_cut_short
+            else [tuple(widened)]
+        )
         self._loaders = {
             group: {path: way for path, way in loaders_of(graph, group).items() if path in graph.tests}
             for group in groups
         }
+        if self.was_cut_short:  # so the classes could not be followed to their ends either
+            self._steps |= {
+                step.owner: _GIVEN_UP for step in self._steps.values() if step.owner and step.owner not in self._steps
+            }
         while owners := {step.owner for step in self._steps.values() if step.owner and step.owner not in self._steps}:
             self._explore(owners)
         cases = {_case_of(node) for node in self._steps if node.path in graph.tests}
@@ -55,20 +66,30 @@ class Reach:
             self._file_masks[case.path] |= bit
         self._masks = self._solve()
 
-    def _explore(self, nodes: Iterable[Node]) -> None:
+    def _explore(self, nodes: Iterable[Node], *, is_first: bool = False) -> None:
         level = sorted(nodes)
+        widened: list[str] = []
         while level:
             files = {node.path for node in level}
-            if len(self._files | files) > MOST_FILES:
-                self._steps.update(dict.fromkeys(level, Step(widens=True)))
+            if len(self._files | files) > self._most_files or self._reaches_most(widened):
+                self._steps.update(dict.fromkeys(level, _GIVEN_UP))
                 return
             self._files |= files
             self._graph.tree.load_facts(path for path in files if path in self._graph.sources)
             self._graph.search(files)
             steps = {node: step_from(self._graph, node, self._removed.get(node)) for node in level}
             self._steps.update(steps)
+            widened = sorted({node.path for node, step in steps.items() if step.widens}) if is_first else []
             found = {other for step in steps.values() for other in (*step.users, *step.callers)}
             level = sorted(found.difference(self._steps))
+
+    def _reaches_most(self, widened: Sequence[str]) -> bool:
+        """In a large project, there is no point in going on once nearly every test is selected."""
+        if not widened or budget_for(self._graph) is BUDGET:
+            return False
+        return len(self._graph.tests.intersection(loaders_of(self._graph, widened))) > _NEARLY_ALL * len(
+            self._graph.tests
+        )
 
     def _solve(self) -> dict[Node, int]:
         """For each node, the tests that it reaches."""

@@ -12,7 +12,7 @@ from sizecheck_core._internal.impact.cochange import history_of
 from sizecheck_core._internal.impact.commands import TestCommand, commands_for
 from sizecheck_core._internal.impact.deltas import codebase_of, find_deltas
 from sizecheck_core._internal.impact.ranking import likelihoods
-from sizecheck_core._internal.impact.reach import MOST_FILES, Hit, Reach
+from sizecheck_core._internal.impact.reach import Hit, Reach
 from sizecheck_core._internal.impact.seeds import Seeds
 from sizecheck_core._internal.impact.steps import Node
 from sizecheck_core._internal.subject import Subject
@@ -123,7 +123,7 @@ def tests_report(subject: Subject, top: int | None, always_run: Sequence[str] | 
     commands, without = commands_for(graph, tests)
     notes = [*subject.shared(blind_spots), *selection.seeds.notes]
     if selection.reach.was_cut_short:
-        notes.append(f"The change reaches over {MOST_FILES} files, so the rest was followed by imports alone.")
+        notes.append("The change reaches so much code that the rest was followed by imports alone.")
     if without:
         notes.append(f"The repository shows no test runner for {some(without)}.")
     if globs and subject.files and not always:

@@ -1,6 +1,7 @@
 """One step outwards from a definition: what else changes when it does."""
 
 import math
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,9 +12,22 @@ from sizecheck_core._internal.impact.deltas import CONSTRUCTORS
 from sizecheck_core._internal.languages import language_of
 from sizecheck_core._internal.languages.facts import MAIN, MODULE, Definition
 
-COMMON_WORD = 60  # files; a name that more of them hold says too little to be followed by its spelling alone
+_MOST_SEARCHED = 200  # files whose text is read to look for one string
 _SELF = ("self", "cls", "this")
 _PACKAGE_FILES = ("__init__", "__main__", "index", "mod")
+
+
+class Budget(NamedTuple):
+    files: int  # past this many, the rest of the search goes by imports alone
+    common_word: int  # a name that more files hold says too little to be followed by its spelling alone
+
+
+# In a large project, a search that spreads seldom stops before it has reached nearly everything.
+BUDGET, LARGE_PROJECT_BUDGET, LARGE_PROJECT = Budget(250, 60), Budget(40, 12), 2000
+
+
+def budget_for(graph: Graph) -> Budget:
+    return BUDGET if len(graph.sources) < LARGE_PROJECT else LARGE_PROJECT_BUDGET
 
 
 class Node(NamedTuple):
@@ -41,15 +55,24 @@ def step_from(graph: Graph, node: Node, removed: Definition | None = None) -> St
     if definition and definition.kind == "member":
         return _member_step(graph, node.path, definition)
     users = {Node(use.path, use.user) for use in uses_of(graph, *node) if use.how in ("name", "maybe")} - {node}
+    users = {user for user in users if not _is_only_decorated_by(graph, user, node.name)}
     if node.path in graph.tests:
         return Step(tuple(sorted(users)))
     has_own_users = any(user.path not in graph.tests for user in users)
     users.update(_naming_it_in_strings(graph, node, has_own_users=has_own_users))
     if not definition or not definition.decorators:
         return Step(tuple(sorted(users)))
-    # `@app.route(...)` hands the function to `app`. A bare `@register` hands it to nobody knows whom.
-    holders = set(_holders(graph, node.path, definition))
-    return Step(tuple(sorted(users | holders)), widens=not (holders or has_own_users))
+    # `@app.route(...)` hands the function to `app`. If nothing else names it, a framework finds it by loading its file.
+    return Step(tuple(sorted(users.union(_holders(graph, node.path, definition)))), widens=not has_own_users)
+
+
+def _is_only_decorated_by(graph: Graph, user: Node, name: str) -> bool:
+    """A function under `@app.route` does not run the other routes."""
+    found = graph.scope(user.path).definitions.get(user.name)
+    if not found or not found.decorators or found.kind != "function" or user.path in graph.tests:
+        return False
+    chains = [chain for chain in found.uses if name in chain.split(".")]
+    return bool(chains) and all(chain in found.decorators and not chain.endswith(name) for chain in chains)
 
 
 def _holders(graph: Graph, path: str, definition: Definition) -> Iterator[Node]:
@@ -65,7 +88,7 @@ def _member_step(graph: Graph, path: str, member: Definition) -> Step:
     files = [file for file in graph.files_mentioning(name) if language_of(file) == language.name]
     if name == "__init_subclass__":  # runs for a class statement, not for an instance
         return Step(tuple(sorted(set(_subclassers(graph, owner)))))
-    if "implicit" in member.traits or len(files) > COMMON_WORD:
+    if "implicit" in member.traits or len(files) > budget_for(graph).common_word:
         return Step((owner,), doubts=(0.1 if name in CONSTRUCTORS else 1.2, 0))
     graph.tree.load_facts(files)
     lineage = _lineage(graph, owner, member.bases)
@@ -152,7 +175,7 @@ def _lineage(graph: Graph, start: Node, traits: tuple[str, ...] = ()) -> set[Nod
 def _naming_it_in_strings(graph: Graph, node: Node, *, has_own_users: bool) -> Iterator[Node]:
     """`"app.views.index"` and `"app.cli:main"`. What no code outside the tests names may go by a looser string."""
     module = _module_name(node.path)
-    for file, text, users in _strings_with(graph, f"{module} {node.name}"):
+    for file, text, users in _strings_with(graph, module, node.name):
         if f".{module}.{node.name}." in f".{text.replace(':', '.')}.":
             yield from (Node(file, user) for user in users)
     beside = graph.scope(node.path).by_string.get(node.name, ())
@@ -186,10 +209,13 @@ def _module_name(path: str) -> str:
     return file_name(folder_of(path)[:-1]) or stem(path) if stem(path) in _PACKAGE_FILES else stem(path)
 
 
-def _strings_with(graph: Graph, words: str) -> Iterator[tuple[str, str, list[str]]]:
-    files = sorted(graph.files_mentioning(words))
-    if len(files) <= COMMON_WORD:
-        graph.tree.load_facts(files)
-        first = words.split()[0] if words.strip() else words
-        for file in files:
-            yield from ((file, text, users) for text, users in graph.scope(file).by_string.items() if first in text)
+def _strings_with(graph: Graph, module: str, name: str = "") -> Iterator[tuple[str, str, list[str]]]:
+    """Strings that hold the module's name, and `name` just after it: each with its file and its users there."""
+    files = graph.files_mentioning(f"{module} {name}")
+    if not module or len(files) > _MOST_SEARCHED:
+        return
+    # The closing quote tells most strings from imports, without parsing.
+    quoted = re.compile(re.escape(module) + (rf"[.:]{re.escape(name)}" if name else "") + r"""[\w.-]*["'`]""")
+    for file, source in sorted(graph.tree.texts(files).items()):
+        if quoted.search(source):
+            yield from ((file, text, users) for text, users in graph.scope(file).by_string.items() if module in text)

@@ -1,9 +1,10 @@
 """Changed exports, with the unchanged files that still use those that were removed or re-signed."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Annotated
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from sizecheck_core._internal.change import FileChange
 from sizecheck_core._internal.graph.codebase import Codebase
@@ -14,6 +15,7 @@ from sizecheck_core._internal.impact.deltas import Export, How, codebase_of, fin
 from sizecheck_core._internal.languages import language_of
 from sizecheck_core._internal.languages.facts import MODULE
 from sizecheck_core._internal.subject import Subject
+from sizecheck_core._internal.text import shared_length
 
 
 @frozen
@@ -47,7 +49,8 @@ def find_symbols(subject: Subject) -> list[ChangedSymbol]:
     for path, delta in subject.shared(find_deltas).items():
         for export in exports.get(path, ()):
             uses = _uses(code, delta.file, export, changed) if export.how in ("removed", "signature") else []
-            symbols.append(_symbol(path, export, _that_call_it(code.after, export, uses)))
+            symbol = _symbol(path, export, _that_call_it(code.after, export, uses))
+            symbols.append(evolve(symbol, breaking=False) if _calls_still_fit(code.after, symbol, export) else symbol)
         if delta.file.old_path and not subject.is_test(path):
             symbols += _left_by_move(code, delta.file.old_path, changed)
     return sorted(symbols, key=_urgency)
@@ -113,6 +116,26 @@ def _that_call_it(graph: Graph, export: Export, uses: list[Use]) -> list[Use]:
         calls += [Use(file, MODULE, line, "name") for line in lines]
         calls += [use for use in uses if use.path == file and is_heir and not by_count]
     return calls
+
+
+def _calls_still_fit(graph: Graph, symbol: ChangedSymbol, export: Export) -> bool:
+    """Whether every user passes only leading arguments that are as they were, and nothing after those is required."""
+    old, new = export.difference.old, export.difference.new
+    if not (symbol.breaking and symbol.used_by and old and new and len(old.shapes) == len(new.shapes) == 1):
+        return False
+    (was,), (now,) = old.shapes, new.shapes
+    same = shared_length(was, now)
+    if not same or not all(name.endswith("=") for name in now[same:]):
+        return False
+    lost = [name.strip("*=") for name in was[same:] if name not in now]
+    most = len([name for name in was[1:same] if name not in ("self", "cls")])
+    for file, text in graph.tree.texts(symbol.used_by).items():
+        name = symbol.name.rpartition(".")[2]
+        spellings = {name, *(link.alias for link in graph.links(file) if link.name == name)}
+        counts = [count for spelling in spellings for _, count in calls_of(text, spelling)]
+        if not counts or max(counts) > most or any(re.search(rf"\b{re.escape(keyword)}=", text) for keyword in lost):
+            return False
+    return True
 
 
 def member_uses(graph: Graph, path: str, owner: str, member: str) -> Iterator[Use]:

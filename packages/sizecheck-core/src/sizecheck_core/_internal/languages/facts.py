@@ -19,7 +19,7 @@ Binding = Literal[
     "if used",  # like names, but is no dependency unless a name is used
     "opaque",  # whatever holds the line may use anything in the target
     "effect",  # only runs the target
-    "parent",  # only runs the target, and is not written down: a package's `__init__.py`
+    "parent",  # runs the target, which is not written down: a package's `__init__.py`
 ]
 
 

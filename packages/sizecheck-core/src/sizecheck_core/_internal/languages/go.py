@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.files.globs import translate
 from sizecheck_core._internal.files.names import file_name, folder_of, folders_above
@@ -18,7 +18,7 @@ from sizecheck_core._internal.languages.facts import (
     package_key,
     unresolved,
 )
-from sizecheck_core._internal.languages.language import HAS_PATTERN, HAS_TESTS, Language, Runner
+from sizecheck_core._internal.languages.language import HAS_PATTERN, HAS_TESTS, Language, Marker, Runner
 from sizecheck_core._internal.languages.syntax import Grammar, Syntax, children, field, first_name, text_of
 from sizecheck_core._internal.languages.tree import as_folder, closest, join
 
@@ -151,10 +151,12 @@ class Go(Language):
     name = "go"
     manifests = ("go.mod",)
     build_files = re.compile(r"go\.(?:mod|sum|work|work\.sum)")
-    markers: ClassVar = {
-        HAS_TESTS: re.compile(rb"\nfunc (?:\([^)]*\) )?(?:Test(?!Main\b)|Example|Fuzz)|= (?:ginkgo\.)?Describe\("),
-        HAS_PATTERN: re.compile(rb"//go:embed "),
-    }
+    markers = (
+        Marker(HAS_TESTS, b"\nfunc ", rb"\nfunc (?:\([^)]*\) )?(?:Test(?!Main\b)|Fuzz)"),
+        Marker(HAS_TESTS, b"\nfunc Example"),
+        Marker(HAS_TESTS, b"ginkgo", rb"Describe\("),
+        Marker(HAS_PATTERN, b"//go:embed "),
+    )
     compiles_by_folder = members_are_apart = True
 
     @staticmethod

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.files.names import folder_of, folders_above, stem
 from sizecheck_core._internal.languages.facts import EVERY_NAME, PRIVATE, Facts, Import, Link, package_key, unresolved
-from sizecheck_core._internal.languages.language import HAS_TESTS, Language, Runner
+from sizecheck_core._internal.languages.language import HAS_TESTS, Language, Marker, Runner
 from sizecheck_core._internal.languages.syntax import Grammar, Syntax, children, field, first_name, text_of
 
 if TYPE_CHECKING:
@@ -144,7 +144,10 @@ class Java(Language):
     name = "java"
     manifests = ("pom.xml", "build.gradle", "build.gradle.kts")
     build_files = re.compile(r"pom\.xml|.*\.gradle(?:\.kts)?|gradle\.(?:properties|lockfile)|libs\.versions\.toml")
-    markers: ClassVar = {HAS_TESTS: re.compile(rb"@\w*Test(?:Factory|Template)?\b|extends \w*Test")}
+    markers = (
+        Marker(HAS_TESTS, b"Test", rb"@\w*Test(?:Factory|Template)?\b"),
+        Marker(HAS_TESTS, b"Test", rb"extends \w*Test"),
+    )
     unread_neighbours = ("kt", "scala", "groovy")
     calls_members_bare = has_overloads = True
 

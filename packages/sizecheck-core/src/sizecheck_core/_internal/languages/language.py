@@ -12,7 +12,19 @@ from sizecheck_core._internal.languages.tree import Tree
 # Pseudo-words in the word index. No identifier can spell them.
 PSEUDO = "\x01"
 HAS_TESTS = f"{PSEUDO}tests"
+UNREADABLE = f"{PSEUDO}unreadable"
 HAS_PATTERN = f"{PSEUDO}pattern"  # may import by a pattern, and so without naming its target
+
+
+class Marker(NamedTuple):
+    """Gives a blob a pseudo-word. The plain text is looked for first, since that is far quicker than a pattern."""
+
+    word: str
+    text: bytes
+    pattern: bytes = b""
+
+    def is_in(self, source: bytes) -> bool:
+        return self.text in source and (not self.pattern or re.search(self.pattern, source) is not None)
 
 
 class Runner(NamedTuple):
@@ -29,7 +41,7 @@ class Language(ABC):
     name: ClassVar[str]  # of its module
     manifests: ClassVar[tuple[str, ...]]
     build_files: ClassVar[re.Pattern[str]]  # names of files that can change any test of their module
-    markers: ClassVar[dict[str, re.Pattern[bytes]]]  # when a blob gets each pseudo-word
+    markers: ClassVar[tuple[Marker, ...]]
     unread_neighbours: ClassVar[tuple[str, ...]] = ()  # extensions of other languages that can use this one's code
     compiles_by_folder: ClassVar[bool] = False
     members_are_apart: ClassVar[bool] = False  # a type's methods may be in other files
@@ -40,6 +52,11 @@ class Language(ABC):
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
+
+    @staticmethod
+    def import_text(source: bytes) -> bytes:
+        """Text that holds at least every word of the file's imports, where that is quick to pick out."""
+        return b""
 
     @staticmethod
     @abstractmethod

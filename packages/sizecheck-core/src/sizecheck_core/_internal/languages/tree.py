@@ -21,6 +21,7 @@ class Blobs(Protocol):
 
 class Words(Protocol):
     def files_with(self, text: str) -> set[str]: ...
+    def files_importing(self, word: str) -> set[str]: ...
     def size(self, path: str) -> int: ...
     def has(self, path: str, word: str) -> bool: ...
 
@@ -28,6 +29,7 @@ class Words(Protocol):
 class Tree:
     def __init__(self, files: Mapping[str, str], blobs: Blobs, words: Words) -> None:
         self.files, self.blobs, self.words = files, blobs, words
+        self._nearest: dict[tuple[str, tuple[str, ...]], str | None] = {}
         self._texts: dict[str, str] = {}
         self._facts: dict[str, Facts] = {}
         self._imports: dict[str, Facts] = {}
@@ -60,9 +62,11 @@ class Tree:
 
     def nearest(self, path: str, *names: str) -> str | None:
         """The closest file with one of these names, in the folder of `path` or above it."""
-        return next(
-            (folder + name for folder in folders_above(path) for name in names if folder + name in self.files), None
-        )
+        folder = folder_of(path)
+        if (folder, names) not in self._nearest:
+            attempts = (above + name for above in folders_above(folder) for name in names)
+            self._nearest[folder, names] = next((found for found in attempts if found in self.files), None)
+        return self._nearest[folder, names]
 
     def texts(self, paths: Iterable[str]) -> dict[str, str]:
         """The text of those of `paths` that exist."""

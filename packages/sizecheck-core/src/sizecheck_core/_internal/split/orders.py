@@ -3,13 +3,14 @@
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from sizecheck_core._internal.files.names import folder_of
 from sizecheck_core._internal.files.roles import Role
+from sizecheck_core._internal.split.report import Boundary
 from sizecheck_core._internal.split.units import Unit
+from sizecheck_core._internal.text import shared_length
 
-Boundary = Literal["per-commit", "per-domain", "per-file-type", "per-phase", "per-layer"]
 Theme = tuple[str, ...]  # from the broad to the narrow, like a path
 
 WIRING: Theme = ("wiring",)
@@ -169,8 +170,3 @@ class Orders:
 def _shared_folder(paths: Sequence[str]) -> Theme:
     first, last = (folder_of(path).split("/")[:-1] for path in (min(paths), max(paths)))
     return tuple(first[: shared_length(first, last)])
-
-
-def shared_length(first: Sequence[str], second: Sequence[str]) -> int:
-    pairs = zip(first, second, strict=False)
-    return next((at for at, (one, other) in enumerate(pairs) if one != other), min(len(first), len(second)))

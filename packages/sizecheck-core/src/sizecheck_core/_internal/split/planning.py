@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 from sizecheck_core._internal.errors import SizecheckError
 from sizecheck_core._internal.impact.deltas import find_codebase, find_deltas, find_exports
 from sizecheck_core._internal.size.review import Review, context_of
-from sizecheck_core._internal.size.rubric import TIERS, Tier, rate
+from sizecheck_core._internal.size.rubric import rate
 from sizecheck_core._internal.split.commits import commit_runs, step_between
 from sizecheck_core._internal.split.constraints import Constraints, edited_words
 from sizecheck_core._internal.split.cutting import cut
 from sizecheck_core._internal.split.file_rules import FileRules
-from sizecheck_core._internal.split.orders import Boundary, Lineup, Orders
-from sizecheck_core._internal.split.report import Part, Plan, SplitReport
+from sizecheck_core._internal.split.limits import Limits
+from sizecheck_core._internal.split.orders import Lineup, Orders
+from sizecheck_core._internal.split.report import Boundary, Part, Plan, SplitReport
 from sizecheck_core._internal.split.symbol_rules import SymbolRules
 from sizecheck_core._internal.split.test_rules import apply_test_rules
 from sizecheck_core._internal.split.titles import title_for
@@ -21,26 +21,11 @@ from sizecheck_core._internal.split.units import find_units
 from sizecheck_core._internal.subject import Subject
 from sizecheck_core._internal.text import counted, some
 
-_WORST_FIT = TIERS.index("Orange")
 _REALLY_DIFFERENT = 0.2  # of the lines, in another part
 _MOST_BINDINGS = 10
 _MORE_PARTS = 30  # tried, to say how many would be enough
 _MISFIT = 10  # the cost of a part that does not fit and holds the whole change
 _OWN_COMMITS, _HALF_DONE_FILES = -0.5, 6  # added to a per-commit plan's cost
-
-
-class Limits(NamedTuple):
-    lines: int | None
-    parts: int
-    count_all: bool
-
-    def measure(self, review: Review) -> tuple[int, Tier]:
-        if self.count_all:
-            return sum(file.lines for file in review.files), review.whole.tier
-        return sum(review.to_read.values()), review.reading_tier
-
-    def allow(self, lines: int, tier: Tier) -> bool:
-        return TIERS.index(tier) <= _WORST_FIT if self.lines is None else lines <= self.lines
 
 
 def find_constraints(subject: Subject) -> Constraints:
@@ -271,9 +256,3 @@ def _advice(plan: Plan) -> str:
     largest = counted(max(part.lines for part in plan.parts), "line")
     order = "in order" if any(part.after for part in plan.parts) else "in any order"
     return f"Use plan A: {len(plan.parts)} parts, landed {order}, the largest with {largest} to read."
-
-
-def split_report(subject: Subject, limits: Limits) -> SplitReport:
-    if limits.allow(*limits.measure(subject.review)):
-        return SplitReport(1, "not_needed", (), "The change fits as it is.", (), (), ())
-    return Planner(subject, limits).report()

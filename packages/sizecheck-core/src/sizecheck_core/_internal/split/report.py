@@ -6,7 +6,8 @@ from attrs import field, frozen
 
 from sizecheck_core._internal.data import OMIT_EMPTY
 from sizecheck_core._internal.size.rubric import Tier
-from sizecheck_core._internal.split.orders import Boundary
+
+Boundary = Literal["per-commit", "per-domain", "per-file-type", "per-phase", "per-layer"]
 
 
 @frozen

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from typing import ClassVar
 
 from sizecheck_core._internal.files.names import file_name, folder_of, in_test_folder, is_fixture, stem
+from sizecheck_core._internal.languages import language_of
 from sizecheck_core._internal.languages.facts import Facts, Link
 from sizecheck_core._internal.languages.javascript.resolve import Resolver
 from sizecheck_core._internal.languages.javascript.runners import USES_NODE_TEST, USES_PLAYWRIGHT, find_runner
-from sizecheck_core._internal.languages.language import HAS_PATTERN, HAS_TESTS, Language, Runner
+from sizecheck_core._internal.languages.language import HAS_PATTERN, HAS_TESTS, Language, Marker, Runner
 
 _TEST_NAME = re.compile(r"(?:.*[._-])(?:test|spec)\.[cm]?[jt]sx?")
 _RUNNER_CONFIG = r"(?:vitest|vite|jest|playwright|babel)\.(?:config|workspace)\b.*"
@@ -22,14 +22,15 @@ class JavaScript(Language):
         r"package(?:-lock)?\.json|npm-shrinkwrap\.json|pnpm-(?:lock|workspace)\.yaml|yarn\.lock|bun\.lockb?"
         rf"|[tj]sconfig.*\.json|\.(?:mocharc|babelrc|swcrc).*|{_RUNNER_CONFIG}"
     )
-    markers: ClassVar = {
-        HAS_TESTS: re.compile(rb"^\s*(?:await |Deno\.)?(?:test|it|describe|suite)\b[\w.]*\s*[(`]", re.MULTILINE),
-        HAS_PATTERN: re.compile(
-            rb"""import\.meta\.glob|\(\s*(?:/\*[^*]*\*/\s*)?(?:`\.[^`\n]*\$\{|["'`]\.[^"'`\n]*\*)"""
-        ),
-        USES_NODE_TEST: re.compile(rb"""node:test["']"""),
-        USES_PLAYWRIGHT: re.compile(rb"""@playwright/test["']"""),
-    }
+    markers = (
+        Marker(HAS_TESTS, b"", rb"\n[ \t]*+(?:await |Deno\.)?(?:test|it|describe|suite)\b[\w.]*\s*[(`]"),
+        Marker(HAS_TESTS, b"", rb"\A(?:test|it|describe|suite)\b"),
+        Marker(HAS_PATTERN, b"import.meta.glob"),
+        Marker(HAS_PATTERN, b"`.", rb"`\.[^`\n]*\$\{"),
+        Marker(HAS_PATTERN, b"*", rb"""\(\s*["'`]\.[^"'`\n]*\*"""),
+        Marker(USES_NODE_TEST, b"node:test"),
+        Marker(USES_PLAYWRIGHT, b"@playwright/test"),
+    )
     unread_neighbours = ("astro",)
 
     @staticmethod
@@ -46,11 +47,14 @@ class JavaScript(Language):
         return list(self._resolver.links(path))
 
     def candidates(self, target: str) -> Iterable[str]:
+        if language_of(target) not in ("", self.name):
+            return ()
         words, folder = self.tree.words, folder_of(target)
         other_names = self._resolver.other_names.get(target, ())
         found = set(words.files_with(HAS_PATTERN))
-        # A wildcard in a map may stand for any one part of the name.
-        for name in (*re.split(r"[-.]", stem(target)), *other_names):
+        # A wildcard in a map may stand for any one part of a script's name. Other files go by their whole names.
+        is_script = language_of(target) or target.endswith(".json")
+        for name in (*(stem(target).split("-") if is_script else [file_name(target)]), *other_names):
             found |= words.files_with(name)
         if stem(target) == "index" or other_names:  # `..` and `../folder` name neither the file nor its package
             top = folder_of(self.tree.nearest(target, "package.json") or "") if other_names else folder

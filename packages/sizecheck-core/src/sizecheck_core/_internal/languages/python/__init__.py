@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import ClassVar
 
 from sizecheck_core._internal.files.names import file_name, folder_of, folders_above, is_fixture
 from sizecheck_core._internal.languages.facts import EVERY_NAME, Definition, Facts, Link
-from sizecheck_core._internal.languages.language import HAS_TESTS, PSEUDO, Language, Runner, arguments_for
-from sizecheck_core._internal.languages.python.imports import scan_imports
+from sizecheck_core._internal.languages.language import HAS_TESTS, PSEUDO, Language, Marker, Runner, arguments_for
+from sizecheck_core._internal.languages.python.imports import import_text, scan_imports
 from sizecheck_core._internal.languages.python.resolve import MANIFESTS, Resolver
 
 _PYTEST_SETTINGS = ("pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini")
+_DJANGO_SCRIPTS = {"manage.py": ("manage.py", "test"), "runtests.py": ("runtests.py",)}
 _PYTHON_FILES = re.compile(r"^python_files\s*=\s*(\[[^\]]*|.*)", re.MULTILINE)
 _HAS_BARE_TESTS = f"{PSEUDO}bare-tests"  # functions, which only pytest collects
 
@@ -24,13 +24,16 @@ class Python(Language):
         r"pyproject\.toml|setup\.(?:py|cfg)|\.?pytest\.(?:ini|toml)|tox\.ini|Pipfile(?:\.lock)?|\.python-version"
         r"|(?:uv|poetry|pdm)\.lock|pylock.*\.toml|[^/]*(?:requirements|constraints).*\.(?:txt|in)"
     )
-    markers: ClassVar = {
-        HAS_TESTS: re.compile(rb"def test|class \w*Test|class \w+\([\w.]*Test"),
-        _HAS_BARE_TESTS: re.compile(rb"\ndef test|\nasync def test|\Adef test"),
-    }
+    markers = (
+        Marker(HAS_TESTS, b"def test"),
+        Marker(HAS_TESTS, b"Test", rb"class \w*(?:\([\w.]*)?Test"),
+        Marker(_HAS_BARE_TESTS, b"def test", rb"\n(?:async )?def test"),
+        Marker(_HAS_BARE_TESTS, b"", rb"\Adef test"),
+    )
     unread_neighbours = ("pyx", "ipynb")
     imports_are_scoped = True
     scan_imports = scan_imports
+    import_text = staticmethod(import_text)
 
     @staticmethod
     def extract(source: bytes, extension: str) -> Facts:
@@ -55,10 +58,9 @@ class Python(Language):
         folder, (module, _, ending) = folder_of(target), file_name(target).rpartition(".")
         if ending not in ("py", "pyi"):
             return ()
-        words, package = self.tree.words, file_name(folder[:-1])
-        if module == "__init__":
-            return {*words.files_with(package), *self._loaders, *self.tree.below(folder)}
-        return {*words.files_with(module), *self._loaders, *(self.tree.below(folder) if module == "conftest" else ())}
+        name = file_name(folder[:-1]) if module == "__init__" else module
+        found = self.tree.words.files_importing(name) | self._loaders
+        return found.union(self.tree.below(folder)) if module in ("__init__", "conftest") else found
 
     @cached_property
     def _loaders(self) -> set[str]:
@@ -94,21 +96,20 @@ class Python(Language):
 
     def runner(self, path: str) -> Runner | None:
         folder, words = self.module_of(path), self.tree.words
-        configured = any(
-            above + name in self._settings and (name == "pytest.ini" or "pytest" in self._settings[above + name])
-            for above in folders_above(folder)
-            for name in _PYTEST_SETTINGS
-        )
-        if configured or folder in self._pytest_modules:
+        if not self._pytest_homes.isdisjoint(folders_above(folder)) or folder in self._pytest_modules:
             pytest = ("python", "-m", "pytest")
             return Runner(folder, pytest, lambda tests: (*pytest, *arguments_for(tests, folder)))
-        if script := self.tree.nearest(path, "manage.py"):
-            top, manage = folder_of(script), ("python", "manage.py", "test")
+        if (script := self.tree.nearest(path, *_DJANGO_SCRIPTS)) and words.has(script, "django"):
+            top, manage = folder_of(script), ("python", *_DJANGO_SCRIPTS[file_name(script)])
             return Runner(top, manage, lambda tests: (*manage, *(_dotted(test, top) for test in tests)))
-        if words.has(path, "unittest") and not self.tree.nearest(path, "runtests.py"):  # that script sets things up
+        if words.has(path, "unittest"):
             unittest = ("python", "-m", "unittest")
             return Runner(folder, unittest, lambda tests: (*unittest, *arguments_for(tests, folder)))
         return None
+
+    @cached_property
+    def _pytest_homes(self) -> set[str]:
+        return {folder_of(path) for path, text in self._settings.items() if "pytest" in file_name(path) + text}
 
     @cached_property
     def _pytest_modules(self) -> set[str]:

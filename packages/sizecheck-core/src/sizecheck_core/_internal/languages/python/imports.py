@@ -30,7 +30,14 @@ _LEXER = re.compile(
     re.DOTALL,
 )
 _TYPING_BLOCK = re.compile(rb"\nif (?:\w+\.)?TYPE_CHECKING:[^\n]*(?:\n(?![^\s#])[^\n]*)*+")
+_AFTER_FROM = re.compile(rb"from%s*([\w.\x80-\xff]+)%s*import" % (_GAP, _GAP))
+_AFTER_IMPORT = re.compile(rb"import\w*(%s*\((?:[^()#]++|#[^\n]*)*+|(?:[^\n\\]++|\\\n)*+)" % _GAP)
+_PLUGINS = re.compile(rb"pytest_plugins\s*=\s*([\[(][^\])=]*|[^\n]*)")
 _NAME = re.compile(r"([\w.]+|\*)(?:\s+as\s+(\w+))?")
+
+
+def import_text(source: bytes) -> bytes:
+    return b" ".join([*_AFTER_FROM.findall(source), *_AFTER_IMPORT.findall(source), *_PLUGINS.findall(source)])
 
 
 def scan_imports(source: bytes) -> tuple[Import, ...]:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from sizecheck_core._internal.files.names import folder_of, folders_above
+from sizecheck_core._internal.files.names import file_name, folder_of, folders_above
 from sizecheck_core._internal.languages.facts import EVERY_NAME, Import, Link, link_to, unresolved
 from sizecheck_core._internal.languages.tree import Tree, as_folder, closest, join
 
@@ -22,6 +22,7 @@ class Resolver:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._roots: dict[str, list[str]] = {}
+        self._offered: dict[str, list[str]] = {}
         self._absolute: dict[tuple[str, str], str | None] = {}
         self._modules: dict[str, str | None] = {}
         self._parents: dict[str, list[str]] = {}
@@ -74,7 +75,7 @@ class Resolver:
         while "." in alias:
             alias, location = alias.rpartition(".")[0], location.rpartition("/")[0]
             if package := self._module(location):
-                yield Link(package, "", alias, found.line, "if used")
+                yield Link(package, "", alias, found.line, "parent")
 
     def _locate(self, spec: str, folder: str) -> str | None:
         """The module's path without its extension. It may be a folder with no `__init__.py`."""
@@ -98,10 +99,10 @@ class Resolver:
         for root in roots:
             if self._module(root + relative):
                 return root + relative
-        elsewhere = [root for root in self._roots_by_top_name.get(top, ()) if self._module(root + relative)]
+        elsewhere = [root for root in self._roots_with(top) if self._module(root + relative)]
         if elsewhere:
             return closest(elsewhere, folder)[0] + relative
-        namespaces = (root + relative for root in (*roots, *self._roots_by_top_name.get(top, ())))
+        namespaces = (root + relative for root in (*roots, *self._roots_with(top)))
         return next((location for location in namespaces if self._exists(location)), None)
 
     def _is_local_package(self, spec: str, folder: str) -> bool:
@@ -110,7 +111,7 @@ class Resolver:
         return is_ours and top not in sys.stdlib_module_names
 
     def _exists(self, location: str) -> bool:
-        return bool(self._module(location)) or as_folder(location) in self._python_folders
+        return bool(self._module(location)) or self._holds_python(as_folder(location))
 
     def _module(self, location: str) -> str | None:
         if location not in self._modules:
@@ -136,10 +137,8 @@ class Resolver:
                     roots.append(above)
         return self._roots[folder]
 
-    @cached_property
-    def _python_folders(self) -> set[str]:
-        folders = {folder_of(path) for path in self._tree.files if path.endswith((".py", ".pyi"))}
-        return {above for folder in folders for above in folders_above(folder)}
+    def _holds_python(self, folder: str) -> bool:
+        return any(path.endswith((".py", ".pyi")) for path in self._tree.below(folder))
 
     @cached_property
     def _projects(self) -> dict[str, list[str]]:
@@ -150,22 +149,24 @@ class Resolver:
             roots = (as_folder(root) for name in ("", "src", *declared) if (root := join(folder, name)) is not None)
             projects.setdefault(folder, []).extend(roots)
         return {
-            folder: [root for root in dict.fromkeys(roots) if root in self._python_folders]
+            folder: [root for root in dict.fromkeys(roots) if self._holds_python(root)]
             for folder, roots in projects.items()
         }
 
+    def _roots_with(self, top: str) -> list[str]:
+        """Where other projects in the repository, and packages that belong to none, offer a top-level name."""
+        if top not in self._offered:
+            roots = {root for found in self._projects.values() for root in found}
+            own = {root for root in roots if self._exists(root + top)}
+            for package in self._packages_by_name.get(top, ()):
+                if self._packages_above(package) == [package]:
+                    own.add(folder_of(folder_of(package)[:-1]))
+            self._offered[top] = sorted(own)
+        return self._offered[top]
+
     @cached_property
-    def _roots_by_top_name(self) -> dict[str, list[str]]:
-        """Where other projects in the repository, and packages that belong to none, can be imported from."""
-        roots = {root for found in self._projects.values() for root in found}
+    def _packages_by_name(self) -> dict[str, list[str]]:
         index = defaultdict(list)
-        for folder in sorted(self._python_folders - {""}):
-            parent = folder_of(folder[:-1])
-            is_top_package = self._packages_above(folder) == [f"{folder}__init__.py"]
-            if parent in roots or is_top_package:
-                index[folder[len(parent) : -1]].append(parent)
-        for root in sorted(roots):
-            for path in self._tree.folders.get(root, ()):
-                if path.endswith(".py"):
-                    index[path[len(root) : -3]].append(root)
+        for path in self._tree.named("__init__.py"):
+            index[file_name(folder_of(path)[:-1])].append(path)
         return index

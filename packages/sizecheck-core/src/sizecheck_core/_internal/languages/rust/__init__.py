@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import ClassVar
 
 from sizecheck_core._internal.files.names import file_name, folder_of, is_fixture, stem
 from sizecheck_core._internal.languages.facts import EVERY_NAME, Facts, Import, Link, link_to, unresolved
-from sizecheck_core._internal.languages.language import HAS_TESTS, Language, Runner
+from sizecheck_core._internal.languages.language import HAS_TESTS, Language, Marker, Runner
 from sizecheck_core._internal.languages.rust.crates import Module, Workspace
 from sizecheck_core._internal.languages.tree import Tree, join
 
@@ -16,7 +15,10 @@ class Rust(Language):
     name = "rust"
     manifests = ("Cargo.toml",)
     build_files = re.compile(r"Cargo\.(?:toml|lock)|build\.rs|rust-toolchain(?:\.toml)?")
-    markers: ClassVar = {HAS_TESTS: re.compile(rb"^\s*#\[(?:\w+::)*\w*test\b|^\w*test\w*!\s*[({]", re.MULTILINE)}
+    markers = (
+        Marker(HAS_TESTS, b"test", rb"(?m)^[ \t]*+#\[(?:\w+::)*\w*test\b"),
+        Marker(HAS_TESTS, b"test", rb"\n\w*test\w*!\s*[({]"),
+    )
     members_are_apart = True
 
     def __init__(self, tree: Tree) -> None:
