@@ -3,8 +3,6 @@
 import os
 import subprocess
 import sys
-import tempfile
-import time
 from typing import NamedTuple
 
 
@@ -16,22 +14,24 @@ class Cost(NamedTuple):
         return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
 
 
-def measure(*command: object, cwd: object = None, env: dict[str, str] | None = None) -> Cost:
-    with tempfile.TemporaryFile() as errors:
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            [str(word) for word in command],
-            cwd=cwd and str(cwd),
-            env=os.environ | (env or {}),
-            stdout=subprocess.DEVNULL,
-            stderr=errors,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        if status:
-            errors.seek(0)
-            sys.exit(f"{command} failed: {errors.read().decode()}")
-    return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+# A child's peak memory starts at its parent's, so a small process stands between.
+_LAUNCHER = """
+import os, sys, time
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)
+print(time.perf_counter() - start, usage.ru_maxrss)
+sys.exit(bool(status))
+"""
+
+
+def measure(*command: object, cwd: str | None = None, env: dict[str, str] | None = None) -> Cost:
+    launch = [sys.executable, "-I", "-S", "-c", _LAUNCHER, *map(str, command)]
+    done = subprocess.run(launch, cwd=cwd, env=os.environ | (env or {}), capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"{command} failed: {done.stderr}")
+    seconds, peak = map(float, done.stdout.split())
+    return Cost(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
 
 
 def median(costs: list[Cost]) -> Cost:

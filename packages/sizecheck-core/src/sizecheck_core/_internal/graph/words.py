@@ -1,15 +1,17 @@
 """Which source files hold a word. This is what lets most files go unparsed."""
 
+import bisect
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import accumulate
 
 from sizecheck_core._internal.graph.digesting import split_words
 from sizecheck_core._internal.graph.store import Store
 from sizecheck_core._internal.languages.language import PSEUDO
 from sizecheck_core._internal.text import encode_path
 
-_SEARCHES_BEFORE_INDEXING = 30  # about what an inverted index costs to build
+_SEARCHES_BEFORE_INDEXING = 60  # about what an inverted index costs to build
 
 
 class WordIndex:
@@ -20,6 +22,12 @@ class WordIndex:
     @cached_property
     def _words(self) -> dict[str, bytes]:
         return self._store.words(self._sources)
+
+    @cached_property
+    def _joined(self) -> tuple[bytes, list[str], list[int]]:
+        """All the words in one text, and where each file's end."""
+        parts = self._words.values()
+        return b"\n".join(parts), list(self._words), list(accumulate(len(words) + 1 for words in parts))
 
     @cached_property
     def _inverted(self) -> dict[bytes, list[str]]:
@@ -49,8 +57,12 @@ class WordIndex:
         words = [text.encode()] if text.startswith(PSEUDO) else split_words(encode_path(text))
         if not words:
             return set(self._words)
-        first, *others = map(self._lookup, words)
-        return first.intersection(*others) if others else first
+        # The longest word is likely to be the rarest.
+        first, *others = sorted(words, key=len, reverse=True)
+        found = self._lookup(first)
+        for word in others:
+            found = {path for path in found if b" %s " % word in self._words[path]}
+        return found
 
     def has(self, path: str, word: str) -> bool:
         return b" %s " % encode_path(word) in self._words.get(path, b"")
@@ -61,9 +73,14 @@ class WordIndex:
 
     def _lookup(self, word: bytes) -> set[str]:
         if word not in self._found:
-            if len(self._found) < _SEARCHES_BEFORE_INDEXING:
-                spaced = b" %s " % word
-                self._found[word] = {path for path, words in self._words.items() if spaced in words}
-            else:
-                self._found[word] = set(self._inverted.get(word, ()))
+            is_early = len(self._found) < _SEARCHES_BEFORE_INDEXING
+            self._found[word] = set(self._search(b" %s " % word) if is_early else self._inverted.get(word, ()))
         return self._found[word]
+
+    def _search(self, spaced: bytes) -> Iterator[str]:
+        text, paths, ends = self._joined
+        at = text.find(spaced)
+        while at >= 0:
+            file = bisect.bisect_right(ends, at)
+            yield paths[file]
+            at = text.find(spaced, ends[file])

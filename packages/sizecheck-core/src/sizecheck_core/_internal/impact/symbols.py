@@ -40,11 +40,8 @@ def find_symbols(subject: Subject) -> list[ChangedSymbol]:
     """Those that leave users behind come first."""
     code, exports = codebase_of(subject), subject.shared(find_exports)
     changed = {path for file in subject.files for path in (file.path, file.path_before)}
-    code.before.search(
-        file.path_before
-        for file in subject.files
-        if any(export.how == "removed" for export in exports.get(file.path, ()))
-    )
+    if losing := [file for file in subject.files if any(one.how == "removed" for one in exports.get(file.path, ()))]:
+        code.before.search(file.path_before for file in losing)
     symbols = []
     for path, delta in subject.shared(find_deltas).items():
         for export in exports.get(path, ()):

@@ -9,6 +9,7 @@ from sizecheck_core._internal.split.orders import WIRING, Block, Theme
 from sizecheck_core._internal.text import shared_length
 
 _PLACES = 20  # stretches in which a cut is tried, or three for each part if that is more
+_MANY_FILES = 100
 _PART_COST = 1.0
 _CUT_INSIDE_A_THEME = 0.8
 _MIXED_THEMES = 4.0
@@ -33,18 +34,19 @@ def cut(blocks: Sequence[Block], lines: Mapping[str, int], fits: Fits, most_part
     seams = [0.0, *(_seam(left, right) for left, right in pairwise(blocks)), 0.0]
     places = _places(sums, seams, max(_PLACES, 3 * min(most_parts, len(blocks))))
     parts: dict[tuple[int, int], tuple[float, float]] = {}
+    furthest = 0  # that a part from any earlier start got to while fitting
     for at, start in enumerate(places):
         themes: Counter[Theme] = Counter()
         paths: list[str] = []
+        is_fit = True
         for previous, end in pairwise(places[at:]):
             for index in range(previous, end):
                 themes[blocks[index].theme] += sizes[index]
                 paths += blocks[index].paths
-            size = sums[end] - sums[start]
-            share, strays = size / sums[-1], 1 - max(themes.values()) / size
-            cost = _PART_COST + seams[end] + _UNEVEN * share**2 + _MIXED_THEMES * strays
-            cost += _MIXED_WITH_WIRING if len(themes) > 1 and any(theme[-1:] == WIRING for theme in themes) else 0
-            parts[start, end] = (0 if fits(paths) else share**2, cost)
+            # Asking is slow for many files, where one more file seldom makes a part fit or one less stops it.
+            is_fit = fits(paths) if len(paths) < _MANY_FILES else end <= furthest or (is_fit and fits(paths))
+            furthest = max(furthest, end) if is_fit else furthest
+            parts[start, end] = _judge(themes, sums[-1], is_fit=is_fit, seam=seams[end])
     del parts[0, len(blocks)]
     best, found = {0: Cutting(0, 0, ())}, []
     for _ in range(min(most_parts, len(places) - 1)):
@@ -56,6 +58,15 @@ def cut(blocks: Sequence[Block], lines: Mapping[str, int], fits: Fits, most_part
         best = longer
         found += [best[len(blocks)]] if len(blocks) in best else []
     return min(found, default=None)
+
+
+def _judge(themes: Counter[Theme], total: int, *, is_fit: bool, seam: float) -> tuple[float, float]:
+    """A part's misfit and its cost, from its lines by theme."""
+    size = themes.total()
+    share, strays = size / total, 1 - max(themes.values()) / size
+    cost = _PART_COST + seam + _UNEVEN * share**2 + _MIXED_THEMES * strays
+    has_wiring = len(themes) > 1 and any(theme[-1:] == WIRING for theme in themes)
+    return 0 if is_fit else share**2, cost + _MIXED_WITH_WIRING * has_wiring
 
 
 def _seam(left: Block, right: Block) -> float:

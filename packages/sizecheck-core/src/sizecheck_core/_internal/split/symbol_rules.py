@@ -40,6 +40,8 @@ class SymbolRules:
         after, before = self._code.after, self._code.before
         after.link(self._deltas)
         before.link(path for path, now in self._now_at.items() if self._deltas[now].file.old_mode)
+        imported = {link.target for path in self._deltas for link in after.links(path) if link.binding != "parent"}
+        after.tree.load_facts(path for path in imported if path in after.sources)  # in one batch, not one by one
         for path, delta in self._deltas.items():
             self._whole_files(delta)
             self._dependencies(delta)
