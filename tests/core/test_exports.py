@@ -109,6 +109,7 @@ PYTHON = {
         ("def f(a, b): pass\n", {"f": ["by_module.py:4", "by_name.py:4"]}),
         ("", {"f": ["by_module.py:4", "by_name.py:4", "p/__init__.py:1"]}),
         ("def f(a: int, b=1): pass\n", {}),
+        ("def f(a, /): pass\n", {}),
         ("from ._b import f\n", {}),
     ],
 )
@@ -116,6 +117,20 @@ def test_users_are_seen_through_reexports(new_repo, new, wanted):
     assert (
         left_behind(new_repo(PYTHON, {"p/_a.py": f"{new}def other(): pass\n", "p/_b.py": "def f(a): pass\n"})) == wanted
     )
+
+
+@pytest.mark.parametrize(("call", "breaks"), [("f(1)", False), ("f(1, 2)", True), ("f(*rest)", True), ("g(f)", True)])
+def test_an_option_in_the_middle_breaks_only_longer_calls(new_repo, call, breaks):
+    repo = new_repo(
+        {"a.py": "def f(a, b=0): pass", "u.py": f"from a import f\n{call}"}, {"a.py": "def f(a, c=0, b=0): pass"}
+    )
+    assert bool(left_behind(repo)) == breaks
+
+
+def test_a_derived_trait_leaves_nobody_behind(new_repo):
+    old = "pub struct S;\nimpl Default for S { fn default() -> S { S } }\nmod u;"
+    files = {"Cargo.toml": "[package]\nname = 'a'", "src/lib.rs": old, "src/u.rs": "fn g() { crate::S::default(); }"}
+    assert left_behind(new_repo(files, {"src/lib.rs": "#[derive(Default)]\npub struct S;\nmod u;"})) == {}
 
 
 def test_an_updated_user_is_not_left_behind(new_repo):

@@ -29,7 +29,7 @@ def impact_diagram(files: Sequence[ImpactedFile]) -> str:
         if path in changed and folder in folders
     ]
     if others := sum(bool(file.distance) for file in files) - sum(sizes[folder] for folder in folders):
-        lines += [f'rest("{counted(others, "more file")}<br>within two hops")', "d0 -.-> rest"]
+        lines.append(f'rest("and {counted(others, "more file")}<br>within two hops")')
     return _flowchart([*lines, "classDef changed stroke-width:3px"])
 
 

@@ -49,7 +49,8 @@ class _Screen:
                 (scale.grade, f"bold {_STYLES.get(scale.colour, scale.colour)}"), " " * (9 - len(scale.grade))
             )
             yield from _labelled(scale.label, self._wrapped(grade + scale.detail))
-        yield from _labelled("", self._bar())
+            if scale.label == "Review":
+                yield from _labelled("", self._bar())
         sections = {
             "Not updated": self._left_behind(),
             "Where": self._areas(),

@@ -1,13 +1,13 @@
 """The `check` report: all five answers, and what to do about them."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from attrs import frozen
 
-from sizecheck_core._internal.files.names import folder_of
+from sizecheck_core._internal.files import names
 from sizecheck_core._internal.impact.points import LEVEL_FLOORS
 from sizecheck_core._internal.impact.risk import Impact, RiskReport
 from sizecheck_core._internal.impact.selection import TestsReport
@@ -107,16 +107,23 @@ def areas_of(subject: Subject) -> tuple[Area, ...]:
             break
         opened.add(folder)
         area |= inside
-    groups: dict[str, list[int]] = {}
+    groups = defaultdict(list)
     for file in subject.files:
-        sums = groups.setdefault(area[file.path], [0, 0, 0])
-        sums[:] = sums[0] + 1, sums[1] + file.churn, sums[2] + to_read[file.path]
-    found = (Area(folder or "(root)", *sums) for folder, sums in groups.items())
+        groups[area[file.path]].append(file)
+    found = (
+        Area(
+            folder=names.shared_folder([file.path for file in files]) or "(root)",
+            files=len(files),
+            lines=sum(file.churn for file in files),
+            to_read=sum(to_read[file.path] for file in files),
+        )
+        for files in groups.values()
+    )
     return tuple(sorted(found, key=lambda one: (-one.to_read, -one.lines, one.folder)))
 
 
 def _one_deeper(folder: str, path: str) -> str:
-    return folder_of(path[: path.find("/", len(folder)) + 1]) or folder
+    return names.folder_of(path[: path.find("/", len(folder)) + 1]) or folder
 
 
 def files_to_read(subject: Subject, risk: RiskReport | None) -> Iterator[FileToRead]:

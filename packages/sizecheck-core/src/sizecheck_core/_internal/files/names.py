@@ -1,6 +1,9 @@
 """What a file's name and folders say about it. Letter case never matters."""
 
 import re
+from collections.abc import Collection
+
+from sizecheck_core._internal.text import shared_length
 
 _PROGRAMMING = frozenset(
     """ada adb asm astro bash bat c cc cjs clj cljs cmd coffee cpp cr cs cts cu cxx d dart elm erl ex exs f f90
@@ -60,6 +63,11 @@ def folders_above(path: str) -> list[str]:
     while folders[-1]:
         folders.append(folder_of(folders[-1][:-1]))
     return folders
+
+
+def shared_folder(paths: Collection[str]) -> str:
+    first, last = min(paths), max(paths)
+    return folder_of(first[: shared_length(first, last)])
 
 
 def extension(path: str) -> str:

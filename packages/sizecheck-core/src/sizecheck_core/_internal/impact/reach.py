@@ -18,7 +18,7 @@ from sizecheck_core._internal.languages.facts import MODULE, Definition
 K = TypeVar("K")
 Chain = tuple[Node, ...]
 
-_FEW_WIDENINGS = 8  # more than these share one search by imports
+_FEW_WIDENINGS = 20
 _DOUBT_PER_IMPORT = 0.7
 _NEARLY_ALL = 0.8
 _EVERY_TEST = -1
@@ -42,12 +42,7 @@ class Reach:
         self._files: set[str] = set()
         self._explore(self._seeds, is_first=True)
         self.was_cut_short = any(step is _GIVEN_UP for step in self._steps.values())
-        widened = sorted({node.path for node, step in self._steps.items() if step.widens})
-        groups = (
-            [(path,) for path in widened]
-            if len(widened) <= _FEW_WIDENINGS and not self.was_cut_short
-            else [tuple(widened)]
-        )
+        groups = self._groups(sorted({node.path for node, step in self._steps.items() if step.widens}))
         self._loaders = {
             group: {path: way for path, way in loaders_of(graph, group).items() if path in graph.tests}
             for group in groups
@@ -82,6 +77,14 @@ class Reach:
             widened = sorted({node.path for node, step in steps.items() if step.widens}) if is_first else []
             found = {other for step in steps.values() for other in (*step.users, *step.callers)}
             level = sorted(found.difference(self._steps))
+
+    def _groups(self, widened: Sequence[str]) -> list[tuple[str, ...]]:
+        """Each widened file gets its own search by imports, unless too many would be long ones."""
+        if self.was_cut_short:
+            return [tuple(widened)]
+        imported = {path for path, dependents in self._graph.dependents_of(widened).items() if dependents}
+        shared = imported if len(imported) > _FEW_WIDENINGS else set()
+        return [tuple(sorted(shared)), *((path,) for path in widened if path not in shared)]
 
     def _reaches_most(self, widened: Sequence[str]) -> bool:
         """In a large project, there is no point in going on once nearly every test is selected."""

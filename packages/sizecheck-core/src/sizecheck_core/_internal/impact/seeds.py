@@ -24,7 +24,7 @@ class Seeds:
         self.removed: dict[Node, Definition] = {}
         self.direct: dict[str, str] = {}  # tests that need no search, each with its reason
         self.unseen: list[str] = []
-        self.notes: list[str] = []
+        self.above_other_modules: list[str] = []  # build files whose nested modules are not selected
         deltas = [delta for delta in subject.shared(find_deltas).values() if not delta.is_inert]
         self._changed = {delta.file.path for delta in deltas}
         graph.search(path for path in self._changed if path in graph.tree.files)
@@ -83,10 +83,8 @@ class Seeds:
         tests = self._graph.tests_built_by(path)
         for test in tests:
             self.direct.setdefault(test, f"{path} changed, and sets up its module")
-        if tests and (others := len(self._graph.tests_built_by(path, nested_too=True)) - len(tests)):
-            self.notes.append(
-                f"{path} may also affect the modules below it, whose {others:,} test files it does not select."
-            )
+        if tests and len(self._graph.tests_built_by(path, nested_too=True)) > len(tests):
+            self.above_other_modules.append(path)
         return bool(tests)
 
     def _add_neighbours(self, path: str) -> None:

@@ -121,7 +121,9 @@ def tests_report(subject: Subject, top: int | None, always_run: Sequence[str] | 
     kept |= {test: "matches the always-run setting" for test in always if test not in kept}
     tests = list(kept)[:top]
     commands, without = commands_for(graph, tests)
-    notes = [*subject.shared(blind_spots), *selection.seeds.notes]
+    notes = [*subject.shared(blind_spots)]
+    if shared := selection.seeds.above_other_modules:
+        notes.append(f"The modules below {some(shared)} may be affected too, but their tests were not selected for it.")
     if selection.reach.was_cut_short:
         notes.append("The change reaches so much code that the rest was followed by imports alone.")
     if without:

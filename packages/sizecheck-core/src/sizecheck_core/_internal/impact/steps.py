@@ -11,6 +11,7 @@ from sizecheck_core._internal.graph.usage import origin_of, uses_of
 from sizecheck_core._internal.impact.deltas import CONSTRUCTORS
 from sizecheck_core._internal.languages import language_of
 from sizecheck_core._internal.languages.facts import MAIN, MODULE, Definition
+from sizecheck_core._internal.languages.tree import closest
 
 _MOST_SEARCHED = 200  # files whose text is read to look for one string
 _SELF = ("self", "cls", "this")
@@ -199,7 +200,10 @@ def naming_file(graph: Graph, path: str, *, bare_too: bool = True) -> Iterator[N
     location = "/" + (folder_of(path)[:-1] if module != stem(path) else path.rpartition(".")[0] or path)
     for file, text, users in _strings_with(graph, module):
         written = text.lstrip("./")
-        is_path = f"/{path}".endswith(f"/{written}")
+        # A bare `package.json` means the one close by, not every one.
+        is_path = f"/{path}".endswith(f"/{written}") and (
+            "/" in written or path in closest(graph.tree.named(written) or [path], file)
+        )
         is_module = location.endswith("/" + written.replace(".", "/")) and (bare_too or "." in written)
         if file != path and (is_path or is_module):
             yield from (Node(file, user) for user in users)

@@ -80,6 +80,9 @@ def _uses(code: Codebase, file: FileChange, export: Export, changed: set[str]) -
     definition = export.difference.definition
     graph, path = (code.before, file.path_before) if export.how == "removed" else (code.after, file.path)
     if not export.is_top_level:
+        # The language supplies a `toString`, and a trait may supply its method or be derived.
+        if export.how == "removed" and (definition.bases or "implicit" in definition.traits):
+            return []
         if export.how == "removed" and _is_still_offered(
             code.after, file.path, definition.owner, definition.short_name
         ):
@@ -98,7 +101,8 @@ def _that_call_it(graph: Graph, export: Export, uses: list[Use]) -> list[Use]:
     difference = export.difference
     counts = {len(shape) - 1 for shape in difference.lost_shapes}
     by_count = bool(uses) and graph.language(uses[0].path).has_overloads and difference.definition.kind == "member"
-    if not uses or not (is_constructor(difference) or by_count):
+    is_call_only = "apart" in difference.definition.traits  # a field may have the same name
+    if not uses or not (is_constructor(difference) or by_count or is_call_only):
         return uses
     is_open = not by_count or any(shape[-1].endswith("=") for shape in difference.lost_shapes)
     name = export.name.rpartition(".")[2]

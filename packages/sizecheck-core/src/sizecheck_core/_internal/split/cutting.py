@@ -12,7 +12,7 @@ _PLACES = 20  # stretches in which a cut is tried, or three for each part if tha
 _MANY_FILES = 100
 _PART_COST = 1.0
 _CUT_INSIDE_A_THEME = 0.8
-_MIXED_THEMES = 4.0
+_MIXED_THEMES = 18.0  # if every line of the change were in a part about something else
 _MIXED_WITH_WIRING = 1.5  # on its own, it leaves the parts that it joins independent of each other
 _UNEVEN = 1.5
 
@@ -63,9 +63,9 @@ def cut(blocks: Sequence[Block], lines: Mapping[str, int], fits: Fits, most_part
 def _judge(themes: Counter[Theme], total: int, *, is_fit: bool, seam: float) -> tuple[float, float]:
     """A part's misfit and its cost, from its lines by theme."""
     size = themes.total()
-    share, strays = size / total, 1 - max(themes.values()) / size
+    share, strays = size / total, (size - max(themes.values())) / total
     cost = _PART_COST + seam + _UNEVEN * share**2 + _MIXED_THEMES * strays
-    has_wiring = len(themes) > 1 and any(theme[-1:] == WIRING for theme in themes)
+    has_wiring = 0 < sum(lines for theme, lines in themes.items() if theme[-1:] == WIRING) < size / 4
     return 0 if is_fit else share**2, cost + _MIXED_WITH_WIRING * has_wiring
 
 

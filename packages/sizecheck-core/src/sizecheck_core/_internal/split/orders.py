@@ -5,11 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sizecheck_core._internal.files.names import folder_of
+from sizecheck_core._internal.files.names import shared_folder
 from sizecheck_core._internal.files.roles import Role
 from sizecheck_core._internal.split.report import Boundary
 from sizecheck_core._internal.split.units import Unit
-from sizecheck_core._internal.text import shared_length
 
 Theme = tuple[str, ...]  # from the broad to the narrow, like a path
 
@@ -47,7 +46,7 @@ class Orders:
             min({kind_of(roles[path]) for path in unit.paths}, key=("code", *_KINDS).index) for unit in units
         ]
         self._folders = [
-            _shared_folder([path for path in unit.paths if kind_of(roles[path]) == kind])
+            tuple(shared_folder([path for path in unit.paths if kind_of(roles[path]) == kind]).split("/")[:-1])
             for unit, kind in zip(units, self._kinds, strict=True)
         ]
         self._sizes = [sum(to_read[path] for path in unit.paths) for unit in units]
@@ -95,7 +94,7 @@ class Orders:
         yield Lineup("per-layer", self._blocks(lambda unit: (depths[unit], by_domain(unit)), layers, everything), 0.2)
         by_type = [(kind, *domain) for kind, domain in zip(kinds, domains, strict=True)]
         yield Lineup("per-file-type", self._blocks(by_kind, by_type, ("tests",)), 0.3)
-        if any(self._mechanical):
+        if any(mechanical and kind != "config" for mechanical, kind in zip(self._mechanical, kinds, strict=True)):
             phases = [(str(mechanical), *domain) for mechanical, domain in zip(self._mechanical, domains, strict=True)]
             blocks = self._blocks(lambda unit: (not self._mechanical[unit], by_domain(unit)), phases, everything)
             yield Lineup("per-phase", blocks, 0.1)
@@ -165,8 +164,3 @@ class Orders:
                 if not waiting[user]:
                     heapq.heappush(ready, (not follows[user], keys[user], user))
         return [Block(tuple(paths), theme) for paths, theme in blocks]
-
-
-def _shared_folder(paths: Sequence[str]) -> Theme:
-    first, last = (folder_of(path).split("/")[:-1] for path in (min(paths), max(paths)))
-    return tuple(first[: shared_length(first, last)])

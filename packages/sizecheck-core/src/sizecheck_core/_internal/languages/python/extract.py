@@ -130,7 +130,8 @@ def _parameters(function: "Node") -> list[str]:
     found = ["async" if text_of(function.children[0]) == "async" else "def"]
     for parameter in children(field(function, "parameters")):
         name = re.split(r"[\s:=]", text_of(parameter), maxsplit=1)[0]
-        found.append(f"{name}=" if field(parameter, "value") or name.startswith(("*", "/")) else name)
+        if name != "/":  # few callers pass the leading arguments by name
+            found.append(f"{name}=" if field(parameter, "value") or name.startswith("*") else name)
     return found
 
 
