@@ -51,6 +51,12 @@ CASES = {
         "test_yes.py": case("from app import app", "app.get('/')"),
         "test_other.py": case("from app import name", "name"),
     },
+    "a registry": {
+        "a.py": "from r import register\n@register\ndef f():\n    return 1\ndef g(): f()\n",
+        "r.py": "ALL = []\ndef register(f):\n    ALL.append(f)\n",
+        "test_yes.py": case("import a, r", "r.ALL[0]()"),
+        "test_other.py": case("import a, r", "0"),
+    },
     "fixtures": {
         "lib.py": LIB,
         "t/conftest.py": "import lib, pytest\n@pytest.fixture(name='made')\ndef _make():\n    return lib.f()\n",
@@ -160,6 +166,12 @@ def test_comments_and_prose_select_nothing(new_repo):
 
 def test_a_removed_name_breaks_everything_that_loads_its_importer(new_repo):
     assert "test_loads.py" in selected(new_repo(BASE, {"lib.py": "def other():\n    return 0\n"}))
+
+
+def test_a_call_that_no_longer_fits_breaks_the_file_that_makes_it_on_loading(new_repo):
+    change = {"lib.py": LIB.replace("f()", "f(a)")}
+    assert "test_loads.py" not in selected(new_repo(BASE, change))
+    assert "test_loads.py" in selected(new_repo(BASE | {"mid.py": BASE["mid.py"] + "X = f()\n"}, change))
 
 
 def test_what_cannot_be_followed_or_is_untested_is_said(new_repo):

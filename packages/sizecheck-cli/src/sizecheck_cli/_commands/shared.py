@@ -1,5 +1,6 @@
 """What the commands have in common: opening the chosen change, and printing a report."""
 
+import io
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
@@ -59,5 +60,9 @@ def show(options: Namespace, change: OpenChange, report: object, *, has_notes: b
         say("nothing to size")
     for note in () if has_notes else change.notes:
         say(note)
+    if options.format == "markdown" and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # it is for a web page, whatever the console takes
+    elif options.format == "text" and not sys.stdout.encoding.lower().startswith("utf"):
+        output = output.replace("→", "->").replace("—", "-")
     if output:
         print(output)

@@ -2,9 +2,10 @@
 
 import os
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import IO
 
 from sizecheck_core._internal.errors import GitError
@@ -88,6 +89,7 @@ class Git:
             feed.seek(0)
             with self.start(arguments, feed, errors) as process:
                 assert process.stdout
+                _enlarge(process.stdout)
                 yield process.stdout
                 finished = not process.stdout.read(1)
                 if finished and process.wait():
@@ -112,7 +114,6 @@ class Git:
                 stdout=subprocess.PIPE,
                 stderr=stderr,
                 bufsize=2**16,
-                pipesize=2**20 if "--buffer" in arguments else -1,  # so that git can work ahead
             )
         except (OSError, ValueError) as error:
             raise GitError(f"git could not be started: {error}", "Install git 2.34 or later, on PATH.") from None
@@ -121,6 +122,15 @@ class Git:
                 yield process
             finally:
                 process.terminate()
+
+
+def _enlarge(pipe: IO[bytes]) -> None:
+    """So that git can work ahead of its reader, where the system allows it."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 2**20)
 
 
 _HINTS = {

@@ -8,7 +8,7 @@ from sizecheck_core._internal.files import names
 from sizecheck_core._internal.graph.usage import origin_of, uses_of
 from sizecheck_core._internal.impact.deltas import Delta, codebase_of, find_deltas
 from sizecheck_core._internal.impact.steps import Node, naming_file
-from sizecheck_core._internal.languages.facts import MODULE, Definition
+from sizecheck_core._internal.languages.facts import MAIN, MODULE, Definition
 from sizecheck_core._internal.subject import Subject
 
 _NEVER_RUN = re.compile(
@@ -22,25 +22,20 @@ class Seeds:
         self._graph = graph = self._code.after
         self.nodes: dict[Node, str] = {}  # each with the changed file that it stands for
         self.removed: dict[Node, Definition] = {}
-        self.direct: dict[str, str] = {}  # tests that need no search, each with its reason
         self.unseen: list[str] = []
         self.above_other_modules: list[str] = []  # build files whose nested modules are not selected
         deltas = [delta for delta in subject.shared(find_deltas).values() if not delta.is_inert]
         self._changed = {delta.file.path for delta in deltas}
         graph.search(path for path in self._changed if path in graph.tree.files)
+        # Tests that need no search, each with its reason.
         self.direct = {path: "changed" for path in sorted(self._changed) if path in graph.tests}
         for delta in deltas:
             path = delta.file.path
             nodes = list(self._nodes(delta))
             self.nodes |= {node: path for node in nodes if node not in self.nodes}
-            is_followed = self._add_build(path) or delta.state in ("compared", "broken")
+            is_followed = delta.state in ("compared", "broken") or (delta.state == "data" and bool(nodes))
             is_prose = subject.roles[path].bucket == "Docs" and not names.in_test_folder(path)
-            if (
-                not is_followed
-                and not (nodes and delta.state == "data")
-                and not is_prose
-                and not _NEVER_RUN.fullmatch(path)
-            ):
+            if not (self._add_build(path) or is_followed or is_prose or _NEVER_RUN.fullmatch(path)):
                 self.unseen.append(path)
             if not nodes and delta.state != "compared":
                 self._add_neighbours(path)
@@ -73,6 +68,16 @@ class Seeds:
             if old and old.kind not in ("member", "module"):
                 lost = {old.name, *old.public_names}.difference((new.name, *new.public_names) if new else ())
                 yield from (found for name in sorted(lost) for found in self._left_importing(file.path, name))
+            if new and new.kind == "function" and difference.breaks_callers:
+                yield from self._failing_to_load(node)
+
+    def _failing_to_load(self, function: Node) -> Iterator[Node]:
+        """A call that no longer fits stops its whole file, if that is compiled or makes the call as it loads."""
+        for path, name, _, how in uses_of(self._graph, *function):
+            user = self._graph.scope(path).definitions.get(name)
+            runs_on_load = user is not None and user.kind in ("value", "class") and name != MAIN
+            if how == "name" and path not in self._changed and (runs_on_load or self._graph.language(path).is_compiled):
+                yield Node(path, MODULE)
 
     def _left_importing(self, path: str, name: str) -> Iterator[Node]:
         if origin_of(self._graph, path, name) is None:

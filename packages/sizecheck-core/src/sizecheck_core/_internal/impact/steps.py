@@ -14,6 +14,7 @@ from sizecheck_core._internal.languages.facts import MAIN, MODULE, Definition
 from sizecheck_core._internal.languages.tree import closest
 
 _MOST_SEARCHED = 200  # files whose text is read to look for one string
+_EMPTY = re.compile(r"[\w.]*(?:[dD]ict|list|[sS]et|Map|deque)|const|export|let|new|var")
 _SELF = ("self", "cls", "this")
 _PACKAGE_FILES = ("__init__", "__main__", "index", "mod")
 
@@ -81,6 +82,17 @@ def _holders(graph: Graph, path: str, definition: Definition) -> Iterator[Node]:
         receiver = decorator.rpartition(".")[0]
         if receiver and (origin := origin_of(graph, path, receiver)):
             yield Node(*origin)
+        elif origin := origin_of(graph, path, decorator):
+            yield from _registries(graph, *origin)
+
+
+def _registries(graph: Graph, path: str, decorator: str) -> Iterator[Node]:
+    """The containers, empty where they are defined, that a decorator may put a function into."""
+    definitions = graph.scope(path).definitions
+    for name in {chain.partition(".")[0] for chain in definitions[decorator].uses} & definitions.keys():
+        found = definitions[name]
+        if found.kind == "value" and not found.strings and all(map(_EMPTY.fullmatch, found.uses.keys() - {name})):
+            yield Node(path, name)
 
 
 def _member_step(graph: Graph, path: str, member: Definition) -> Step:

@@ -1,21 +1,18 @@
 """Changed exports, with the unchanged files that still use those that were removed or re-signed."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import Annotated
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from sizecheck_core._internal.change import FileChange
 from sizecheck_core._internal.graph.codebase import Codebase
 from sizecheck_core._internal.graph.graph import Graph
 from sizecheck_core._internal.graph.usage import Use, origin_of, trail_of, uses_of
-from sizecheck_core._internal.impact.calls import calls_of
-from sizecheck_core._internal.impact.deltas import Export, How, codebase_of, find_deltas, find_exports, is_constructor
+from sizecheck_core._internal.impact.calls import calls_still_fit, that_call_it
+from sizecheck_core._internal.impact.deltas import Export, How, codebase_of, find_deltas, find_exports
 from sizecheck_core._internal.languages import language_of
-from sizecheck_core._internal.languages.facts import MODULE
 from sizecheck_core._internal.subject import Subject
-from sizecheck_core._internal.text import shared_length
 
 
 @frozen
@@ -46,8 +43,7 @@ def find_symbols(subject: Subject) -> list[ChangedSymbol]:
     for path, delta in subject.shared(find_deltas).items():
         for export in exports.get(path, ()):
             uses = _uses(code, delta.file, export, changed) if export.how in ("removed", "signature") else []
-            symbol = _symbol(path, export, _that_call_it(code.after, export, uses))
-            symbols.append(evolve(symbol, breaking=False) if _calls_still_fit(code.after, symbol, export) else symbol)
+            symbols.append(_symbol(code.after, path, export, that_call_it(code.after, export, uses)))
         if delta.file.old_path and not subject.is_test(path):
             symbols += _left_by_move(code, delta.file.old_path, changed)
     return sorted(symbols, key=_urgency)
@@ -58,15 +54,16 @@ def _urgency(symbol: ChangedSymbol) -> tuple[object, ...]:
     return not (symbol.breaking and symbol.used_by), -len(symbol.used_by), order, symbol.file_path, symbol.name
 
 
-def _symbol(path: str, export: Export, uses: Iterable[Use]) -> ChangedSymbol:
+def _symbol(graph: Graph, path: str, export: Export, uses: Iterable[Use]) -> ChangedSymbol:
     difference, first = export.difference, _first_lines(uses)
     old, new = None, None
     if export.how == "signature" and difference.old and difference.new:
         was, now = difference.old.signatures, difference.new.signatures
         old, new = (next((one for one in side if one not in other), None) for side, other in ((was, now), (now, was)))
     name = difference.definition.owner if export.name == "default" else export.name
-    breaking = export.how == "removed" or (export.how == "signature" and difference.breaks_callers)
-    return ChangedSymbol(name, path, export.how, tuple(place.path for place in first), first, breaking, old, new)
+    users = tuple(place.path for place in first)
+    misfits = export.how == "signature" and difference.breaks_callers and not calls_still_fit(graph, export, users)
+    return ChangedSymbol(name, path, export.how, users, first, export.how == "removed" or misfits, old, new)
 
 
 def _first_lines(uses: Iterable[Use]) -> tuple[Place, ...]:
@@ -83,71 +80,23 @@ def _uses(code: Codebase, file: FileChange, export: Export, changed: set[str]) -
         # The language supplies a `toString`, and a trait may supply its method or be derived.
         if export.how == "removed" and (definition.bases or "implicit" in definition.traits):
             return []
-        if export.how == "removed" and _is_still_offered(
-            code.after, file.path, definition.owner, definition.short_name
-        ):
+        owner, member = definition.owner, definition.short_name
+        if export.how == "removed" and _is_still_offered(code.after, file.path, owner, member):
             return []
-        return [
-            use for use in member_uses(graph, path, definition.owner, definition.short_name) if use.path not in changed
-        ]
+        return [use for use in _member_uses(graph, path, owner, member) if use.path not in changed]
     uses = [use for use in uses_of(graph, path, definition.owner) if use.path not in changed and use.how != "maybe"]
     if export.how == "signature":
         return [use for use in uses if use.how != "import"]
     return [use for use in uses if not _still_resolves(code.after, use, export.name, file.path)]
 
 
-def _that_call_it(graph: Graph, export: Export, uses: list[Use]) -> list[Use]:
-    """Naming a class is not calling its constructor, and a call may be to an overload that is still there."""
-    difference = export.difference
-    counts = {len(shape) - 1 for shape in difference.lost_shapes}
-    by_count = bool(uses) and graph.language(uses[0].path).has_overloads and difference.definition.kind == "member"
-    is_call_only = "apart" in difference.definition.traits  # a field may have the same name
-    if not uses or not (is_constructor(difference) or by_count or is_call_only):
-        return uses
-    is_open = not by_count or any(shape[-1].endswith("=") for shape in difference.lost_shapes)
-    name = export.name.rpartition(".")[2]
-    calls = []
-    for file, text in graph.tree.texts({use.path for use in uses}).items():
-        bases = (base for found in graph.scope(file).own_definitions for base in found.bases)
-        is_heir = is_constructor(difference) and any(base.rpartition(".")[2] == name for base in bases)
-        spellings = {name, *(link.alias for link in graph.links(file) if link.name == name), *["super"][:is_heir]}
-        lines = (
-            line for spelling in spellings for line, count in calls_of(text, spelling) if is_open or count in counts
-        )
-        calls += [Use(file, MODULE, line, "name") for line in lines]
-        calls += [use for use in uses if use.path == file and is_heir and not by_count]
-    return calls
-
-
-def _calls_still_fit(graph: Graph, symbol: ChangedSymbol, export: Export) -> bool:
-    """Whether every user passes only leading arguments that are as they were, and nothing after those is required."""
-    old, new = export.difference.old, export.difference.new
-    if not (symbol.breaking and symbol.used_by and old and new and len(old.shapes) == len(new.shapes) == 1):
-        return False
-    (was,), (now,) = old.shapes, new.shapes
-    same = shared_length(was, now)
-    if not same or not all(name.endswith("=") for name in now[same:]):
-        return False
-    lost = [name.strip("*=") for name in was[same:] if name not in now]
-    most = len([name for name in was[1:same] if name not in ("self", "cls")])
-    for file, text in graph.tree.texts(symbol.used_by).items():
-        name = symbol.name.rpartition(".")[2]
-        spellings = {name, *(link.alias for link in graph.links(file) if link.name == name)}
-        counts = [count for spelling in spellings for _, count in calls_of(text, spelling)]
-        if not counts or max(counts) > most or any(re.search(rf"\b{re.escape(keyword)}=", text) for keyword in lost):
-            return False
-    return True
-
-
-def member_uses(graph: Graph, path: str, owner: str, member: str) -> Iterator[Use]:
+def _member_uses(graph: Graph, path: str, owner: str, member: str) -> Iterator[Use]:
     """Types are not inferred, so these are the uses of `.member` in files that also name the class."""
     files = {use.path for use in uses_of(graph, path, owner) if graph.mentions(use.path, member)}
     for file in sorted(files):
         scope = graph.scope(file)
-        if (
-            not any(found.kind == "member" and found.short_name == member for found in scope.own_definitions)
-            or file == path
-        ):
+        has_its_own = any(found.kind == "member" and found.short_name == member for found in scope.own_definitions)
+        if file == path or not has_its_own:
             yield from (Use(file, user, line, "name") for user, line in scope.member_users(member).items())
 
 

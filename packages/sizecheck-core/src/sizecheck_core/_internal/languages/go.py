@@ -157,7 +157,7 @@ class Go(Language):
         Marker(HAS_TESTS, b"ginkgo", rb"Describe\("),
         Marker(HAS_PATTERN, b"//go:embed "),
     )
-    compiles_by_folder = members_are_apart = True
+    is_compiled = compiles_by_folder = members_are_apart = True
 
     @staticmethod
     def extract(source: bytes, extension: str) -> Facts:

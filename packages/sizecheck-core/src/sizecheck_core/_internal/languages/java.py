@@ -149,7 +149,7 @@ class Java(Language):
         Marker(HAS_TESTS, b"Test", rb"extends \w*Test"),
     )
     unread_neighbours = ("kt", "scala", "groovy")
-    calls_members_bare = has_overloads = True
+    is_compiled = calls_members_bare = has_overloads = True
 
     @staticmethod
     def extract(source: bytes, extension: str) -> Facts:

@@ -43,6 +43,7 @@ class Language(ABC):
     build_files: ClassVar[re.Pattern[str]]  # names of files that can change any test of their module
     markers: ClassVar[tuple[Marker, ...]]
     unread_neighbours: ClassVar[tuple[str, ...]] = ()  # extensions of other languages that can use this one's code
+    is_compiled: ClassVar[bool] = False
     compiles_by_folder: ClassVar[bool] = False
     members_are_apart: ClassVar[bool] = False  # a type's methods may be in other files
     imports_are_scoped: ClassVar[bool] = False  # one inside a function binds its name only there

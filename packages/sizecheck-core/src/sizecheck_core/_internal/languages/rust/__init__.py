@@ -19,7 +19,7 @@ class Rust(Language):
         Marker(HAS_TESTS, b"test", rb"(?m)^[ \t]*+#\[(?:\w+::)*\w*test\b"),
         Marker(HAS_TESTS, b"test", rb"\n\w*test\w*!\s*[({]"),
     )
-    members_are_apart = True
+    is_compiled = members_are_apart = True
 
     def __init__(self, tree: Tree) -> None:
         super().__init__(tree)
