@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sizecheck_core._internal.files.names import file_name, folder_of, stem
+from sizecheck_core._internal.files.names import file_name, folder_of, in_test_folder, stem
 from sizecheck_core._internal.graph.graph import Graph
 from sizecheck_core._internal.graph.usage import origin_of, uses_of
 from sizecheck_core._internal.impact.deltas import CONSTRUCTORS
@@ -140,7 +140,9 @@ def _is_dispatched(graph: Graph, name: str, lineage: set[Node | None]) -> bool:
 def _callers_in(graph: Graph, path: str, name: str, owner: Node, lineage: set[Node | None]) -> Iterator[str]:
     """Types are not inferred, so any `.name` counts unless it is plainly on something else."""
     scope = graph.scope(path)
-    yield from scope.by_string.get(name, ())
+    for user in scope.by_string.get(name, ()):
+        if scope.definitions[user].kind != "class" or Node(path, user) in lineage:  # another class's data is just data
+            yield user
     for chain, user, _ in scope.chains_with(name):
         receiver, is_member, _ = f"{chain}.".partition(f".{name}.")
         if not is_member:
@@ -217,7 +219,8 @@ def naming_file(graph: Graph, path: str, *, bare_too: bool = True) -> Iterator[N
             "/" in written or path in closest(graph.tree.named(written) or [path], file)
         )
         is_module = location.endswith("/" + written.replace(".", "/")) and (bare_too or "." in written)
-        if file != path and (is_path or is_module):
+        is_visible = in_test_folder(file) or not in_test_folder(path) or file in graph.tests or "/" in written
+        if file != path and is_visible and (is_path or is_module):
             yield from (Node(file, user) for user in users)
 
 
