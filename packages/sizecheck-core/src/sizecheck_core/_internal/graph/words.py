@@ -11,7 +11,7 @@ from sizecheck_core._internal.graph.store import Store
 from sizecheck_core._internal.languages.language import PSEUDO
 from sizecheck_core._internal.text import encode_path
 
-_SEARCHES_BEFORE_INDEXING = 60  # about what an inverted index costs to build
+_SEARCHES_BEFORE_INDEXING = 150  # about what an inverted index costs to build
 
 
 class WordIndex:
