@@ -19,7 +19,7 @@ from sizecheck_core._internal.scoring import score
 from sizecheck_core._internal.settings import Settings
 from sizecheck_core._internal.size.review import ReviewReport
 from sizecheck_core._internal.split.limits import Limits
-from sizecheck_core._internal.split.report import SplitReport
+from sizecheck_core._internal.split.report import SplitReport, split_report
 from sizecheck_core._internal.text import some
 
 
@@ -56,7 +56,7 @@ def plan_split(
     """How to split the change. A part fits when it is Orange or better, or has at most `max_lines` to read."""
     limits = Limits(max_lines, max_parts, count_all)
     if limits.allow(*limits.measure(change._subject.review)):
-        return SplitReport(1, "not_needed", (), "The change fits as it is.", (), (), ())
+        return split_report("not_needed", "The change fits as it is.")
     from sizecheck_core._internal.split.planning import Planner
 
     return Planner(change._subject, limits).report()

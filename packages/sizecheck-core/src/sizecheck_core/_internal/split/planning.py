@@ -13,7 +13,7 @@ from sizecheck_core._internal.split.cutting import cut
 from sizecheck_core._internal.split.file_rules import FileRules
 from sizecheck_core._internal.split.limits import Limits
 from sizecheck_core._internal.split.orders import Lineup, Orders
-from sizecheck_core._internal.split.report import Boundary, Part, Plan, SplitReport
+from sizecheck_core._internal.split.report import Boundary, Part, Plan, SplitReport, split_report
 from sizecheck_core._internal.split.symbol_rules import SymbolRules
 from sizecheck_core._internal.split.test_rules import apply_test_rules
 from sizecheck_core._internal.split.titles import title_for
@@ -61,24 +61,20 @@ class Planner:
         ranked = self._ranked()
         largest = max(self._units, key=lambda unit: sum(map(self._lines.__getitem__, unit.paths))).paths
         if not ranked:
-            bindings, order = self._bindings(largest), self._reading_order(list(self._files))
             why = "these files only work together" if len(largest) > 1 else "whole files are the unit, and it is one"
             why = why if len(self._units) == 1 else "--max-parts allows only one part"
-            return SplitReport(
-                1,
+            return split_report(
                 "atomic",
-                (),
                 f"It cannot be divided: {why}. Review it whole, in the order given.",
-                (),
-                bindings,
-                order,
+                bound_by=self._bindings(largest),
+                reading_order=self._reading_order(list(self._files)),
             )
         best = ranked[0]
         others = [plan for plan in ranked if _all_fit(plan) and self._differ(best, plan)]
         if _all_fit(best):
-            return SplitReport(1, "split", (best, *others[:1]), _advice(best), (), (), ())
+            return split_report("split", _advice(best), plans=(best, *others[:1]))
         if self._fits(largest):
-            return SplitReport(1, "too_large", (best,), self._more_parts(), (), (), ())
+            return split_report("too_large", self._more_parts(), plans=(best,))
         size = counted(sum(map(self._lines.__getitem__, largest)), "line")
         what = (
             f"{counted(len(largest), 'file')} with {size} only work together"
@@ -86,7 +82,13 @@ class Planner:
             else f"{largest[0]} alone has {size}"
         )
         advice = f"Plan A helps, but {what}. That part has to be split by hand, or reviewed in the order given."
-        return SplitReport(1, "too_large", (best,), advice, (), self._bindings(largest), self._reading_order(largest))
+        return split_report(
+            "too_large",
+            advice,
+            plans=(best,),
+            bound_by=self._bindings(largest),
+            reading_order=self._reading_order(largest),
+        )
 
     def _fits(self, paths: Sequence[str]) -> bool:
         """An estimate, since what is moved or repeated in the whole change may not be so in a part."""

@@ -9,6 +9,8 @@ from sizecheck_core._internal.size.rubric import Tier
 
 Boundary = Literal["per-commit", "per-domain", "per-file-type", "per-phase", "per-layer"]
 
+Outcome = Literal["not_needed", "split", "atomic", "too_large"]
+
 
 @frozen
 class Part:
@@ -46,10 +48,22 @@ class SplitReport:
     """How to split a change so that every step still works."""
 
     schema_version: int
-    outcome: Literal["not_needed", "split", "atomic", "too_large"]
+    outcome: Outcome
     plans: Annotated[tuple[Plan, ...], "The recommended one first"]
     recommendation: str
     branches: tuple[str, ...]
     bound_by: Annotated[tuple[str, ...], "Why the files that are too large together cannot be parted"]
     reading_order: Annotated[tuple[str, ...], "Those files, each as far as possible after what it uses"]
     verification: Verification | None = field(default=None, metadata=OMIT_EMPTY)
+
+
+def split_report(
+    outcome: Outcome,
+    recommendation: str,
+    *,
+    plans: tuple[Plan, ...] = (),
+    bound_by: tuple[str, ...] = (),
+    reading_order: tuple[str, ...] = (),
+) -> SplitReport:
+    """A report whose plans are not yet applied or verified."""
+    return SplitReport(1, outcome, plans, recommendation, (), bound_by, reading_order)
