@@ -5,7 +5,7 @@ import json
 import socketserver
 import tempfile
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -77,8 +77,9 @@ def serving(github, monkeypatch):
             status, answer = github.answer(self.command, path, dict(parse_qsl(url.query)), body)
             self.send_response(status)
             self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            self.wfile.write(json.dumps(answer).encode())
+            with suppress(BrokenPipeError):  # gh is killed when an answer takes too long
+                self.end_headers()
+                self.wfile.write(json.dumps(answer).encode())
 
         do_GET = do_POST = do_PATCH = do_DELETE = respond  # noqa: N815
 
