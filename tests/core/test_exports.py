@@ -146,6 +146,13 @@ def test_a_renamed_file_leaves_its_importers_behind(new_repo):
     assert left_behind(repo) == {"f": ["user.py:2"]}
 
 
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_a_user_is_found_whatever_its_line_endings(new_repo, ending):
+    user = ending.join(["from a import f", "def g():", "    f()", ""]).encode()
+    repo = new_repo({"a.py": "def f(): pass\n", "user.py": user}, {"a.py": "def f(x): pass\n"})
+    assert left_behind(repo) == {"f": ["user.py:3"]}
+
+
 def test_a_name_that_moves_within_a_go_package_is_still_there(new_repo):
     files = {"go.mod": "module m\n", "p/a.go": "package p\nfunc F() {}\nfunc G() {}\n", "p/b.go": "package p\n"}
     user = {"u.go": 'package m\nimport "m/p"\nfunc U() {\np.F()\np.G()\n}\n'}

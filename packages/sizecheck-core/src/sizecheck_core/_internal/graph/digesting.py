@@ -46,7 +46,9 @@ def _normalised(content: bytes) -> bytes:
     source = as_utf8(content)
     if not source.isascii():
         source = decode(source).encode()
-    return source.replace(b"\r\n", b"\n") if b"\r" in source else source
+    if b"\r" not in source:
+        return source
+    return source.replace(b"\r\n" if b"\n" in source else b"\r", b"\n")
 
 
 if __name__ == "__main__":
