@@ -168,3 +168,9 @@ def test_generator_headers(top, generated):
 )
 def test_globs(globs, matched):
     assert [path for path in ("a.svg", "d/e/b.svg", "d/c.py") if matches(tuple(globs.split()), path)] == matched.split()
+
+
+@pytest.mark.parametrize(("share", "dominates"), [(70, False), (71, True)])
+def test_to_dominate_is_to_hold_over_seventy_percent(share, dominates):
+    assert ("single_file_dominates" in rated({"a.py": share, "b.py": 100 - share}).reducers_applied) == dominates
+    assert ("generated_dominates" in rated({"a_pb2.py": share, "b.py": 100 - share}).reducers_applied) == dominates

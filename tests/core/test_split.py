@@ -71,6 +71,7 @@ GO = {"go.mod": "module m\n", "i/i.go": "package i\ntype I interface{ A() }\n", 
             {"a.py": F.replace("(a)", "(a: int)"), "u.py": "import a\nx = a.f(2)\n"},
             "",
         ),
+        ({"a.py": "print(1)\n", "u.py": "import a\n"}, {"a.py": None, "u.py": "x = 1\n"}, "a.py>u.py"),
         ({"a.py": F, "b.py": "x = 1\n"}, {"a.py": "", "b.py": f"x = 1\n{F}"}, "a.py>b.py b.py>a.py"),
         (
             {
