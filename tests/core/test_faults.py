@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from sizecheck_core import GitError, check, classify, open_change, select_tests
-from sizecheck_core._internal.size import reading
+from sizecheck_core._internal.reading import sifting
 from support import Repo, lines, posix_only, run_program
 
 BASE = {"lib/hub.py": "def f(): pass\n"} | {
@@ -158,7 +158,7 @@ def test_a_deeply_nested_expression(new_repo, path):
 
 
 def test_past_the_limit_lines_count_and_it_says_so(monkeypatch):
-    monkeypatch.setattr(reading, "MOST_LINES", 10)
+    monkeypatch.setattr(sifting, "MOST_LINES", 10)
     old = lines(20, "a").splitlines()
     diff = "--- a/a.py\n+++ b/a.py\n@@ -1,20 +1,20 @@\n" + "".join(
         f"{sign}{line}{end}\n" for sign, end in ("- ", "+\t") for line in old

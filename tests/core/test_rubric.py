@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sizecheck_core import classify, open_change
-from sizecheck_core._internal.files.globs import matches
+from sizecheck_core._internal.basics.globs import matches
 from sizecheck_core._internal.files.headers import has_generator_header
 from sizecheck_core._internal.files.names import is_test
 from sizecheck_core._internal.size.rubric import TIERS

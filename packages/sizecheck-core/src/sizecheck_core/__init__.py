@@ -9,18 +9,9 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from sizecheck_core._internal.conversion import from_data, to_data
-    from sizecheck_core._internal.data import json_schema
-    from sizecheck_core._internal.errors import GitError, GitHubError, InputError, SizecheckError
-    from sizecheck_core._internal.impact.commands import TestCommand
-    from sizecheck_core._internal.impact.dependents import ImpactedFile, Via
-    from sizecheck_core._internal.impact.points import RiskPoints
-    from sizecheck_core._internal.impact.risk import Impacted, ImpactedModule, ModuleCommand, Risk, RiskFile, RiskReport
-    from sizecheck_core._internal.impact.selection import SelectedTest, TestsReport, UntestedDefinition
-    from sizecheck_core._internal.impact.symbols import ChangedSymbol, Place
-    from sizecheck_core._internal.opening import OpenChange, open_change
-    from sizecheck_core._internal.overview import Area, ChangeId, CheckReport, FileToRead
-    from sizecheck_core._internal.report import (
+    from sizecheck_core._internal.api.opening import OpenChange, open_change
+    from sizecheck_core._internal.api.overview import Area, ChangeId, CheckReport, FileToRead
+    from sizecheck_core._internal.api.questions import (
         apply_split,
         assess_risk,
         check,
@@ -31,9 +22,17 @@ if TYPE_CHECKING:
         select_tests,
         verify_split,
     )
-    from sizecheck_core._internal.scoring import score
-    from sizecheck_core._internal.settings import Settings, Thresholds
-    from sizecheck_core._internal.size.review import (
+    from sizecheck_core._internal.api.scoring import score
+    from sizecheck_core._internal.basics.errors import GitError, GitHubError, InputError, SizecheckError
+    from sizecheck_core._internal.impact.commands import TestCommand
+    from sizecheck_core._internal.impact.dependents import ImpactedFile, Via
+    from sizecheck_core._internal.impact.points import RiskPoints
+    from sizecheck_core._internal.impact.risk import Impacted, ImpactedModule, ModuleCommand, Risk, RiskFile, RiskReport
+    from sizecheck_core._internal.impact.selection import SelectedTest, TestsReport, UntestedDefinition
+    from sizecheck_core._internal.impact.symbols import ChangedSymbol, Place
+    from sizecheck_core._internal.plain.conversion import from_data, to_data
+    from sizecheck_core._internal.plain.unstructuring import json_schema
+    from sizecheck_core._internal.reading.review import (
         ExplainedFile,
         Explanation,
         LineCounts,
@@ -41,6 +40,7 @@ if TYPE_CHECKING:
         ReviewReport,
         SetAside,
     )
+    from sizecheck_core._internal.settings.values import Settings, Thresholds
     from sizecheck_core._internal.size.rubric import AppliedRule
     from sizecheck_core._internal.size.score import DirectoryChurn, FileChurn, ScoreReport
     from sizecheck_core._internal.sources.arguments import FileStat, ScoreArguments
@@ -106,21 +106,21 @@ __all__ = [
 ]
 
 _HOMES = {
-    "conversion": "from_data to_data",
-    "data": "json_schema",
-    "errors": "GitError GitHubError InputError SizecheckError",
+    "plain.conversion": "from_data to_data",
+    "plain.unstructuring": "json_schema",
+    "basics.errors": "GitError GitHubError InputError SizecheckError",
     "impact.commands": "TestCommand",
     "impact.dependents": "ImpactedFile Via",
     "impact.points": "RiskPoints",
     "impact.risk": "Impacted ImpactedModule ModuleCommand Risk RiskFile RiskReport",
     "impact.selection": "SelectedTest TestsReport UntestedDefinition",
     "impact.symbols": "ChangedSymbol Place",
-    "opening": "OpenChange open_change",
-    "overview": "Area ChangeId CheckReport FileToRead",
-    "report": "apply_split assess_risk check classify plan_split run_tests scan select_tests verify_split",
-    "scoring": "score",
-    "settings": "Settings Thresholds",
-    "size.review": "ExplainedFile Explanation LineCounts Reading ReviewReport SetAside",
+    "api.opening": "OpenChange open_change",
+    "api.overview": "Area ChangeId CheckReport FileToRead",
+    "api.questions": "apply_split assess_risk check classify plan_split run_tests scan select_tests verify_split",
+    "api.scoring": "score",
+    "settings.values": "Settings Thresholds",
+    "reading.review": "ExplainedFile Explanation LineCounts Reading ReviewReport SetAside",
     "size.rubric": "AppliedRule",
     "size.score": "DirectoryChurn FileChurn ScoreReport",
     "sources.arguments": "FileStat ScoreArguments",

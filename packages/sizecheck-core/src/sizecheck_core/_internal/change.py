@@ -1,6 +1,7 @@
 """The plain values that every source makes and every analysis reads."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from attrs import field, frozen
@@ -42,6 +43,8 @@ class Edit(NamedTuple):
 
     removed: list[bytes]
     added: list[bytes]
+    old_numbers: list[int]  # of each removed line
+    new_numbers: list[int]  # of each added line
 
 
 class Tops(NamedTuple):
@@ -54,6 +57,14 @@ class Tops(NamedTuple):
 class Patch(NamedTuple):
     edits: list[Edit]
     tops: Tops
+
+    @property
+    def removed(self) -> list[bytes]:
+        return list(chain.from_iterable(edit.removed for edit in self.edits))
+
+    @property
+    def added(self) -> list[bytes]:
+        return list(chain.from_iterable(edit.added for edit in self.edits))
 
 
 def _by_path(files: Iterable[FileChange]) -> tuple[FileChange, ...]:

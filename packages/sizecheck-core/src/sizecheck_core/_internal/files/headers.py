@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from sizecheck_core._internal.text import as_utf8
+from sizecheck_core._internal.basics.text import as_utf8
 
 _OPENERS = {b"/*": b"*/", b"<!--": b"-->", b'"""': b'"""', b"'''": b"'''"}
 _LINE_COMMENTS = (b"//", b"#", b"--", b";", b"%", b"..")

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
+from sizecheck_core._internal.basics.globs import matches
+from sizecheck_core._internal.basics.paths import extension, in_test_folder
 from sizecheck_core._internal.change import FileChange, Tops
 from sizecheck_core._internal.files import names
-from sizecheck_core._internal.files.globs import matches
 from sizecheck_core._internal.files.headers import has_generator_header
-from sizecheck_core._internal.settings import Settings
+from sizecheck_core._internal.settings.values import Settings
 
 Column = Literal["Code", "Infra", "Docs"]
 Bucket = Literal["Code", "Infra", "Docs", "Other"]
@@ -69,12 +70,12 @@ def _has_header_on_each_side(file: FileChange, tops: Tops) -> bool:
 
 
 def _bucket(file: FileChange, settings: Settings) -> tuple[Bucket, str]:
-    ending = names.extension(file.path)
+    ending = extension(file.path)
     if matches(settings.docs, file.path):
         return "Docs", "matches the docs setting"
     if names.is_program(file.path):
         return "Code", "a programming language"
-    if ending in ("json", "yaml", "yml") and names.in_test_folder(file.path):
+    if ending in ("json", "yaml", "yml") and in_test_folder(file.path):
         return "Code", "a fixture in a test folder"
     if names.is_configuration(file.path):
         return "Infra", "configuration"

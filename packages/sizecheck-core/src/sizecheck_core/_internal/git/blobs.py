@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from functools import cached_property
 from typing import IO
 
-from sizecheck_core._internal.errors import GitError
+from sizecheck_core._internal.basics.errors import GitError
 from sizecheck_core._internal.git.process import Git
 
 _FEW = 20  # ids that any pipe holds, so that asking cannot block

@@ -9,14 +9,14 @@ from typing import Literal
 
 from attrs import evolve
 
+from sizecheck_core._internal.basics.errors import GitError
+from sizecheck_core._internal.basics.text import encode_path, some
 from sizecheck_core._internal.change import SUBMODULE_MODE, FileChange, Status
-from sizecheck_core._internal.errors import GitError
 from sizecheck_core._internal.git import objects
 from sizecheck_core._internal.git.blobs import BlobReader, Downloader
 from sizecheck_core._internal.git.process import Git
 from sizecheck_core._internal.git.repository import Repository
 from sizecheck_core._internal.git.snapshot import snapshot
-from sizecheck_core._internal.text import encode_path, some
 
 RENAME_LIMIT = 5000
 DIFF_OPTIONS = (

@@ -4,11 +4,11 @@ import os
 import tempfile
 from collections.abc import Iterable, Sequence
 
+from sizecheck_core._internal.basics.paths import folders_above
+from sizecheck_core._internal.basics.text import decode_path, encode_path
 from sizecheck_core._internal.change import REGULAR_MODES
-from sizecheck_core._internal.files.names import folders_above
 from sizecheck_core._internal.git.blobs import read_blobs
 from sizecheck_core._internal.git.process import Git, environment_outside_hooks
-from sizecheck_core._internal.text import decode_path, encode_path
 
 _PATH_BYTES_PER_CALL = 20_000  # Windows allows a command 32,767 characters
 

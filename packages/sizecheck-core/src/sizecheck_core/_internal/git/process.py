@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import IO
 
-from sizecheck_core._internal.errors import GitError
-from sizecheck_core._internal.text import decode_path
+from sizecheck_core._internal.basics.errors import GitError
+from sizecheck_core._internal.basics.text import decode_path
 
 _ENVIRONMENT = {
     "LC_ALL": "C",

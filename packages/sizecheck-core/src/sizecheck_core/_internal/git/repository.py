@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from sizecheck_core._internal.errors import GitError
+from sizecheck_core._internal.basics.errors import GitError
+from sizecheck_core._internal.basics.text import decode_path
 from sizecheck_core._internal.git.process import REPOSITORY_VARIABLES, Git, environment_outside_hooks
-from sizecheck_core._internal.text import decode_path
 
 _UNSHALLOW = "Run `git fetch --unshallow`, or check out with `fetch-depth: 0` in GitHub Actions."
 _DESCRIBE = (

@@ -3,10 +3,10 @@
 import os
 import shutil
 
+from sizecheck_core._internal.basics.text import encode_path
 from sizecheck_core._internal.git.objects import nul_joined, nul_split
 from sizecheck_core._internal.git.process import Git
 from sizecheck_core._internal.git.repository import Repository
-from sizecheck_core._internal.text import encode_path
 
 
 def borrow_objects(borrower: str, lender: str) -> None:

@@ -5,9 +5,9 @@ import sys
 from typing import Literal
 
 from sizecheck_core._internal import languages
+from sizecheck_core._internal.basics.text import as_utf8, decode
 from sizecheck_core._internal.languages.facts import UNREAD, Facts
 from sizecheck_core._internal.languages.language import UNREADABLE
-from sizecheck_core._internal.text import as_utf8, decode
 
 Depth = Literal["words", "imports", "facts"]
 

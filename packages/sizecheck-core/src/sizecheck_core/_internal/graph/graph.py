@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from sizecheck_core._internal import languages
-from sizecheck_core._internal.files.names import file_name, folder_of
+from sizecheck_core._internal.basics.paths import file_name, folder_of
 from sizecheck_core._internal.graph.scope import Scope
 from sizecheck_core._internal.languages import language_of
 from sizecheck_core._internal.languages.facts import EVERY_NAME, Facts, Link, package_key

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sizecheck_core._internal.files.names import folder_of
+from sizecheck_core._internal.basics.paths import folder_of
 from sizecheck_core._internal.graph.graph import Graph
 from sizecheck_core._internal.languages import language_of
 

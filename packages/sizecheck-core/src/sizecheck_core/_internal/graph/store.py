@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib.util import find_spec
 
 from sizecheck_core._internal import languages
-from sizecheck_core._internal.errors import SizecheckError
+from sizecheck_core._internal.basics.errors import SizecheckError
 from sizecheck_core._internal.graph import digesting
 from sizecheck_core._internal.graph.cache import Cache
 from sizecheck_core._internal.graph.digesting import MOST_BYTES, Depth

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import accumulate
 
+from sizecheck_core._internal.basics.text import encode_path
 from sizecheck_core._internal.graph.digesting import split_words
 from sizecheck_core._internal.graph.store import Store
 from sizecheck_core._internal.languages.language import PSEUDO
-from sizecheck_core._internal.text import encode_path
 
 _SEARCHES_BEFORE_INDEXING = 150  # about what an inverted index costs to build
 

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from sizecheck_core._internal.analysis import Subject
+from sizecheck_core._internal.basics.paths import extension
+from sizecheck_core._internal.basics.text import counted, some
 from sizecheck_core._internal.change import SUBMODULE_MODE
-from sizecheck_core._internal.files.names import extension, is_generated, is_vendored
+from sizecheck_core._internal.files.names import is_generated, is_vendored
 from sizecheck_core._internal.impact.deltas import codebase_of, find_deltas
 from sizecheck_core._internal.languages.language import UNREADABLE
-from sizecheck_core._internal.subject import Subject
-from sizecheck_core._internal.text import counted, some
 
 _MOST_NAMED = 10
 _STATES = {

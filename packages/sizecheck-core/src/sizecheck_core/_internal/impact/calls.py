@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from sizecheck_core._internal.basics.text import shared_length
 from sizecheck_core._internal.graph.graph import Graph
 from sizecheck_core._internal.graph.usage import Use
 from sizecheck_core._internal.impact.deltas import Export, is_constructor
 from sizecheck_core._internal.languages.facts import MODULE
-from sizecheck_core._internal.text import shared_length
 
 _PIECE = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|//[^\n]*|<[\w\s,.?]*>|\.\.\.|\S""")
 _MANY = 1000

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sizecheck_core._internal.errors import GitError
+from sizecheck_core._internal.basics.errors import GitError
+from sizecheck_core._internal.basics.text import encode_path
 from sizecheck_core._internal.git.history import changed_paths, recent_commits
 from sizecheck_core._internal.graph.codebase import Codebase
-from sizecheck_core._internal.text import encode_path
 
 MOST_COMMITS = 2000
 BULK_FILES = 30  # a larger commit is a reformat or a move, and says nothing about what belongs together

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from sizecheck_core._internal import languages
+from sizecheck_core._internal.analysis import Subject
+from sizecheck_core._internal.basics.errors import SizecheckError
 from sizecheck_core._internal.change import REGULAR_MODES, FileChange
-from sizecheck_core._internal.errors import SizecheckError
 from sizecheck_core._internal.files import names
 from sizecheck_core._internal.graph.codebase import Codebase
 from sizecheck_core._internal.graph.store import missing_parsers
 from sizecheck_core._internal.languages import language_of
 from sizecheck_core._internal.languages.facts import MODULE, PRIVATE, Definition, Facts, Shape
-from sizecheck_core._internal.subject import Subject
 
 How = Literal["added", "removed", "signature", "body"]
 CONSTRUCTORS = ("__init__", "constructor")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from attrs import frozen
 
-from sizecheck_core._internal.files.names import folder_of
+from sizecheck_core._internal.basics.paths import folder_of
 from sizecheck_core._internal.graph.codebase import Codebase
 from sizecheck_core._internal.impact.deltas import Delta
 

@@ -6,8 +6,8 @@ from typing import Annotated, Literal, NamedTuple
 
 from attrs import frozen
 
+from sizecheck_core._internal.basics.paths import folder_of
 from sizecheck_core._internal.change import FileChange
-from sizecheck_core._internal.files.names import folder_of
 from sizecheck_core._internal.files.roles import Role
 
 Level = Literal["none", "low", "medium", "high"]

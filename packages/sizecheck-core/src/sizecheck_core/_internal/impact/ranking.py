@@ -7,12 +7,13 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from sizecheck_core._internal.analysis import Subject
+from sizecheck_core._internal.basics.paths import folder_of, stem
 from sizecheck_core._internal.files import names
 from sizecheck_core._internal.graph.graph import Graph
 from sizecheck_core._internal.impact.cochange import History
 from sizecheck_core._internal.impact.deltas import codebase_of, find_deltas
 from sizecheck_core._internal.impact.reach import Hit
-from sizecheck_core._internal.subject import Subject
 
 _MOST_WORDS = 40
 _MOST_LINES = 200  # of each side of each of as many edits
@@ -66,9 +67,9 @@ def likelihoods(
     matcher = _Matcher(graph)
     uses_names, uses_words = matcher.by_text(changed_names), matcher.by_text(changed_words)
     around = matcher.by_module(changed_words)
-    like_name = matcher.by_path([*map(names.stem, paths), *map(names.folder_of, paths), *changed_names])
+    like_name = matcher.by_path([*map(stem, paths), *map(folder_of, paths), *changed_names])
     like_lines = matcher.by_path(changed_words)
-    topics, folders = set(map(names.topic, paths)) - {()}, set(map(names.folder_of, paths))
+    topics, folders = set(map(names.topic, paths)) - {()}, set(map(folder_of, paths))
     best_chance = max((hit.chance for hit in hits.values()), default=0) or 1
     most_chances = max((hit.chances for hit in hits.values()), default=0) or 1
 
@@ -84,7 +85,7 @@ def likelihoods(
             same_name=users if names.topic(test) in topics else 0,
             like_name=like_name.get(test, 0),
             like_lines=like_lines.get(test, 0),
-            same_folder=names.folder_of(test).removesuffix("__tests__/").replace("src/test/", "src/main/") in folders,
+            same_folder=folder_of(test).removesuffix("__tests__/").replace("src/test/", "src/main/") in folders,
             together=history.shares.get(test, 0),
             activity=history.activity.get(test, 0),
         )

@@ -6,8 +6,9 @@ from typing import Annotated
 
 from attrs import field, frozen
 
+from sizecheck_core._internal.analysis import Subject
+from sizecheck_core._internal.basics.text import counted
 from sizecheck_core._internal.change import Status
-from sizecheck_core._internal.data import OMIT_EMPTY
 from sizecheck_core._internal.graph.codebase import Codebase
 from sizecheck_core._internal.impact import points
 from sizecheck_core._internal.impact.blind_spots import blind_spots
@@ -15,8 +16,7 @@ from sizecheck_core._internal.impact.deltas import codebase_of, count_exports, f
 from sizecheck_core._internal.impact.dependents import ImpactedFile, direct_dependents, impacted_files, module_of
 from sizecheck_core._internal.impact.points import Counts, Level, RiskPoints, level_of, points_for
 from sizecheck_core._internal.impact.symbols import ChangedSymbol, find_symbols
-from sizecheck_core._internal.subject import Subject
-from sizecheck_core._internal.text import counted
+from sizecheck_core._internal.plain.unstructuring import OMIT_EMPTY
 
 SCORED_DEPTH = 2
 NO_COMMAND = "no indexed test command covers the impacted modules"

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from collections.abc import Callable, Sequence
 
-from sizecheck_core._internal.errors import InputError, SizecheckError
+from sizecheck_core._internal.basics.errors import InputError, SizecheckError
 from sizecheck_core._internal.git.comparison import Comparison
 from sizecheck_core._internal.git.process import environment_outside_hooks
 from sizecheck_core._internal.impact.commands import TestCommand

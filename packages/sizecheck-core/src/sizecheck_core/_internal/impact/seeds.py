@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from sizecheck_core._internal.analysis import Subject
+from sizecheck_core._internal.basics.paths import folders_above, in_test_folder, is_fixture, stem
 from sizecheck_core._internal.change import SUBMODULE_MODE
 from sizecheck_core._internal.files import names
 from sizecheck_core._internal.graph.usage import origin_of, uses_of
 from sizecheck_core._internal.impact.deltas import Delta, codebase_of, find_deltas
 from sizecheck_core._internal.impact.steps import Node, naming_file
 from sizecheck_core._internal.languages.facts import MAIN, MODULE, Definition
-from sizecheck_core._internal.subject import Subject
 
 _NEVER_RUN = re.compile(
     r"\.(?:github|gitlab|circleci|vscode|idea)/.*|(?:.*/)?(?:\.git\w+|\.editorconfig|\.mailmap|CODEOWNERS)"
@@ -34,7 +35,7 @@ class Seeds:
             nodes = list(self._nodes(delta))
             self.nodes |= {node: path for node in nodes if node not in self.nodes}
             is_followed = delta.state in ("compared", "broken") or (delta.state == "data" and bool(nodes))
-            is_prose = subject.roles[path].bucket == "Docs" and not names.in_test_folder(path)
+            is_prose = subject.roles[path].bucket == "Docs" and not in_test_folder(path)
             if not (self._add_build(path) or is_followed or is_prose or _NEVER_RUN.fullmatch(path)):
                 self.unseen.append(path)
             if not nodes and delta.state != "compared":
@@ -94,11 +95,11 @@ class Seeds:
 
     def _add_neighbours(self, path: str) -> None:
         """A fixture or a snapshot that no code names is most likely read by the tests around it."""
-        for folder in names.folders_above(path):
-            if not (names.in_test_folder(folder) or names.is_fixture(path) or names.is_generated(path)):
+        for folder in folders_above(path):
+            if not (in_test_folder(folder) or is_fixture(path) or names.is_generated(path)):
                 return
             if tests := [other for other in self._graph.tree.below(folder) if other in self._graph.tests]:
-                named = [test for test in tests if names.stem(test) == names.stem(path)]
+                named = [test for test in tests if stem(test) == stem(path)]
                 for test in named or (tests if folder else []):
                     self.direct.setdefault(test, f"{path} changed, which lies near it")
                 return

@@ -5,8 +5,10 @@ from typing import Annotated
 
 from attrs import frozen
 
-from sizecheck_core._internal.files.globs import matches
-from sizecheck_core._internal.files.names import file_name
+from sizecheck_core._internal.analysis import Subject
+from sizecheck_core._internal.basics.globs import matches
+from sizecheck_core._internal.basics.paths import file_name
+from sizecheck_core._internal.basics.text import counted, some
 from sizecheck_core._internal.impact.blind_spots import blind_spots
 from sizecheck_core._internal.impact.cochange import history_of
 from sizecheck_core._internal.impact.commands import TestCommand, commands_for
@@ -15,8 +17,6 @@ from sizecheck_core._internal.impact.ranking import likelihoods
 from sizecheck_core._internal.impact.reach import Hit, Reach
 from sizecheck_core._internal.impact.seeds import Seeds
 from sizecheck_core._internal.impact.steps import Node
-from sizecheck_core._internal.subject import Subject
-from sizecheck_core._internal.text import counted, some
 
 # History alone selects a test that was edited in this many of the changed files' commits, and this share of them.
 _LEAST_COMMITS, _LEAST_SHARE = 2, 0.2

@@ -5,13 +5,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sizecheck_core._internal.files.names import file_name, folder_of, in_test_folder, stem
+from sizecheck_core._internal.basics.paths import closest, file_name, folder_of, in_test_folder, stem
 from sizecheck_core._internal.graph.graph import Graph
 from sizecheck_core._internal.graph.usage import origin_of, uses_of
 from sizecheck_core._internal.impact.deltas import CONSTRUCTORS
 from sizecheck_core._internal.languages import language_of
 from sizecheck_core._internal.languages.facts import MAIN, MODULE, Definition
-from sizecheck_core._internal.languages.tree import closest
 
 _MOST_SEARCHED = 200  # files whose text is read to look for one string
 _EMPTY = re.compile(r"[\w.]*(?:[dD]ict|list|[sS]et|Map|deque)|const|export|let|new|var")

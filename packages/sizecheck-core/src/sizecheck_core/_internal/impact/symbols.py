@@ -5,6 +5,7 @@ from typing import Annotated
 
 from attrs import frozen
 
+from sizecheck_core._internal.analysis import Subject
 from sizecheck_core._internal.change import FileChange
 from sizecheck_core._internal.graph.codebase import Codebase
 from sizecheck_core._internal.graph.graph import Graph
@@ -12,7 +13,6 @@ from sizecheck_core._internal.graph.usage import Use, origin_of, trail_of, uses_
 from sizecheck_core._internal.impact.calls import calls_still_fit, that_call_it
 from sizecheck_core._internal.impact.deltas import Export, How, codebase_of, find_deltas, find_exports
 from sizecheck_core._internal.languages import language_of
-from sizecheck_core._internal.subject import Subject
 
 
 @frozen

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from sizecheck_core._internal.files.globs import translate
-from sizecheck_core._internal.files.names import file_name, folder_of, folders_above
+from sizecheck_core._internal.basics.globs import translate
+from sizecheck_core._internal.basics.paths import as_folder, closest, file_name, folder_of, folders_above, join
 from sizecheck_core._internal.languages.facts import (
     EVERY_NAME,
     Facts,
@@ -20,7 +20,6 @@ from sizecheck_core._internal.languages.facts import (
 )
 from sizecheck_core._internal.languages.language import HAS_PATTERN, HAS_TESTS, Language, Marker, Runner
 from sizecheck_core._internal.languages.syntax import Grammar, Syntax, children, field, first_name, text_of
-from sizecheck_core._internal.languages.tree import as_folder, closest, join
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from sizecheck_core._internal.files.names import folder_of, folders_above, stem
+from sizecheck_core._internal.basics.paths import folder_of, folders_above, stem
 from sizecheck_core._internal.languages.facts import EVERY_NAME, PRIVATE, Facts, Import, Link, package_key, unresolved
 from sizecheck_core._internal.languages.language import HAS_TESTS, Language, Marker, Runner
 from sizecheck_core._internal.languages.syntax import Grammar, Syntax, children, field, first_name, text_of

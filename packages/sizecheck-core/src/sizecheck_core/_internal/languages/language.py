@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar, NamedTuple
 
-from sizecheck_core._internal.files.names import folder_of
+from sizecheck_core._internal.basics.paths import folder_of
 from sizecheck_core._internal.languages.facts import Definition, Facts, Import, Link
 from sizecheck_core._internal.languages.tree import Tree
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Protocol
 
-from sizecheck_core._internal.files.names import folder_of, folders_above
+from sizecheck_core._internal.basics.paths import folder_of, folders_above
+from sizecheck_core._internal.basics.text import decode
 from sizecheck_core._internal.languages.facts import Facts
-from sizecheck_core._internal.text import decode
 
 
 class Blobs(Protocol):
@@ -97,29 +97,3 @@ class Tree:
 
     def _lacking(self, paths: Iterable[str], known: Mapping[str, object]) -> dict[str, str]:
         return {path: self.files[path] for path in paths if path not in known}
-
-
-def join(folder: str, relative: str) -> str | None:
-    """A normalised path in the repository, or None if it leads out of it."""
-    parts: list[str] = []
-    for part in (folder + relative).split("/"):
-        if part == "..":
-            if not parts:
-                return None
-            parts.pop()
-        elif part not in ("", "."):
-            parts.append(part)
-    return "/".join(parts)
-
-
-def as_folder(path: str) -> str:
-    return f"{path}/" if path else ""
-
-
-def closest(paths: Iterable[str], to: str) -> list[str]:
-    """Those of `paths` that share the most folders with `to`."""
-    candidates = list(paths)
-    for folder in folders_above(to) if len(candidates) > 1 else ():
-        if inside := [path for path in candidates if path.startswith(folder)]:
-            return inside
-    return candidates

@@ -10,7 +10,7 @@ from attrs import frozen
 
 from sizecheck_core._internal.files import names
 from sizecheck_core._internal.files.roles import Bucket, Column, Role
-from sizecheck_core._internal.settings import Thresholds
+from sizecheck_core._internal.settings.values import Thresholds
 from sizecheck_core._internal.size.description import places_tests, why_vague
 
 Tier = Literal["Green", "Yellow", "Orange", "Red", "Black"]

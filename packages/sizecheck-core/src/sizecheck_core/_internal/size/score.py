@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from attrs import field, frozen
 
 from sizecheck_core._internal.change import FileChange
-from sizecheck_core._internal.data import OMIT_EMPTY
+from sizecheck_core._internal.plain.unstructuring import OMIT_EMPTY
 
 Band = Literal["small", "medium", "large", "huge"]
 

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal
 
 from attrs import frozen
 
+from sizecheck_core._internal.basics.errors import InputError
+from sizecheck_core._internal.basics.text import some
 from sizecheck_core._internal.change import Change, FileChange
-from sizecheck_core._internal.data import unknown_keys
-from sizecheck_core._internal.errors import InputError
-from sizecheck_core._internal.text import some
+from sizecheck_core._internal.plain.unstructuring import unknown_keys
 
 MOST_FILES = 1_000_000
 _SHAPE = 'Give {"files": [{"path": "src/a.py", "added": 1, "deleted": 0}]}.'
@@ -33,7 +33,7 @@ class ScoreArguments:
 
 
 def read_arguments(data: Mapping[str, Any]) -> Change:
-    from sizecheck_core._internal.structuring import structure  # cattrs is slow to import
+    from sizecheck_core._internal.plain.structuring import structure  # cattrs is slow to import
 
     if isinstance(data, Mapping) and isinstance(data.get("files"), list):
         refuse_too_many(len(data["files"]))

@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sizecheck_core._internal.errors import GitError
+from sizecheck_core._internal.basics.errors import GitError
+from sizecheck_core._internal.basics.text import decode
 from sizecheck_core._internal.git.objects import read_files
 from sizecheck_core._internal.git.repository import Repository
-from sizecheck_core._internal.settings import FILES, Settings, settings_among
-from sizecheck_core._internal.text import decode
+from sizecheck_core._internal.settings.parsing import FILES, settings_among
+from sizecheck_core._internal.settings.values import Settings
 
 _CI_TARGETS = ("GITHUB_BASE_REF", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME")
 _DEFAULT_BRANCHES = (

@@ -6,7 +6,7 @@ import re
 import subprocess
 from typing import Any
 
-from sizecheck_core._internal.errors import GitHubError
+from sizecheck_core._internal.basics.errors import GitHubError
 
 TIMEOUT_SECONDS = 60
 _NOT_LOGGED_IN = 4  # gh's exit status

@@ -8,16 +8,16 @@ from typing import Any
 
 from attrs import evolve, frozen
 
+from sizecheck_core._internal.basics.errors import GitError, GitHubError, InputError, SizecheckError
 from sizecheck_core._internal.change import Change, FileChange, Patch
-from sizecheck_core._internal.errors import GitError, GitHubError, InputError, SizecheckError
 from sizecheck_core._internal.git.comparison import Comparison
 from sizecheck_core._internal.git.objects import attributes_from_text
 from sizecheck_core._internal.git.repository import Repository
+from sizecheck_core._internal.plain.structuring import structure
 from sizecheck_core._internal.sources.gh import Gh, NotFoundError
 from sizecheck_core._internal.sources.github_json import REST_LIMIT, disagreement, read_rest_files
 from sizecheck_core._internal.sources.local import GitSource
 from sizecheck_core._internal.sources.source import Source
-from sizecheck_core._internal.structuring import structure
 
 _PAGE_SIZES = (100, 20, 5, 1)
 _MOST_REQUESTS = 300

@@ -5,11 +5,11 @@ from typing import Any
 
 from attrs import frozen
 
+from sizecheck_core._internal.basics.errors import InputError
 from sizecheck_core._internal.change import Change, FileChange, Patch, Status
-from sizecheck_core._internal.errors import InputError
+from sizecheck_core._internal.plain.structuring import structure
 from sizecheck_core._internal.sources.arguments import refuse_too_many
 from sizecheck_core._internal.sources.unified import read_hunks
-from sizecheck_core._internal.structuring import structure
 
 VIEW_LIMIT = 100  # `gh pr view` stops here, for files and for commits, without a warning
 REST_LIMIT = 3000

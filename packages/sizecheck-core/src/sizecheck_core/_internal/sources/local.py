@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 
+from sizecheck_core._internal.basics.errors import SizecheckError
+from sizecheck_core._internal.basics.text import counted
 from sizecheck_core._internal.change import REGULAR_MODES, TOP_LINES, Change, Patch, Tops
-from sizecheck_core._internal.errors import SizecheckError
 from sizecheck_core._internal.git import objects
 from sizecheck_core._internal.git.comparison import Comparison
 from sizecheck_core._internal.git.repository import Repository
-from sizecheck_core._internal.settings import Settings
+from sizecheck_core._internal.settings.values import Settings
 from sizecheck_core._internal.sources.base import Base, detect_base
 from sizecheck_core._internal.sources.source import Source
-from sizecheck_core._internal.text import counted
 
 MOST_PATCH_BYTES = 128 * 2**20
 _TOP_BYTES = 4096

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from sizecheck_core._internal.basics.errors import InputError
+from sizecheck_core._internal.basics.text import decode_path
 from sizecheck_core._internal.change import Change, FileChange
-from sizecheck_core._internal.errors import InputError
 from sizecheck_core._internal.sources.arguments import refuse_too_many
 from sizecheck_core._internal.sources.paths import QUOTED, accumulate, unquote
-from sizecheck_core._internal.text import decode_path
 
 # A terminal turns the tabs into spaces when the rows are copied from it.
 _COUNTS = rb"(\d{1,15}|-)(?:\t| +)(\d{1,15}|-)(?:\t| +)"

@@ -5,11 +5,11 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from sizecheck_core._internal.basics.errors import InputError
+from sizecheck_core._internal.basics.text import as_utf8, decode
 from sizecheck_core._internal.change import Change, Patch
-from sizecheck_core._internal.errors import InputError
 from sizecheck_core._internal.sources.arguments import read_arguments
 from sizecheck_core._internal.sources.source import Source
-from sizecheck_core._internal.text import as_utf8, decode
 
 MOST_BYTES = 256 * 2**20
 MOST_NESTING = 64

@@ -4,8 +4,8 @@ import re
 
 from attrs import evolve
 
+from sizecheck_core._internal.basics.text import decode_path
 from sizecheck_core._internal.change import FileChange
-from sizecheck_core._internal.text import decode_path
 
 QUOTED = rb'"(?:[^"\\]|\\.)*+"'
 _ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")

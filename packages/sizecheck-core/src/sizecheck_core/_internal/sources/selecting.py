@@ -4,10 +4,11 @@ import os
 from contextlib import ExitStack
 from typing import Literal, NamedTuple
 
-from sizecheck_core._internal.errors import InputError
+from sizecheck_core._internal.basics.errors import InputError
 from sizecheck_core._internal.git.objects import read_files
 from sizecheck_core._internal.git.repository import Repository
-from sizecheck_core._internal.settings import FILES, Settings, parse_settings, settings_among
+from sizecheck_core._internal.settings.parsing import FILES, parse_settings, settings_among
+from sizecheck_core._internal.settings.values import Settings
 from sizecheck_core._internal.sources import local
 from sizecheck_core._internal.sources.source import Source
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from sizecheck_core._internal.basics.errors import InputError, SizecheckError
 from sizecheck_core._internal.change import Change, Patch, Tops
-from sizecheck_core._internal.errors import InputError, SizecheckError
 
 if TYPE_CHECKING:
     from sizecheck_core._internal.git.comparison import Comparison

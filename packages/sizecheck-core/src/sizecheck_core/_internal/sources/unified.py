@@ -4,8 +4,8 @@ import re
 
 from attrs import define
 
+from sizecheck_core._internal.basics.errors import InputError
 from sizecheck_core._internal.change import TOP_LINES, Change, Edit, FileChange, Patch, Status, Tops
-from sizecheck_core._internal.errors import InputError
 from sizecheck_core._internal.sources.arguments import refuse_too_many
 from sizecheck_core._internal.sources.paths import QUOTED, accumulate, unquote
 
@@ -198,6 +198,7 @@ class _Reader:
         """Go by the header's counts, since a removed `-- x` looks just like a file header."""
         old_start, old, new_start, new = map(int, header.groups(b"1"))
         hunks.from_nothing, hunks.to_nothing = old_start == 0 and new_start == 1, new_start == 0 and old_start == 1
+        old_end, new_end = old_start + old, new_start + new
         start, edit = self.at, None
         while old or new or self.peek().startswith(b"\\"):
             if self.at >= len(self.lines):
@@ -206,12 +207,14 @@ class _Reader:
             mark = line[:1]
             if (mark == b"-" and old) or (mark == b"+" and new):
                 if edit is None:
-                    hunks.patch.edits.append(edit := Edit([], []))
+                    hunks.patch.edits.append(edit := Edit([], [], [], []))
                 if mark == b"-":
                     edit.removed.append(line[1:])
+                    edit.old_numbers.append(old_end - old)
                     old, hunks.deleted = old - 1, hunks.deleted + 1
                 else:
                     edit.added.append(line[1:])
+                    edit.new_numbers.append(new_end - new)
                     new, hunks.added = new - 1, hunks.added + 1
             elif mark in (b" ", b"", b"\r") and old and new:  # editors strip the space from a blank context line
                 old, new = old - 1, new - 1

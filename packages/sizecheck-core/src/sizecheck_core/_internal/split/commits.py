@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from sizecheck_core._internal.analysis import Subject
+from sizecheck_core._internal.basics.text import decode_path
 from sizecheck_core._internal.git.comparison import Comparison
 from sizecheck_core._internal.git.history import changed_paths
 from sizecheck_core._internal.sources.local import GitSource
 from sizecheck_core._internal.split.constraints import Constraints
 from sizecheck_core._internal.split.orders import Block
-from sizecheck_core._internal.subject import Subject
-from sizecheck_core._internal.text import decode_path
 
 MOST_COMMITS = 200
 

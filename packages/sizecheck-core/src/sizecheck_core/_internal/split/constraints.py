@@ -48,6 +48,6 @@ def edited_words(patches: Mapping[str, Patch], paths: Iterable[str]) -> dict[str
     found = {}
     for path in paths:
         if path in patches:
-            sides = (b"\n".join(line for edit in patches[path].edits for line in edit[side]) for side in (1, 0))
+            sides = map(b"\n".join, (patches[path].added, patches[path].removed))
             found[path] = EditedWords(*(frozenset(map(bytes.decode, set(_WORD.findall(text)))) for text in sides))
     return found

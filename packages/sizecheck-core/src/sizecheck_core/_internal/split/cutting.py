@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from sizecheck_core._internal.basics.text import shared_length
 from sizecheck_core._internal.split.orders import WIRING, Block, Theme
-from sizecheck_core._internal.text import shared_length
 
 _PLACES = 20  # stretches in which a cut is tried, or three for each part if that is more
 _MANY_FILES = 100

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
+from sizecheck_core._internal.basics.paths import closest, folder_of, folders_above, in_test_folder, is_fixture, stem
 from sizecheck_core._internal.change import FileChange
 from sizecheck_core._internal.files import names
 from sizecheck_core._internal.files.roles import Role
-from sizecheck_core._internal.languages.tree import closest
 from sizecheck_core._internal.split.constraints import Constraints, EditedWords
 
 LEAST_MOVED_LINES = 8  # fewer may be boilerplate that two files happen to share
@@ -42,11 +42,11 @@ class FileRules:
                 self._with_manifests(path, manifests)
             elif role.origin == "generated":
                 self._with_source(path, tests)
-            elif role.bucket == "Docs" and not names.in_test_folder(path):
+            elif role.bucket == "Docs" and not in_test_folder(path):
                 self._page(path, homes)
             elif role.is_test and names.is_program(path):
                 self._test(path, is_parsed=path in parsed)
-            elif role.is_test or names.is_fixture(path):
+            elif role.is_test or is_fixture(path):
                 self._fixture(path, tests)
             if path not in parsed and names.is_program(path) and not role.origin:
                 self._unread_code(path, manifests)
@@ -54,23 +54,21 @@ class FileRules:
     def _files_that_become_folders(self) -> None:
         homes = {place: file.path for file in self._files.values() for place in (file.path, file.path_before)}
         for place, path in homes.items():
-            for folder in names.folders_above(place):
+            for folder in folders_above(place):
                 if other := homes.get(folder[:-1]):
                     self._constraints.tie(path, other, f"{folder[:-1]} is a file on one side and a folder on the other")
 
     def _with_manifests(self, path: str, manifests: Sequence[str]) -> None:
-        folder = names.folder_of(path)
+        folder = folder_of(path)
         own = (
             [other for other in manifests if other.startswith(folder)] if self._roles[path].origin == "lockfile" else []
         )
-        for manifest in own or [other for other in manifests if path.startswith(names.folder_of(other))]:
+        for manifest in own or [other for other in manifests if path.startswith(folder_of(other))]:
             self._constraints.tie(path, manifest, f"{path} goes with {manifest}")
 
     def _with_source(self, path: str, tests: Sequence[str]) -> None:
         topic = tuple(word for word in names.topic(path) if word not in ("pb", "2", "grpc", "gen", "generated", "mock"))
-        namesakes = (
-            [test for test in tests if names.stem(test) == names.stem(path)] if self._roles[path].is_test else []
-        )
+        namesakes = [test for test in tests if stem(test) == stem(path)] if self._roles[path].is_test else []
         for source in closest(namesakes or self._by_topic.get(topic, []), path)[:_MOST_NAMESAKES]:
             self._constraints.tie(path, source, f"{path} is generated from {source}")
 
@@ -114,5 +112,5 @@ class FileRules:
                 if word in words.removed and self._files[other].status != "A":
                     self._constraints.need(other, path, f"{path} used to name {other}")
         for manifest in manifests:
-            if path.startswith(names.folder_of(manifest)) and self._files[manifest].added:
+            if path.startswith(folder_of(manifest)) and self._files[manifest].added:
                 self._constraints.need(path, manifest, f"{path} may use what {manifest} adds")

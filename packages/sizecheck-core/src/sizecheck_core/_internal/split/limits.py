@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sizecheck_core._internal.size.review import Review
+from sizecheck_core._internal.reading.review import Review
 from sizecheck_core._internal.size.rubric import TIERS, Tier
 
 _WORST_FIT = TIERS.index("Orange")

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sizecheck_core._internal.files.names import shared_folder
+from sizecheck_core._internal.basics.paths import shared_folder
 from sizecheck_core._internal.files.roles import Role
 from sizecheck_core._internal.split.report import Boundary
 from sizecheck_core._internal.split.units import Unit

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from sizecheck_core._internal.errors import SizecheckError
+from sizecheck_core._internal.analysis import Subject
+from sizecheck_core._internal.basics.errors import SizecheckError
+from sizecheck_core._internal.basics.text import counted, some
 from sizecheck_core._internal.impact.deltas import find_codebase, find_deltas, find_exports
-from sizecheck_core._internal.size.review import Review, context_of
+from sizecheck_core._internal.reading.review import Review, context_of
 from sizecheck_core._internal.size.rubric import rate
 from sizecheck_core._internal.split.commits import commit_runs, step_between
 from sizecheck_core._internal.split.constraints import Constraints, edited_words
@@ -18,8 +20,6 @@ from sizecheck_core._internal.split.symbol_rules import SymbolRules
 from sizecheck_core._internal.split.test_rules import apply_test_rules
 from sizecheck_core._internal.split.titles import title_for
 from sizecheck_core._internal.split.units import find_units
-from sizecheck_core._internal.subject import Subject
-from sizecheck_core._internal.text import counted, some
 
 _REALLY_DIFFERENT = 0.2  # of the lines, in another part
 _MOST_BINDINGS = 10

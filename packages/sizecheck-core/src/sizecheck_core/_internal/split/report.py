@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from attrs import field, frozen
 
-from sizecheck_core._internal.data import OMIT_EMPTY
+from sizecheck_core._internal.plain.unstructuring import OMIT_EMPTY
 from sizecheck_core._internal.size.rubric import Tier
 
 Boundary = Literal["per-commit", "per-domain", "per-file-type", "per-phase", "per-layer"]

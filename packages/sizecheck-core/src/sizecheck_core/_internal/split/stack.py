@@ -5,14 +5,14 @@ import tempfile
 from collections import Counter
 from collections.abc import Sequence
 
+from sizecheck_core._internal.basics.errors import GitError, InputError
+from sizecheck_core._internal.basics.text import decode_path, encode_path, some
 from sizecheck_core._internal.change import FileChange
-from sizecheck_core._internal.errors import GitError, InputError
 from sizecheck_core._internal.git.comparison import Comparison
 from sizecheck_core._internal.git.history import changed_paths
 from sizecheck_core._internal.git.objects import nul_joined
 from sizecheck_core._internal.git.process import Git
 from sizecheck_core._internal.split.report import Part, Plan
-from sizecheck_core._internal.text import decode_path, encode_path, some
 
 Author = tuple[str, str]
 

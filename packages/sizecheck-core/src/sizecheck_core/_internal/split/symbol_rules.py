@@ -4,14 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from sizecheck_core._internal.files import names
+from sizecheck_core._internal.analysis import Subject
+from sizecheck_core._internal.basics.paths import file_name, folders_above
 from sizecheck_core._internal.graph.graph import Graph
 from sizecheck_core._internal.graph.usage import trail_of
 from sizecheck_core._internal.impact.deltas import Delta, Difference, codebase_of, find_deltas, is_constructor
 from sizecheck_core._internal.languages import language_of
 from sizecheck_core._internal.languages.facts import EVERY_NAME, MODULE, Definition
 from sizecheck_core._internal.split.constraints import Constraints, EditedWords
-from sizecheck_core._internal.subject import Subject
 
 _HOPS_TO_A_CLASS = 3  # how far through imports a file may be from a class whose method it calls
 _MOST_NAMESAKES = 20
@@ -33,7 +33,7 @@ class SymbolRules:
                 self._members[found.definition.short_name].append((path, found))
         self._data: defaultdict[str, list[str]] = defaultdict(list)
         for path in self._deltas:
-            self._data[names.file_name(path)].append(path)
+            self._data[file_name(path)].append(path)
         self._near: dict[tuple[int, str], set[str]] = {}
 
     def apply(self) -> None:
@@ -181,7 +181,7 @@ class SymbolRules:
 
     def _named_files(self, definition: Definition) -> Iterator[str]:
         for text in definition.strings:
-            endings = (path for path in self._data.get(names.file_name(text), ()) if "." in text)
+            endings = (path for path in self._data.get(file_name(text), ()) if "." in text)
             yield from [path for path in endings if f"/{path}".endswith("/" + text.lstrip("./"))][:_MOST_NAMESAKES]
 
     def _dependencies(self, delta: Delta) -> None:
@@ -194,7 +194,7 @@ class SymbolRules:
         graph = self._code.graph_with(path)
         for manifest in (
             folder + name
-            for folder in names.folders_above(path)
+            for folder in folders_above(path)
             for name in (*graph.language(path).manifests, "requirements.txt")
         ):
             if manifest not in self._deltas or manifest == path:
@@ -222,7 +222,7 @@ class SymbolRules:
         found = defaultdict(list)
         for one in graph.tree.imports(path).imports if path in graph.sources else ():
             if one.line not in inside and one.form != "path":
-                found[one.spec].append(one.alias or names.file_name(one.spec))
+                found[one.spec].append(one.alias or file_name(one.spec))
         return found
 
     def _moved_definitions(self) -> None:

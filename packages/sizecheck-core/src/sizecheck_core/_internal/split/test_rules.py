@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from sizecheck_core._internal.analysis import Subject
 from sizecheck_core._internal.graph.scope import Scope
 from sizecheck_core._internal.impact.deltas import Delta, codebase_of, find_deltas
 from sizecheck_core._internal.impact.selection import Selection
 from sizecheck_core._internal.impact.steps import Node
 from sizecheck_core._internal.languages.facts import MODULE, Definition
 from sizecheck_core._internal.split.constraints import Constraints, EditedWords
-from sizecheck_core._internal.subject import Subject
 
 # A rewritten test is put down to the changed code that it is closest to, and to any that is this close.
 _NEARLY_AS_CLOSE = 0.7

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
+from sizecheck_core._internal.basics.paths import file_name, folder_of
 from sizecheck_core._internal.change import FileChange
 from sizecheck_core._internal.files import names
 from sizecheck_core._internal.files.roles import Role
@@ -33,7 +34,7 @@ def title_for(
 
 def _about(files: Sequence[FileChange], to_read: Mapping[str, int]) -> str:
     """The largest files, or the largest folders where the files are all new or lie in many."""
-    folders = Counter(names.folder_of(file.path) for file in files)
+    folders = Counter(folder_of(file.path) for file in files)
     is_spread = 3 * max(folders.values()) < 2 * len(files)
     by_folder = len(files) > 2 and (is_spread or all(file.status == "A" for file in files))
     sizes: Counter[str] = Counter()
@@ -49,7 +50,7 @@ def _folder_name(path: str) -> str:
 
 def _file_name(path: str) -> str:
     if not (names.is_program(path) or names.is_prose(path)):
-        return names.file_name(path)
+        return file_name(path)
     title = names.title(path)
     return title.removeprefix("test_").removesuffix("_test").removesuffix("Test") or title
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from sizecheck_core._internal.files.names import file_name, folder_of, in_test_folder, is_fixture, stem
+from sizecheck_core._internal.basics.paths import file_name, folder_of, in_test_folder, is_fixture, stem
 from sizecheck_core._internal.languages import language_of
 from sizecheck_core._internal.languages.facts import Facts, Link
 from sizecheck_core._internal.languages.javascript.resolve import Resolver

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from sizecheck_core._internal.files.globs import translate
-from sizecheck_core._internal.files.names import file_name, folder_of, is_fixture
+from sizecheck_core._internal.basics.globs import translate
+from sizecheck_core._internal.basics.paths import as_folder, closest, file_name, folder_of, is_fixture, join
 from sizecheck_core._internal.languages.facts import Import, Link, link_to, unresolved
 from sizecheck_core._internal.languages.manifests import at, parse_json, string, strings, table
-from sizecheck_core._internal.languages.tree import Tree, as_folder, closest, join
+from sizecheck_core._internal.languages.tree import Tree
 
 _ENDINGS = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".json", ".vue", ".svelte")
 _SOURCES_OF = {

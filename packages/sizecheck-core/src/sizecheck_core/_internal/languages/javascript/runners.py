@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from sizecheck_core._internal.files.names import folder_of, folders_above
+from sizecheck_core._internal.basics.paths import folder_of, folders_above
 from sizecheck_core._internal.languages.language import PSEUDO, Runner, arguments_for
 from sizecheck_core._internal.languages.manifests import at, string, table
 from sizecheck_core._internal.languages.tree import Tree

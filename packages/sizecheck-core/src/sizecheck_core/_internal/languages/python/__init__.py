@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from sizecheck_core._internal.files.names import file_name, folder_of, folders_above, is_fixture
+from sizecheck_core._internal.basics.paths import file_name, folder_of, folders_above, is_fixture
 from sizecheck_core._internal.languages.facts import EVERY_NAME, Definition, Facts, Link
 from sizecheck_core._internal.languages.language import HAS_TESTS, PSEUDO, Language, Marker, Runner, arguments_for
 from sizecheck_core._internal.languages.python.imports import import_text, scan_imports

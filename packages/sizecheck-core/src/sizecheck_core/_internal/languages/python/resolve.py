@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from sizecheck_core._internal.files.names import file_name, folder_of, folders_above
+from sizecheck_core._internal.basics.paths import as_folder, closest, file_name, folder_of, folders_above, join
 from sizecheck_core._internal.languages.facts import EVERY_NAME, Import, Link, link_to, unresolved
-from sizecheck_core._internal.languages.tree import Tree, as_folder, closest, join
+from sizecheck_core._internal.languages.tree import Tree
 
 MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
 _FORMS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from sizecheck_core._internal.files.names import file_name, folder_of, is_fixture, stem
+from sizecheck_core._internal.basics.paths import file_name, folder_of, is_fixture, join, stem
 from sizecheck_core._internal.languages.facts import EVERY_NAME, Facts, Import, Link, link_to, unresolved
 from sizecheck_core._internal.languages.language import HAS_TESTS, Language, Marker, Runner
 from sizecheck_core._internal.languages.rust.crates import Module, Workspace
-from sizecheck_core._internal.languages.tree import Tree, join
+from sizecheck_core._internal.languages.tree import Tree
 
 
 class Rust(Language):

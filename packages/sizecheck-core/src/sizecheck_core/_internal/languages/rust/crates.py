@@ -4,10 +4,10 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from sizecheck_core._internal.files.names import file_name, folder_of, folders_above
+from sizecheck_core._internal.basics.paths import closest, file_name, folder_of, folders_above, join
 from sizecheck_core._internal.languages.facts import Import
 from sizecheck_core._internal.languages.manifests import at, parse_toml, string, table
-from sizecheck_core._internal.languages.tree import Tree, closest, join
+from sizecheck_core._internal.languages.tree import Tree
 
 _USUAL_ROOT = re.compile(r"build\.rs|src/main\.rs|(?:src/bin|tests|examples|benches)/[^/]+(?:/main)?\.rs")
 _DEPENDENCY_TABLES = ("dependencies", "dev-dependencies", "build-dependencies")

@@ -7,16 +7,16 @@ from typing import Annotated
 
 from attrs import frozen
 
-from sizecheck_core._internal.files import names
+from sizecheck_core._internal.analysis import Subject
+from sizecheck_core._internal.basics.paths import folder_of, shared_folder
+from sizecheck_core._internal.basics.text import counted
 from sizecheck_core._internal.impact.points import LEVEL_FLOORS
 from sizecheck_core._internal.impact.risk import Impact, RiskReport
 from sizecheck_core._internal.impact.selection import TestsReport
-from sizecheck_core._internal.size.review import ReviewReport
+from sizecheck_core._internal.reading.review import ReviewReport
 from sizecheck_core._internal.size.rubric import TIERS, Tier
 from sizecheck_core._internal.size.score import BAND_FLOORS, ScoreReport
 from sizecheck_core._internal.split.report import SplitReport
-from sizecheck_core._internal.subject import Subject
-from sizecheck_core._internal.text import counted
 
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine")
 _ENOUGH_AREAS = 4
@@ -112,7 +112,7 @@ def areas_of(subject: Subject) -> tuple[Area, ...]:
         groups[area[file.path]].append(file)
     found = (
         Area(
-            folder=names.shared_folder([file.path for file in files]) or "(root)",
+            folder=shared_folder([file.path for file in files]) or "(root)",
             files=len(files),
             lines=sum(file.churn for file in files),
             to_read=sum(to_read[file.path] for file in files),
@@ -123,7 +123,7 @@ def areas_of(subject: Subject) -> tuple[Area, ...]:
 
 
 def _one_deeper(folder: str, path: str) -> str:
-    return names.folder_of(path[: path.find("/", len(folder)) + 1]) or folder
+    return folder_of(path[: path.find("/", len(folder)) + 1]) or folder
 
 
 def files_to_read(subject: Subject, risk: RiskReport | None) -> Iterator[FileToRead]:

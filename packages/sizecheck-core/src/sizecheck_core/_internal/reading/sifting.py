@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from sizecheck_core._internal.change import FileChange, Patch
 from sizecheck_core._internal.files.roles import Role
-from sizecheck_core._internal.size.marks import MarkedEdit
-from sizecheck_core._internal.size.moved import mark_moved
-from sizecheck_core._internal.size.repeated import mark_repeated
+from sizecheck_core._internal.reading.marks import MarkedEdit
+from sizecheck_core._internal.reading.moved import mark_moved
+from sizecheck_core._internal.reading.repeated import mark_repeated
+from sizecheck_core._internal.reading.whitespace import mark_whitespace
 from sizecheck_core._internal.size.rubric import Counted
-from sizecheck_core._internal.size.whitespace import mark_whitespace
 
 MOST_LINES = 300_000  # in all; files past it, the largest first, are counted whole
 
@@ -47,10 +47,7 @@ def sift(files: Sequence[FileChange], roles: Mapping[str, Role], patches: Mappin
 
 
 def _holds_every_line(patch: Patch | None, file: FileChange) -> bool:
-    if patch is None:
-        return False
-    added, removed = (sum(len(edit[side]) for edit in patch.edits) for side in (1, 0))
-    return (added, removed) == (file.added, file.deleted)
+    return patch is not None and (len(patch.added), len(patch.removed)) == (file.added, file.deleted)
 
 
 def _set_aside(file: FileChange, role: Role, edits: Sequence[MarkedEdit]) -> tuple[Counter[str], Counter[str]]:

@@ -2,7 +2,7 @@
 
 from typing import Any, TypeVar
 
-from sizecheck_core._internal.data import unstructure
+from sizecheck_core._internal.plain.unstructuring import unstructure
 
 T = TypeVar("T")
 
@@ -51,6 +51,6 @@ def _without_long_commands(commands: list[dict[str, Any]], limit: int) -> list[d
 
 def from_data(data: object, cls: type[T]) -> T:
     """Plain data as an attrs class, strictly. `InputError` names the first place that is wrong."""
-    from sizecheck_core._internal.structuring import structure  # cattrs is slow to import
+    from sizecheck_core._internal.plain.structuring import structure  # cattrs is slow to import
 
     return structure(data, cls)

@@ -1,17 +1,18 @@
 """The `classify` report: the rubric applied to all lines, and again to the lines that need reading."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal
 
 from attrs import field, frozen
 
+from sizecheck_core._internal.basics.paths import extension
 from sizecheck_core._internal.change import FileChange, Patch
-from sizecheck_core._internal.data import OMIT_EMPTY
 from sizecheck_core._internal.files.roles import Bucket, Column, Role
-from sizecheck_core._internal.settings import Thresholds
-from sizecheck_core._internal.size.reading import sift
+from sizecheck_core._internal.languages.catalog import INLINE_TESTS
+from sizecheck_core._internal.plain.unstructuring import OMIT_EMPTY
+from sizecheck_core._internal.reading.sifting import sift
+from sizecheck_core._internal.settings.values import Thresholds
 from sizecheck_core._internal.size.rubric import (
     MEANINGS,
     TIERS,
@@ -23,8 +24,6 @@ from sizecheck_core._internal.size.rubric import (
     Tier,
     rate,
 )
-
-_RUST_TEST = re.compile(rb"\s*#\[(?:\w+::)*test\b")
 
 
 @frozen
@@ -166,14 +165,14 @@ def context_of(
     description: str | None = None,
 ) -> Context:
     statuses = {file.status for file in files}
-    has_test = any(roles[file.path].is_test or _gains_rust_test(file.path, patches) for file in files)
+    has_test = any(roles[file.path].is_test or _gains_inline_test(file.path, patches) for file in files)
     return Context(None if None in statuses else "A" in statuses, has_test, description, thresholds)
 
 
-def _gains_rust_test(path: str, patches: Mapping[str, Patch]) -> bool:
-    if not path.lower().endswith(".rs") or path not in patches:
+def _gains_inline_test(path: str, patches: Mapping[str, Patch]) -> bool:
+    test_start = INLINE_TESTS.get(extension(path))
+    if not test_start or path not in patches:
         return False
-    lost, gained = (
-        sum(bool(_RUST_TEST.match(line)) for edit in patches[path].edits for line in edit[side]) for side in (0, 1)
-    )
+    gained = sum(bool(test_start.match(line)) for line in patches[path].added)
+    lost = sum(bool(test_start.match(line)) for line in patches[path].removed)
     return gained > lost

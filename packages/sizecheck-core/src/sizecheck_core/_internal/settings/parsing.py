@@ -1,55 +1,14 @@
-"""A project's settings, and reading them from TOML."""
+"""Reading settings from TOML."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import attrs
-from attrs import field, frozen
 
-from sizecheck_core._internal.errors import InputError
-from sizecheck_core._internal.text import decode
+from sizecheck_core._internal.basics.errors import InputError
+from sizecheck_core._internal.basics.text import decode
+from sizecheck_core._internal.settings.values import Settings, Thresholds
 
 FILES = ("sizecheck.toml", "pyproject.toml")
-LIMITS = (
-    *("green", "yellow", "orange", "red", "black"),
-    *("size:small", "size:medium", "size:large", "size:huge"),
-    *("risk:none", "risk:low", "risk:medium", "risk:high"),
-)
-
-
-def _four_rising(_: object, attribute: "attrs.Attribute[Any]", value: tuple[int, ...]) -> None:
-    if len(value) != 4 or list(value) != sorted(set(value)):
-        hint = "Give the most lines for Green, Yellow, Orange and Red."
-        raise InputError(f"thresholds.{attribute.name} must be four rising numbers", hint)
-
-
-def _known_limits(_: object, __: object, limits: tuple[str, ...]) -> None:
-    for limit in limits:
-        if limit.lower() not in LIMITS:
-            raise InputError(f"fail-on has no limit {limit!r}", f"Choose from {', '.join(LIMITS)}.")
-
-
-@frozen(kw_only=True)
-class Thresholds:
-    """The most lines for Green, Yellow, Orange and Red, in each column of the rubric."""
-
-    code: tuple[int, ...] = field(default=(300, 800, 1500, 3000), validator=_four_rising)
-    infra: tuple[int, ...] = field(default=(500, 1200, 2500, 5000), validator=_four_rising)
-    docs: tuple[int, ...] = field(default=(800, 2000, 4000, 8000), validator=_four_rising)
-
-
-@frozen(kw_only=True)
-class Settings:
-    """What `sizecheck.toml` holds. The lists of paths are globs, as in `.gitignore`."""
-
-    base: str | None = None
-    exclude: tuple[str, ...] = ()
-    fail_on: tuple[str, ...] = field(default=(), validator=_known_limits)
-    generated: tuple[str, ...] = ()
-    test: tuple[str, ...] = ()
-    docs: tuple[str, ...] = ()
-    always_run: tuple[str, ...] = ()
-    thresholds: Thresholds = Thresholds()
 
 
 def settings_among(files: Mapping[str, bytes], where: str) -> Settings:
@@ -65,7 +24,7 @@ def parse_settings(content: bytes, label: str, *, shared: bool) -> Settings:
         return Settings()
     import tomllib
 
-    from sizecheck_core._internal.structuring import structure  # cattrs is slow to import
+    from sizecheck_core._internal.plain.structuring import structure  # cattrs is slow to import
 
     try:
         table = tomllib.loads(text)

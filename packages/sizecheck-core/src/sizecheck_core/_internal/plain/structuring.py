@@ -10,8 +10,8 @@ import attrs
 import cattrs
 from cattrs.gen import make_dict_structure_fn, override
 
-from sizecheck_core._internal.data import key_of
-from sizecheck_core._internal.errors import InputError
+from sizecheck_core._internal.basics.errors import InputError
+from sizecheck_core._internal.plain.unstructuring import key_of
 
 T = TypeVar("T")
 Hook = Callable[[Any, Any], Any]

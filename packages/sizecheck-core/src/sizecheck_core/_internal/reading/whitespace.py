@@ -4,8 +4,9 @@ import re
 from collections import defaultdict, deque
 from typing import NamedTuple
 
-from sizecheck_core._internal.files import names
-from sizecheck_core._internal.size.marks import LONGEST_LINE, MarkedEdit
+from sizecheck_core._internal.basics.paths import extension
+from sizecheck_core._internal.languages.catalog import INDENTATION_MATTERS, SPACED_BY_TOKENS, SPACED_BY_WORDS
+from sizecheck_core._internal.reading.marks import LONGEST_LINE, MarkedEdit
 
 # A quote that is never closed takes the rest of the line, which errs towards counting it.
 _QUOTED = rb""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?|`[^`]*`?"""
@@ -25,24 +26,13 @@ class Spacing(NamedTuple):
     indentation_matters: bool
 
 
-_SPACINGS = {
-    ending: spacing
-    for spacing, endings in {
-        Spacing(
-            _TOKENS, False
-        ): "c cc cjs cpp cs cts cxx dart go h hpp java js json jsonc jsx kt mjs mts proto rs ts tsx",
-        Spacing(_TOKENS, True): "py pyi",
-        Spacing(
-            _WORDS, False
-        ): "bash css gradle groovy hcl htm html less lua php rb scss sh sql svelte swift tf toml vue xml",
-        Spacing(_WORDS, True): "adoc markdown md rst scala yaml yml",
-    }.items()
-    for ending in endings.split()
-}
-
-
 def spacing_of(path: str) -> Spacing:
-    return _SPACINGS.get(names.extension(path), Spacing(None, True))
+    ending = extension(path)
+    if ending in SPACED_BY_TOKENS:
+        return Spacing(_TOKENS, ending in INDENTATION_MATTERS)
+    if ending in SPACED_BY_WORDS:
+        return Spacing(_WORDS, ending in INDENTATION_MATTERS)
+    return Spacing(None, indentation_matters=True)
 
 
 def mark_whitespace(edit: MarkedEdit) -> None:

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sizecheck_core._internal.size.marks import LONGEST_LINE, MarkedEdit, Side
-from sizecheck_core._internal.size.whitespace import Spacing, spacing_of
+from sizecheck_core._internal.reading.marks import LONGEST_LINE, MarkedEdit, Side
+from sizecheck_core._internal.reading.whitespace import Spacing, spacing_of
 
 LEAST_PLACES = 5
 _LONGEST_REPLACEMENT = 8  # tokens

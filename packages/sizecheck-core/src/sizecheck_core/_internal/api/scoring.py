@@ -4,10 +4,10 @@ import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from sizecheck_core._internal.api.opening import OpenChange, os_errors_explained
+from sizecheck_core._internal.basics.errors import SizecheckError
 from sizecheck_core._internal.change import FileChange
-from sizecheck_core._internal.data import unstructure
-from sizecheck_core._internal.errors import SizecheckError
-from sizecheck_core._internal.opening import OpenChange, os_errors_explained
+from sizecheck_core._internal.plain.unstructuring import unstructure
 from sizecheck_core._internal.size.score import ScoreReport, score_files
 from sizecheck_core._internal.sources.arguments import ScoreArguments, read_arguments
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from sizecheck_core._internal.size.marks import MarkedEdit, Side
+from sizecheck_core._internal.reading.marks import MarkedEdit, Side
 
 LEAST_LINES = 3
 _CANDIDATES = 4  # trying only the first few origins of a block keeps the search linear

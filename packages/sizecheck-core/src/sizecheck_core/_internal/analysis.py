@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
+from sizecheck_core._internal.basics.text import some
 from sizecheck_core._internal.change import FileChange
 from sizecheck_core._internal.files.roles import ATTRIBUTES, Role, is_test, role_of
-from sizecheck_core._internal.settings import Settings
-from sizecheck_core._internal.size.review import Review
+from sizecheck_core._internal.reading.review import Review
+from sizecheck_core._internal.settings.values import Settings
 from sizecheck_core._internal.sources.source import Source
-from sizecheck_core._internal.text import some
 
 T = TypeVar("T")
 

@@ -5,7 +5,18 @@ from collections.abc import Callable, Sequence
 
 from attrs import evolve
 
-from sizecheck_core._internal.errors import SizecheckError
+from sizecheck_core._internal.api.opening import OpenChange, open_change, os_errors_explained
+from sizecheck_core._internal.api.overview import (
+    ChangeId,
+    CheckReport,
+    areas_of,
+    files_to_read,
+    limits_reached,
+    verdict_on,
+)
+from sizecheck_core._internal.api.scoring import score
+from sizecheck_core._internal.basics.errors import SizecheckError
+from sizecheck_core._internal.basics.text import some
 from sizecheck_core._internal.git.comparison import Comparison
 from sizecheck_core._internal.git.repository import Repository
 from sizecheck_core._internal.impact.commands import TestCommand
@@ -13,14 +24,10 @@ from sizecheck_core._internal.impact.deltas import codebase_of, find_codebase
 from sizecheck_core._internal.impact.risk import SCORED_DEPTH, RiskReport, risk_report
 from sizecheck_core._internal.impact.running import run_commands
 from sizecheck_core._internal.impact.selection import Selection, TestsReport, tests_report
-from sizecheck_core._internal.opening import OpenChange, open_change, os_errors_explained
-from sizecheck_core._internal.overview import ChangeId, CheckReport, areas_of, files_to_read, limits_reached, verdict_on
-from sizecheck_core._internal.scoring import score
-from sizecheck_core._internal.settings import Settings
-from sizecheck_core._internal.size.review import ReviewReport
+from sizecheck_core._internal.reading.review import ReviewReport
+from sizecheck_core._internal.settings.values import Settings
 from sizecheck_core._internal.split.limits import Limits
 from sizecheck_core._internal.split.report import SplitReport, split_report
-from sizecheck_core._internal.text import some
 
 
 @os_errors_explained()

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from attrs import evolve
 
-from sizecheck_core._internal.errors import InputError, SizecheckError
+from sizecheck_core._internal.basics.errors import InputError, SizecheckError
+from sizecheck_core._internal.basics.text import decode
 from sizecheck_core._internal.sources.source import Source
-from sizecheck_core._internal.text import decode
 
 if TYPE_CHECKING:
-    from sizecheck_core._internal.settings import Settings
-    from sizecheck_core._internal.subject import Subject
+    from sizecheck_core._internal.analysis import Subject
+    from sizecheck_core._internal.settings.values import Settings
 
 
 class OpenChange:
@@ -48,8 +48,8 @@ class OpenChange:
 
     @cached_property
     def _subject(self) -> "Subject":
-        from sizecheck_core._internal.settings import Settings
-        from sizecheck_core._internal.subject import Subject
+        from sizecheck_core._internal.analysis import Subject
+        from sizecheck_core._internal.settings.values import Settings
 
         settings = self._settings or Settings()
         if self._exclude is not None:

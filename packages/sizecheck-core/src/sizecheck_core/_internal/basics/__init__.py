@@ -1,0 +1,1 @@
+"""What every layer needs: errors, text, paths, globs and the one graph walk."""

@@ -1,0 +1,1 @@
+"""Models to plain data, and plain data to models."""

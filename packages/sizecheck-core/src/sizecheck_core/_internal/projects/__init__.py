@@ -1,0 +1,1 @@
+"""Build systems: manifests, the projects that they declare, and the commands that run their tests."""

@@ -1,0 +1,29 @@
+"""The names of manifests, lockfiles and configuration, for every build system that we know of. All in lower case."""
+
+import re
+
+CONFIGURATION_EXTENSIONS = frozenset(
+    """bazel bicep bzl cfg cmake conf csproj dockerfile env fsproj gradle hcl ini json json5 jsonc mk nix plist
+    properties props sln targets tf tfvars toml xml yaml yml""".split()
+)
+CONFIGURATION_NAMES = re.compile(
+    r"(?:dockerfile|containerfile|\.env)(?:\..*)?|\.[\w-]*(?:rc|ignore|config|version)|\.git\w+|\.mailmap|\.tool-versions"
+    r"|(?:gnu)?makefile(?:\.am|\.in)?|(?:just|proc|jenkins|vagrant|brew)file|codeowners|cmakelists\.txt|manifest\.in"
+    r"|meson\.build|runtime\.txt|robots\.txt|py\.typed"
+)
+MANIFESTS = re.compile(
+    r"(?:.*/)?(?:pyproject\.toml|setup\.(?:py|cfg)|pipfile|environment\.ya?ml|package\.json|pnpm-workspace\.yaml"
+    r"|deno\.jsonc?|go\.(?:mod|work)|cargo\.toml|pom\.xml|(?:build|settings)\.gradle(?:\.kts)?|libs\.versions\.toml"
+    r"|build\.sbt|gemfile|podfile|cartfile|composer\.json|mix\.exs|pubspec\.yaml|package\.swift|flake\.nix|chart\.yaml"
+    r"|packages\.config|directory\.packages\.props|[^/]*\.(?:gemspec|csproj|fsproj|cabal)|conanfile\.(?:txt|py)"
+    r"|(?:[^/]*[-_.])?(?:requirements|constraints)(?:[-_.][^/]*)?\.(?:txt|in)|requirements/[^/]*\.(?:txt|in))",
+    re.DOTALL,
+)
+LOCKFILES = re.compile(
+    r".*\.lock(?:b|file|\.hcl|\.json)?|package-lock\.json|(?:npm-)?shrinkwrap\.(?:json|yaml)|pnpm-lock\.yaml"
+    r"|go(?:\.work)?\.sum|(?:package|cartfile)\.resolved|conda-lock\.ya?ml|pylock(?:\..+)?\.toml|cabal\.project\.freeze"
+    r"|gems\.locked"
+)
+
+# Folders that only hold the layout of a project, and so say nothing of what their code is about.
+LAYOUT_FOLDERS = frozenset(["src", "lib", "pkg", "internal", "main", "java", "packages", "crates", "cmd"])

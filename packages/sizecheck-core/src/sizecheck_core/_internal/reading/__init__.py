@@ -1,0 +1,1 @@
+"""Which lines need reading, and whether a reviewer can manage them."""

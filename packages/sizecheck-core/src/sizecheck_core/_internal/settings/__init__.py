@@ -1,0 +1,1 @@
+"""What `sizecheck.toml` holds, and reading it."""
