@@ -12,8 +12,7 @@ import sys
 from contextlib import ExitStack
 
 from sizecheck_core import GitError, open_change
-from sizecheck_core._internal.impact.points import points_for
-from sizecheck_core._internal.impact.risk import Impact
+from sizecheck_core._internal.risk.points import points_for
 
 
 def auc(scores: list[float], labels: list[bool]) -> float:
@@ -24,11 +23,11 @@ def auc(scores: list[float], labels: list[bool]) -> float:
 
 def counts_of(clone: str, commit: str) -> dict:
     with open_change(root=clone, base=f"{commit}^", head=commit) as change:
-        subject = change._subject
-        impact = Impact(subject)
+        analysis = change._analysis
+        impact = analysis.impact
         files = [
             [role.bucket, role.is_test, delta.is_inert, delta.file.status, delta.file.added, delta.file.deleted]
-            for role, delta in zip(subject.roles.values(), impact.deltas.values(), strict=True)
+            for role, delta in zip(analysis.roles.values(), analysis.code.deltas.values(), strict=True)
         ]
         return {"score": points_for(impact.whole()).total, "counts": impact.whole()._asdict(), "files": files}
 

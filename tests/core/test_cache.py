@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sizecheck_core import SizecheckError, check, scan
-from sizecheck_core._internal.graph import cache, digesting, workers
-from sizecheck_core._internal.graph.graph import Graph
+from sizecheck_core._internal.index import cache, digesting, workers
+from sizecheck_core._internal.index.imports import ImportGraph
 from support import lines
 
 PLACES = ["p/a", "p/b", "p/q/a", "p/q/index", "p/q/__init__", "r/c", "t/test_d", "t/e.test"]
@@ -48,7 +48,7 @@ def test_on_demand_equals_a_full_parse(new_repo, tmp_path_factory, project, data
         patch.setenv("SIZECHECK_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         cold, warm = repo.ask(check), repo.ask(check)
         patch.setenv("SIZECHECK_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
-        patch.setattr(Graph, "search", lambda graph, targets: graph.link(graph.sources))
+        patch.setattr(ImportGraph, "search", lambda graph, targets: graph.link(graph._sources.paths))
         assert cold == warm == repo.ask(check)
 
 
@@ -97,12 +97,12 @@ def test_a_locked_or_unwritable_cache(repo, database, monkeypatch):
         scan(root=repo.path)
 
 
-def test_after_a_scan_nothing_at_the_head_is_parsed(repo, database, monkeypatch):
+def test_after_a_scan_only_the_changed_files_are_parsed(repo, database, monkeypatch):
     assert scan(root=repo.path) == 21
     parsed = []
     monkeypatch.setattr(workers, "digest", lambda *job: parsed.append(job[2]) or digesting.digest(*job))
     repo.ask(check)
-    assert set(parsed) == {b"def f(): pass\n"}
+    assert set(parsed) == {b"def f(): pass\n", b"def f(a): pass\n"}
 
 
 def test_remembered_links_follow_each_edit(new_repo, database):

@@ -119,7 +119,17 @@ def test_users_are_seen_through_reexports(new_repo, new, wanted):
     )
 
 
-@pytest.mark.parametrize(("call", "breaks"), [("f(1)", False), ("f(1, 2)", True), ("f(*rest)", True), ("g(f)", True)])
+@pytest.mark.parametrize(
+    ("call", "breaks"),
+    [
+        ("f(1)", False),
+        ("f(\n  1,\n)", False),
+        ("f(1, 2)", True),
+        ("f(9 // 3, 2)", True),
+        ("f(*rest)", True),
+        ("g(f)", True),
+    ],
+)
 def test_an_option_in_the_middle_breaks_only_longer_calls(new_repo, call, breaks):
     repo = new_repo(
         {"a.py": "def f(a, b=0): pass", "u.py": f"from a import f\n{call}"}, {"a.py": "def f(a, c=0, b=0): pass"}
@@ -166,3 +176,25 @@ def test_only_callers_of_the_lost_overload_count(new_repo):
     assert left_behind(new_repo({"A.java": old} | users, {"A.java": old.replace("int x", "int x, int y")})) == {
         "A": ["C.java:3"]
     }
+
+
+def test_keyword_only_parameters_have_no_order(new_repo):
+    files = {"a.py": "def f(*, x, y): pass", "u.py": "from a import f\nf(x=1, y=2)"}
+    assert left_behind(new_repo(files, {"a.py": "def f(*, y, x): pass"})) == {}
+
+
+def test_a_removed_method_leaves_its_callers_behind(new_repo):
+    files = {"a.py": CLASS, "u.py": "from a import A\na = A()\na.m()\n", "v.py": "from a import A\nA().n()\n"}
+    assert left_behind(new_repo(files, {"a.py": CLASS.replace("def m", "def k")})) == {"A.m": ["u.py:3"]}
+
+
+def test_a_nested_namesake_does_not_hide_a_removed_method(new_repo):
+    nested = "public static class Builder { public void size(int n) {} }"
+    files = {"A.java": f"public class A {{ public void size(int n) {{}} {nested} }}"}
+    files["U.java"] = "class U { void m(A a) { a.size(1); } }"
+    assert left_behind(new_repo(files, {"A.java": f"public class A {{ {nested} }}"})) == {"A.size": ["U.java:1"]}
+
+
+def test_a_file_that_is_named_like_a_test_still_has_users(new_repo):
+    files = {"api/spec.py": "def load(): pass\n", "u.py": "from api.spec import load\nload()\n"}
+    assert left_behind(new_repo(files, {"api/spec.py": "KEPT = 1\n"})) == {"load": ["u.py:2"]}

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from sizecheck_core import assess_risk, select_tests, to_data
-from sizecheck_core._internal.impact import commands, reach, steps
+from sizecheck_core._internal.selection import commands, weights
 
 LIB = "def f():\n    return 1\n\ndef other():\n    return 0\n"
 CLASS = "class A:\n    def run(self):\n        return 1\n    def rest(self):\n        return 0\n"
@@ -35,6 +35,19 @@ CASES = {
         "test_yes.py": case("from b import Sub, call", "call(Sub())"),
         "test_other_class.py": case("from b import B, call", "call(B())"),
         "test_other_method.py": case("from a import A", "A().rest()"),
+    },
+    "a constructor": {
+        "a.py": "class A:\n    def __init__(self):\n        self.size = 1\ndef other(): pass\n",
+        "b.py": "class B(Outside):\n    def __init__(self): super().__init__()\n",
+        "test_yes.py": case("from a import A", "A()"),
+        "test_other.py": case("from a import other", "other()"),
+    },
+    "a submodule reached as an attribute": {
+        "p/_lib.py": LIB,
+        "p/__init__.py": "from .top import g\n",
+        "p/top.py": "from ._lib import f\ndef g(): f()\n",
+        "test_yes.py": case("import p", "p._lib.f()"),
+        "test_other.py": case("import p", "p._lib.other()"),
     },
     "a framework's hook": {
         "a.py": "import threading\n" + CLASS.replace("class A", "class A(threading.Thread)") + "def x(y): y.run()\n",
@@ -95,6 +108,23 @@ CASES = {
         "other.test.js": script("import { g } from '.'", "g()"),
         "test/helper.js": "import h from '..'\nh()\n",
         "test/fixtures/app.test.js": script("import h from '../..'", "h()"),
+    },
+    "a class method in JavaScript": {
+        "a.js": "export class A {\n  run() { return 1 }\n  rest() {}\n}\n",
+        "yes.test.js": script("import { A } from './a'", "new A().run()"),
+        "other.test.js": script("import { A } from './a'", "new A().rest()"),
+    },
+    "a Go package compiles as one": {
+        "p/a.go": "package p\nfunc init() { setUp(1) }\n",
+        "go.mod": "module m\n",
+        "p/yes_test.go": "package p\nfunc TestA(t *T) {}\n",
+        "q/other_test.go": "package q\nfunc TestA(t *T) {}\n",
+    },
+    "a Go chain over two lines": {
+        "a.go": "package m\ntype B struct{}\nfunc New() B { return B{} }\nfunc (B) Add() int { return 1 }\n",
+        "go.mod": "module m\n",
+        "z.go": "package m\nfunc Z(w Waiter) { w.Add() }\n",
+        "yes_test.go": "package m\nfunc TestA(t *T) { New().\n\tAdd() }\n",
     },
     "a runner's set-up file": {
         "a/setup.ts": "globalThis.x = 1",
@@ -180,6 +210,11 @@ def test_what_cannot_be_followed_or_is_untested_is_said(new_repo):
     assert [(found.name, found.path, found.line) for found in report.untested] == [("other", "lib.py", 4)]
 
 
+def test_a_fixture_that_no_code_names_selects_the_tests_around_it(new_repo):
+    tests = dict.fromkeys(("a/tests/test_near.py", "b/tests/test_far.py"), case("", "read_all()"))
+    assert selected(new_repo(tests, {"a/tests/data/sample.bin": "1"})) == ["a/tests/test_near.py"]
+
+
 def test_always_run(new_repo):
     repo = new_repo(BASE | {"sizecheck.toml": 'always-run = ["*smoke*"]'}, EDIT)
     assert selected(repo)[-1] == "test_smoke.py"
@@ -196,7 +231,7 @@ def test_only_history_below_the_base_counts(new_repo):
 
 
 def test_past_the_budget_it_widens(new_repo, monkeypatch):
-    monkeypatch.setattr(reach, "BUDGET", steps.Budget(1, 1))
+    monkeypatch.setattr(weights, "BUDGET", weights.Budget(0, 1))
     report = new_repo(BASE, EDIT).ask(select_tests)
     assert {test.path for test in report.tests} == {"test_lib.py", "test_a_far.py", "test_loads.py"}
     assert "imports alone" in report.notes[-1]

@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sizecheck_core import GitError, InputError, apply_split, classify, open_change, plan_split, verify_split
-from sizecheck_core._internal.split.planning import find_constraints
 from support import lines, posix_only, run_program
 
 SUITE = f'"{sys.executable}" -B -m unittest discover -q'
@@ -111,7 +110,7 @@ GO = {"go.mod": "module m\n", "i/i.go": "package i\ntype I interface{ A() }\n", 
 def test_constraints(new_repo, base, change, wanted):
     """`a>b` says that b lands no later than a."""
     with new_repo(base, change).open() as opened:
-        needs = opened._subject.shared(find_constraints).needs
+        needs = opened._analysis.constraints.needs
     assert " ".join(sorted(f"{path}>{other}" for path in needs for other in needs[path])) == wanted
 
 

@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from sizecheck_core import Settings
-from sizecheck_core._internal.impact.points import TERMS
+from sizecheck_core._internal.risk.points import TERMS
 from sizecheck_core._internal.size.rubric import RULES
 from sizecheck_mcp._tools import TOOLS
 from support import PROJECT, lines

@@ -24,12 +24,6 @@ if TYPE_CHECKING:
     )
     from sizecheck_core._internal.api.scoring import score
     from sizecheck_core._internal.basics.errors import GitError, GitHubError, InputError, SizecheckError
-    from sizecheck_core._internal.impact.commands import TestCommand
-    from sizecheck_core._internal.impact.dependents import ImpactedFile, Via
-    from sizecheck_core._internal.impact.points import RiskPoints
-    from sizecheck_core._internal.impact.risk import Impacted, ImpactedModule, ModuleCommand, Risk, RiskFile, RiskReport
-    from sizecheck_core._internal.impact.selection import SelectedTest, TestsReport, UntestedDefinition
-    from sizecheck_core._internal.impact.symbols import ChangedSymbol, Place
     from sizecheck_core._internal.plain.conversion import from_data, to_data
     from sizecheck_core._internal.plain.unstructuring import json_schema
     from sizecheck_core._internal.reading.review import (
@@ -40,6 +34,12 @@ if TYPE_CHECKING:
         ReviewReport,
         SetAside,
     )
+    from sizecheck_core._internal.risk.dependents import ImpactedFile, Via
+    from sizecheck_core._internal.risk.points import RiskPoints
+    from sizecheck_core._internal.risk.report import Impacted, ImpactedModule, ModuleCommand, Risk, RiskFile, RiskReport
+    from sizecheck_core._internal.risk.symbols import ChangedSymbol, Place
+    from sizecheck_core._internal.selection.commands import TestCommand
+    from sizecheck_core._internal.selection.report import SelectedTest, TestsReport, UntestedDefinition
     from sizecheck_core._internal.settings.values import Settings, Thresholds
     from sizecheck_core._internal.size.rubric import AppliedRule
     from sizecheck_core._internal.size.score import DirectoryChurn, FileChurn, ScoreReport
@@ -109,12 +109,12 @@ _HOMES = {
     "plain.conversion": "from_data to_data",
     "plain.unstructuring": "json_schema",
     "basics.errors": "GitError GitHubError InputError SizecheckError",
-    "impact.commands": "TestCommand",
-    "impact.dependents": "ImpactedFile Via",
-    "impact.points": "RiskPoints",
-    "impact.risk": "Impacted ImpactedModule ModuleCommand Risk RiskFile RiskReport",
-    "impact.selection": "SelectedTest TestsReport UntestedDefinition",
-    "impact.symbols": "ChangedSymbol Place",
+    "selection.commands": "TestCommand",
+    "risk.dependents": "ImpactedFile Via",
+    "risk.points": "RiskPoints",
+    "risk.report": "Impacted ImpactedModule ModuleCommand Risk RiskFile RiskReport",
+    "selection.report": "SelectedTest TestsReport UntestedDefinition",
+    "risk.symbols": "ChangedSymbol Place",
     "api.opening": "OpenChange open_change",
     "api.overview": "Area ChangeId CheckReport FileToRead",
     "api.questions": "apply_split assess_risk check classify plan_split run_tests scan select_tests verify_split",

@@ -10,6 +10,7 @@ Status = Literal["A", "M", "D", "R"]
 
 REGULAR_MODES = ("100644", "100755")
 SUBMODULE_MODE = "160000"
+SYMLINK_MODE = "120000"
 TOP_LINES = 40
 
 

@@ -16,7 +16,7 @@ from sizecheck_core._internal.basics.text import decode
 from sizecheck_core._internal.sources.source import Source
 
 if TYPE_CHECKING:
-    from sizecheck_core._internal.analysis import Subject
+    from sizecheck_core._internal.analysis import Analysis
     from sizecheck_core._internal.settings.values import Settings
 
 
@@ -47,14 +47,14 @@ class OpenChange:
         return tuple(self._source.notes)
 
     @cached_property
-    def _subject(self) -> "Subject":
-        from sizecheck_core._internal.analysis import Subject
+    def _analysis(self) -> "Analysis":
+        from sizecheck_core._internal.analysis import Analysis
         from sizecheck_core._internal.settings.values import Settings
 
         settings = self._settings or Settings()
         if self._exclude is not None:
             settings = evolve(settings, exclude=tuple(self._exclude))
-        return Subject(self._source, settings, self._progress)
+        return Analysis(self._source, settings, self._progress)
 
 
 @contextmanager

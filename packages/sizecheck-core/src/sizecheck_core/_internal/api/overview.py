@@ -7,13 +7,13 @@ from typing import Annotated
 
 from attrs import frozen
 
-from sizecheck_core._internal.analysis import Subject
+from sizecheck_core._internal.analysis import Analysis
 from sizecheck_core._internal.basics.paths import folder_of, shared_folder
 from sizecheck_core._internal.basics.text import counted
-from sizecheck_core._internal.impact.points import LEVEL_FLOORS
-from sizecheck_core._internal.impact.risk import Impact, RiskReport
-from sizecheck_core._internal.impact.selection import TestsReport
 from sizecheck_core._internal.reading.review import ReviewReport
+from sizecheck_core._internal.risk.points import LEVEL_FLOORS
+from sizecheck_core._internal.risk.report import RiskReport
+from sizecheck_core._internal.selection.report import TestsReport
 from sizecheck_core._internal.size.rubric import TIERS, Tier
 from sizecheck_core._internal.size.score import BAND_FLOORS, ScoreReport
 from sizecheck_core._internal.split.report import SplitReport
@@ -91,14 +91,14 @@ def limits_reached(limits: Sequence[str], tier: Tier, score: ScoreReport, risk: 
     return tuple(limit for limit in dict.fromkeys(map(str.lower, limits)) if limit in reached)
 
 
-def areas_of(subject: Subject) -> tuple[Area, ...]:
+def areas_of(analysis: Analysis) -> tuple[Area, ...]:
     """Top-level folders, with one that holds most of the change opened up until there is something to compare."""
-    to_read = subject.review.to_read
-    area = {file.path: _one_deeper("", file.path) for file in subject.files}
+    to_read = analysis.review.to_read
+    area = {file.path: _one_deeper("", file.path) for file in analysis.files}
     opened = {""}
     while area:
         lines: Counter[str] = Counter()
-        for file in subject.files:
+        for file in analysis.files:
             lines[area[file.path]] += 1 + file.churn
         folder, size = lines.most_common(1)[0]
         inside = {path: _one_deeper(folder, path) for path, home in area.items() if home == folder}
@@ -108,7 +108,7 @@ def areas_of(subject: Subject) -> tuple[Area, ...]:
         opened.add(folder)
         area |= inside
     groups = defaultdict(list)
-    for file in subject.files:
+    for file in analysis.files:
         groups[area[file.path]].append(file)
     found = (
         Area(
@@ -126,10 +126,10 @@ def _one_deeper(folder: str, path: str) -> str:
     return folder_of(path[: path.find("/", len(folder)) + 1]) or folder
 
 
-def files_to_read(subject: Subject, risk: RiskReport | None) -> Iterator[FileToRead]:
-    to_read, roles = subject.review.to_read, subject.roles
+def files_to_read(analysis: Analysis, risk: RiskReport | None) -> Iterator[FileToRead]:
+    to_read, roles = analysis.review.to_read, analysis.roles
     scored = {file.path: file for file in risk.changed_files} if risk else {}
-    dependents = subject.shared(Impact).direct if risk else {}
+    dependents = analysis.impact.direct if risk else {}
 
     def weight(path: str) -> float:
         points = scored[path].score if path in scored else None
@@ -138,9 +138,6 @@ def files_to_read(subject: Subject, risk: RiskReport | None) -> Iterator[FileToR
     paths = [path for path, lines in to_read.items() if lines]
     for path in sorted(paths, key=lambda path: (roles[path].is_test or roles[path].bucket == "Docs", -weight(path))):
         exports, users = scored[path].exports_changed if risk else 0, len(dependents.get(path, ()))
-        facts = [
-            counted(to_read[path], "line"),
-            *[counted(exports, "export")][:exports],
-            *[counted(users, "dependent")][:users],
-        ]
+        counts = {"line": to_read[path], "export": exports, "dependent": users}
+        facts = (counted(count, noun) for noun, count in counts.items() if count)
         yield FileToRead(path, to_read[path], ", ".join(facts))

@@ -15,16 +15,14 @@ from sizecheck_core._internal.api.overview import (
     verdict_on,
 )
 from sizecheck_core._internal.api.scoring import score
-from sizecheck_core._internal.basics.errors import SizecheckError
 from sizecheck_core._internal.basics.text import some
-from sizecheck_core._internal.git.comparison import Comparison
 from sizecheck_core._internal.git.repository import Repository
-from sizecheck_core._internal.impact.commands import TestCommand
-from sizecheck_core._internal.impact.deltas import codebase_of, find_codebase
-from sizecheck_core._internal.impact.risk import SCORED_DEPTH, RiskReport, risk_report
-from sizecheck_core._internal.impact.running import run_commands
-from sizecheck_core._internal.impact.selection import Selection, TestsReport, tests_report
 from sizecheck_core._internal.reading.review import ReviewReport
+from sizecheck_core._internal.risk.points import SCORED_DEPTH
+from sizecheck_core._internal.risk.report import RiskReport, risk_report
+from sizecheck_core._internal.selection.commands import TestCommand
+from sizecheck_core._internal.selection.report import TestsReport, tests_report
+from sizecheck_core._internal.selection.running import run_commands
 from sizecheck_core._internal.settings.values import Settings
 from sizecheck_core._internal.split.limits import Limits
 from sizecheck_core._internal.split.report import SplitReport, split_report
@@ -33,19 +31,34 @@ from sizecheck_core._internal.split.report import SplitReport, split_report
 @os_errors_explained()
 def classify(change: OpenChange, *, explain: bool = False) -> ReviewReport:
     """Whether the change can be reviewed as it is. `explain` adds the working, which names files."""
-    return change._subject.review.report(change._source.change.commits, explain=explain)
+    return change._analysis.review.report(change._source.change.commits, explain=explain)
 
 
 @os_errors_explained()
 def assess_risk(change: OpenChange, *, depth: int = SCORED_DEPTH) -> RiskReport:
     """What the change can break. `depth` is how many hops of dependents to list; the score does not change with it."""
-    return risk_report(change._subject, depth, change._subject.shared(Selection).ranked)
+    analysis = change._analysis
+    return risk_report(
+        analysis.impact,
+        depth=depth,
+        since=analysis.source.since,
+        ranked_tests=analysis.selection.ranked,
+        blind_spots=analysis.blind_spots,
+    )
 
 
 @os_errors_explained()
 def select_tests(change: OpenChange, *, top: int | None = None, always_run: Sequence[str] | None = None) -> TestsReport:
     """The test files that the change can break. `top` keeps the first few; `always_run` replaces that setting."""
-    return tests_report(change._subject, top, always_run)
+    analysis = change._analysis
+    globs = analysis.settings.always_run if always_run is None else always_run
+    return tests_report(
+        analysis.selection,
+        analysis.code.after.sources,
+        top=top,
+        always_run=globs if analysis.files else (),
+        blind_spots=analysis.blind_spots,
+    )
 
 
 @os_errors_explained()
@@ -53,7 +66,7 @@ def run_tests(
     change: OpenChange, report: TestsReport, *, starting: Callable[[TestCommand], None] | None = None
 ) -> tuple[int, ...]:
     """Run the report's commands, without a shell, and return their exit codes. Their output goes to stderr."""
-    return run_commands(_comparison(change), report.commands, starting)
+    return run_commands(change._analysis.comparison, report.commands, starting)
 
 
 @os_errors_explained()
@@ -62,11 +75,11 @@ def plan_split(
 ) -> SplitReport:
     """How to split the change. A part fits when it is Orange or better, or has at most `max_lines` to read."""
     limits = Limits(max_lines, max_parts, count_all)
-    if limits.allow(*limits.measure(change._subject.review)):
+    if limits.allow(*limits.measure(change._analysis.review)):
         return split_report("not_needed", "The change fits as it is.")
-    from sizecheck_core._internal.split.planning import Planner
+    from sizecheck_core._internal.split.advice import Adviser
 
-    return Planner(change._subject, limits).report()
+    return Adviser(change._analysis, limits).report()
 
 
 @os_errors_explained()
@@ -76,7 +89,7 @@ def apply_split(change: OpenChange, report: SplitReport, *, prefix: str) -> Spli
         return report
     from sizecheck_core._internal.split.stack import make_branches
 
-    return evolve(report, branches=make_branches(_comparison(change), report.plans[0], prefix))
+    return evolve(report, branches=make_branches(change._analysis.comparison, report.plans[0], prefix))
 
 
 @os_errors_explained()
@@ -88,7 +101,7 @@ def verify_split(
         return report
     from sizecheck_core._internal.split.verifying import verify
 
-    return evolve(report, verification=verify(_comparison(change), report.plans[0], command, starting))
+    return evolve(report, verification=verify(change._analysis.comparison, report.plans[0], command, starting))
 
 
 @os_errors_explained()
@@ -101,18 +114,20 @@ def check(
     count_all: bool = False,
 ) -> CheckReport:
     """All five answers, and a verdict. `fail_on` replaces that setting; the limits that are reached are in `gate`."""
-    subject, source = change._subject, change._source
-    limits = subject.settings.fail_on if fail_on is None else Settings(fail_on=tuple(fail_on)).fail_on
-    code = subject.shared(find_codebase)
+    analysis, source = change._analysis, change._source
+    limits = analysis.settings.fail_on if fail_on is None else Settings(fail_on=tuple(fail_on)).fail_on
+    error = analysis.why_no_code
     risk, tests, notes = None, None, []
-    if not isinstance(code, SizecheckError):
+    if error is None:
         risk, tests = assess_risk(change), select_tests(change)
-        unseen = f"The list of tests is not complete. These changes could not be followed: {some(tests.unseen)}."
-        notes = [*([unseen] if tests.unseen else []), *tests.notes]
+        if tests.unseen:
+            unseen = some(tests.unseen)
+            notes.append(f"The list of tests is not complete. These changes could not be followed: {unseen}.")
+        notes += tests.notes
     elif any(limit.lower().startswith("risk:") for limit in limits):
-        raise type(code)(f"a fail-on limit needs the risk, but {code.problem}", code.hint)
+        raise type(error)(f"a fail-on limit needs the risk, but {error.problem}", error.hint)
     else:
-        notes = [f"Risk and tests were left out, because {code}"]
+        notes = [f"Risk and tests were left out, because {error}"]
     size, review = score(change), classify(change)
     plans = plan_split(change, max_lines=max_lines, max_parts=max_parts, count_all=count_all)
     split = None if plans.outcome == "not_needed" else plans
@@ -128,16 +143,9 @@ def check(
         risk=risk,
         tests=tests,
         split=split,
-        areas=areas_of(subject),
-        read_first=tuple(files_to_read(subject, risk)),
+        areas=areas_of(analysis),
+        read_first=tuple(files_to_read(analysis, risk)),
     )
-
-
-def _comparison(change: OpenChange) -> Comparison:
-    code = change._source.code()
-    if isinstance(code, SizecheckError):
-        raise code
-    return code
 
 
 @os_errors_explained()
@@ -146,6 +154,6 @@ def scan(*, root: str | os.PathLike[str] | None = None, progress: Callable[[int,
     bare = not Repository.find(None if root is None else os.fspath(root)).has_working_tree
     base, since = ("HEAD", None) if bare else (None, "HEAD")
     with open_change(root=root, base=base, since=since, config=Settings(), progress=progress) as change:
-        code = codebase_of(change._subject)
-        code.store.fill(code.sources)
-        return len(code.sources)
+        sides = change._analysis.code.sides
+        sides.store.fill(sides.sources)
+        return len(sides.sources)

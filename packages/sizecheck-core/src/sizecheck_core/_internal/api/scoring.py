@@ -34,11 +34,7 @@ def _score_counts(files: Sequence[FileChange]) -> ScoreReport:
 @os_errors_explained()
 def _score_open(change: OpenChange) -> ScoreReport:
     files = change._source.change.files
-    if isinstance(change._source.code(), SizecheckError):
+    if isinstance(change._source.code(), SizecheckError) or change._analysis.why_no_code:
         return _score_counts(files)
-    from sizecheck_core._internal.impact.deltas import count_exports, find_codebase
-
-    if isinstance(change._subject.shared(find_codebase), SizecheckError):
-        return _score_counts(files)
-    counts = change._subject.shared(count_exports).values()
+    counts = change._analysis.code.export_counts.values()
     return score_files(files, sum(count or 0 for count in counts), is_complete=None not in counts)

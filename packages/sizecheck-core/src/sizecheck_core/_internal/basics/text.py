@@ -9,6 +9,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_SEPARATORS = bytes(byte if chr(byte).isalnum() or byte == ord("_") or byte > 127 else ord(" ") for byte in range(256))
 
 
 def as_utf8(data: bytes) -> bytes:
@@ -43,6 +44,11 @@ def decode_path(name: bytes) -> str:
 
 def encode_path(path: str) -> bytes:
     return path.encode("utf-8", "surrogateescape")
+
+
+def split_words(text: bytes) -> list[bytes]:
+    """Runs of letters, digits and underscores. This is many times faster than a regular expression."""
+    return text.translate(_SEPARATORS).split()
 
 
 def counted(count: int, noun: str) -> str:

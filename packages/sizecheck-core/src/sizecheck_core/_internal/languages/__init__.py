@@ -1,4 +1,4 @@
-"""One module for each language, behind `Language`. To add one, write the module and name it here."""
+"""One folder for each language, behind `Language`. docs/languages.md says how to add one."""
 
 import functools
 from importlib import import_module
@@ -7,19 +7,22 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from sizecheck_core._internal.languages.language import Language
 
-_EXTENSIONS = {
-    "go": "go",
-    "java": "java",
-    "javascript": "cjs cts js jsx mjs mts svelte ts tsx vue",
-    "python": "py pyi",
-    "rust": "rs",
+_BY_EXTENSION = {
+    ".go": "go",
+    ".java": "java",
+    **dict.fromkeys([".cjs", ".cts", ".js", ".jsx", ".mjs", ".mts", ".svelte", ".ts", ".tsx", ".vue"], "javascript"),
+    **dict.fromkeys([".py", ".pyi"], "python"),
+    ".rs": "rust",
 }
-_BY_EXTENSION = {f".{ending}": name for name, endings in _EXTENSIONS.items() for ending in endings.split()}
 
 
 def language_of(path: str) -> str:
-    """Empty for a file in none of them."""
+    """The name of its folder here, or empty for a file in none of them."""
     return _BY_EXTENSION.get(path[path.rfind(".") :], "")
+
+
+def is_source(path: str) -> bool:
+    return bool(language_of(path)) and "node_modules/" not in path
 
 
 @functools.cache

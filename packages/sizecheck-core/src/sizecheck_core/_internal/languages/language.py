@@ -1,98 +1,127 @@
-"""What a language has to tell the graph."""
+"""What a language has to tell the index."""
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
-from typing import ClassVar, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, ClassVar
 
-from sizecheck_core._internal.basics.paths import folder_of
-from sizecheck_core._internal.languages.facts import Definition, Facts, Import, Link
-from sizecheck_core._internal.languages.tree import Tree
+from sizecheck_core._internal.code.markers import Marker
+from sizecheck_core._internal.code.model import Definition, Facts, Link, Namespace, Outline
+from sizecheck_core._internal.code.tree import Tree
+from sizecheck_core._internal.projects.build_system import BuildSystem
 
-# Pseudo-words in the word index. No identifier can spell them.
-PSEUDO = "\x01"
-HAS_TESTS = f"{PSEUDO}tests"
-UNREADABLE = f"{PSEUDO}unreadable"
-HAS_PATTERN = f"{PSEUDO}pattern"  # may import by a pattern, and so without naming its target
+if TYPE_CHECKING:
+    from sizecheck_core._internal.code.syntax import Syntax
 
-
-class Marker(NamedTuple):
-    """Gives a blob a pseudo-word. The plain text is looked for first, since that is far quicker than a pattern."""
-
-    word: str
-    text: bytes
-    pattern: bytes = b""
-
-    def is_in(self, source: bytes) -> bool:
-        return self.text in source and (not self.pattern or re.search(self.pattern, source) is not None)
-
-
-class Runner(NamedTuple):
-    """How to run tests from one folder: all of them, or some files."""
-
-    folder: str
-    whole: tuple[str, ...]
-    some: Callable[[Sequence[str]], Sequence[str]]
+C_LIKE_NOISE = r"""//[^\n]*|/\*.*?\*/|"{3}.*?"{3}|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`]*`"""
 
 
 class Language(ABC):
-    """The static methods see one blob, and their results are cached. An instance belongs to one tree."""
+    """The class methods see one blob, and their results are cached. An instance belongs to one tree."""
 
-    name: ClassVar[str]  # of its module
-    manifests: ClassVar[tuple[str, ...]]
-    build_files: ClassVar[re.Pattern[str]]  # names of files that can change any test of their module
-    markers: ClassVar[tuple[Marker, ...]]
-    unread_neighbours: ClassVar[tuple[str, ...]] = ()  # extensions of other languages that can use this one's code
-    is_compiled: ClassVar[bool] = False
-    compiles_by_folder: ClassVar[bool] = False
-    members_are_apart: ClassVar[bool] = False  # a type's methods may be in other files
-    imports_are_scoped: ClassVar[bool] = False  # one inside a function binds its name only there
-    has_overloads: ClassVar[bool] = False
-    calls_members_bare: ClassVar[bool] = False  # `m()` may be a method, with no `self.`
-    scan_imports: ClassVar[Callable[[bytes], tuple[Import, ...]] | None] = None  # where that is cheaper than parsing
+    family: ClassVar[str]  # languages that can call each other share one
+    build_system: ClassVar[type[BuildSystem]]
+    markers: ClassVar[tuple[Marker, ...]] = ()
+    unread_neighbours: ClassVar[tuple[str, ...]] = ()  # extensions of languages that can use this one's code
+    noise: ClassVar[str] = C_LIKE_NOISE  # a pattern for comments and strings
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, build: BuildSystem) -> None:
         self.tree = tree
+        self.build = build
 
-    @staticmethod
-    def import_text(source: bytes) -> bytes:
-        """Text that holds at least every word of the file's imports, where that is quick to pick out."""
-        return b""
-
-    @staticmethod
+    @classmethod
     @abstractmethod
-    def extract(source: bytes, extension: str) -> Facts:
-        """The facts in UTF-8 source, which may be broken."""
+    def syntax(cls, extension: str) -> "Syntax": ...
+
+    @classmethod
+    def outline(cls, source: bytes, extension: str) -> Outline:
+        """Where a lexer can give this, it should: most files are never asked for more."""
+        from sizecheck_core._internal.code.parsing import Parsed
+
+        syntax = cls.syntax(extension)
+        return syntax.outline(Parsed(source, syntax))
+
+    @classmethod
+    def import_words(cls, source: bytes) -> Iterable[bytes]:
+        """The words under which `files_importing` is to find the file. This runs on every file, so must be quick."""
+        return ()
+
+    @classmethod
+    def exported_names(cls, definition: Definition, facts: Facts, path: str) -> Sequence[str]:
+        return definition.exported_as
 
     @abstractmethod
     def links(self, path: str) -> list[Link]:
         """Where a file's imports lead, as the toolchain would resolve them."""
 
     @abstractmethod
-    def candidates(self, target: str) -> Iterable[str]:
+    def possible_importers(self, target: str) -> Iterable[str]:
         """At least every file of this language that links to `target`, which may be any file. Parses nothing."""
 
-    @abstractmethod
-    def is_test(self, path: str) -> bool:
-        """Whether a test runner would run the file. Helpers and fixtures are not tests."""
+    def namespace_of(self, path: str) -> Namespace | None:
+        return None
 
-    @abstractmethod
-    def runner(self, path: str) -> Runner | None:
-        """What runs the tests of the file's module, if the repository gives evidence of anything."""
-
-    def sees(self, source: str, target: str) -> bool:
-        """Whether a link to a whole package reaches this file in it."""
+    def sees(self, user: str, path: str) -> bool:
+        """Whether a link from the file `user` to the namespace of `path` reaches that file."""
         return True
 
-    @staticmethod
-    def exported_names(definition: Definition, facts: Facts, path: str) -> Sequence[str]:
-        return definition.public_names
+    def files_in(self, namespace: Namespace, seen_from: str) -> Sequence[str]:
+        return ()
 
-    def module_of(self, path: str) -> str:
-        return folder_of(self.tree.nearest(path, *self.manifests) or "")
+    def files_declaring(self, name: str, namespace: Namespace, seen_from: str) -> Sequence[str]:
+        holders = [path for path in self.files_in(namespace, seen_from) if self.tree.words.has(path, name)]
+        self.tree.load_outlines(holders)
+        return [path for path in holders if name in self.tree.outline(path).names]
 
+    def alias_of(self, link: Link, path: str) -> str:
+        """What the importer calls a link's target, where only the target can say."""
+        return link.alias
 
-def arguments_for(paths: Iterable[str], folder: str) -> list[str]:
-    """Paths relative to `folder`, none of which can be taken for an option."""
-    relative = (path.removeprefix(folder) for path in paths)
-    return [f"./{path}" if path.startswith(("-", "@")) else path for path in relative]
+    def submodule(self, path: str, name: str) -> str | None:
+        """A file that can be reached as a member of this one without being imported by it."""
+        return None
+
+    def compiled_with(self, path: str) -> Sequence[str]:
+        """The files that load this one without importing it."""
+        return ()
+
+    def files_extending(self, path: str) -> Sequence[str]:
+        """The other files that may give members to the types in this one."""
+        return ()
+
+    def can_be_imported(self, definition: Definition) -> bool:
+        """For a top-level one. In most languages, some other file can use even what is private."""
+        return True
+
+    def may_use(self, user: str, path: str, member: Definition) -> bool:
+        """Whether the file `user` is allowed to use a member that is defined in `path`."""
+        return True
+
+    def sees_members(self, user: Definition) -> bool:
+        """Whether a bare name in this definition may be a member of the type around it."""
+        return False
+
+    def implements_unawares(self) -> bool:
+        """Whether the compiler holds a type to an interface that the type does not name."""
+        return False
+
+    def checks_calls_on_loading(self) -> bool:
+        """Whether a call that does not fit stops its whole file, even if it is never made."""
+        return False
+
+    def is_test_code(self, outermost: Definition, path: str) -> bool:
+        """For a top-level definition in a file that holds tests."""
+        return True
+
+    def names_offered(self, path: str) -> Iterable[str]:
+        """At least the names by which a file is used from those that need not import it."""
+        return self.tree.outline(path).names
+
+    def first_mention(self, path: str, names: Iterable[str]) -> int | None:
+        """The first line on which one of the names stands in code. This is far cheaper than parsing the file."""
+        text = self.tree.text(path)
+        wanted = set(names)
+        for match in re.finditer(rf"{self.noise}|(\w+)", text, re.DOTALL):
+            if match[1] in wanted:
+                return text.count("\n", 0, match.start()) + 1
+        return None

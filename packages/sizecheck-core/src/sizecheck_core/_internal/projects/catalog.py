@@ -1,4 +1,4 @@
-"""The names of manifests, lockfiles and configuration, for every build system that we know of. All in lower case."""
+"""The names of manifests, lockfiles and configuration, for any build system. Patterns are in lower case."""
 
 import re
 
@@ -27,3 +27,11 @@ LOCKFILES = re.compile(
 
 # Folders that only hold the layout of a project, and so say nothing of what their code is about.
 LAYOUT_FOLDERS = frozenset(["src", "lib", "pkg", "internal", "main", "java", "packages", "crates", "cmd"])
+
+# Of the build systems that we understand. A file that is no source belongs to the nearest folder with one of these.
+PROJECT_MANIFESTS = (
+    *("pyproject.toml", "setup.py", "setup.cfg", "package.json", "go.mod", "Cargo.toml"),
+    *("pom.xml", "build.gradle", "build.gradle.kts"),
+)
+SOURCE_FOLDER_OF_TESTS = {"__tests__/": "", "src/test/": "src/main/"}  # as parts of a path
+OTHER_PROGRAM_NAMES = {"python": ("python3",)}  # to try when a test command's own is not on PATH

@@ -6,78 +6,103 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from sizecheck_core._internal.basics.text import shared_length
-from sizecheck_core._internal.split.orders import WIRING, Block, Theme
+from sizecheck_core._internal.split import weights
+from sizecheck_core._internal.split.orders import WIRING, Block
+from sizecheck_core._internal.split.profiles import Theme
 
 _PLACES = 20  # stretches in which a cut is tried, or three for each part if that is more
 _MANY_FILES = 100
-_PART_COST = 1.0
-_CUT_INSIDE_A_THEME = 0.8
-_MIXED_THEMES = 18.0  # if every line of the change were in a part about something else
-_MIXED_WITH_WIRING = 1.5  # on its own, it leaves the parts that it joins independent of each other
-_UNEVEN = 1.5
 
 Fits = Callable[[Sequence[str]], bool]
 
 
 class Cutting(NamedTuple):
+    """One or more parts in a row. The least is the best."""
+
     misfits: float  # the squared share of the lines in each part that does not fit
     cost: float
-    ends: tuple[int, ...]
+    ends: tuple[int, ...]  # the index after each part's last block
+
+    def followed_by(self, more: "Cutting") -> "Cutting":
+        return Cutting(self.misfits + more.misfits, self.cost + more.cost, self.ends + more.ends)
+
+    def spans(self) -> list[tuple[int, int]]:
+        return list(pairwise((0, *self.ends)))
 
 
 def cut(blocks: Sequence[Block], lines: Mapping[str, int], fits: Fits, most_parts: int) -> Cutting | None:
-    """The best two or more parts, as the index after each one's last block."""
+    """The best two or more parts."""
     if len(blocks) < 2:
         return None
-    sizes = [1 + sum(lines.get(path, 0) for path in block.paths) for block in blocks]
-    sums = list(accumulate(sizes, initial=0))
-    seams = [0.0, *(_seam(left, right) for left, right in pairwise(blocks)), 0.0]
-    places = _places(sums, seams, max(_PLACES, 3 * min(most_parts, len(blocks))))
-    parts: dict[tuple[int, int], tuple[float, float]] = {}
-    furthest = 0  # that a part from any earlier start got to while fitting
-    for at, start in enumerate(places):
+    parts = _Candidates(blocks, lines, fits, most_parts).parts
+    del parts[0, len(blocks)]
+    complete = []
+    best_up_to = {0: Cutting(0, 0, ())}  # with as many parts as there have been rounds
+    for _ in range(min(most_parts, len(blocks))):
+        longer: dict[int, Cutting] = {}
+        for (start, end), part in parts.items():
+            if start in best_up_to:
+                option = best_up_to[start].followed_by(part)
+                longer[end] = min(longer.get(end, option), option)
+        best_up_to = longer
+        if len(blocks) in best_up_to:
+            complete.append(best_up_to[len(blocks)])
+    return min(complete, default=None)
+
+
+class _Candidates:
+    """Every part that could be made, by its first block and the one after its last."""
+
+    def __init__(self, blocks: Sequence[Block], lines: Mapping[str, int], fits: Fits, most_parts: int) -> None:
+        self._blocks, self._fits = blocks, fits
+        self._sizes = [1 + sum(lines.get(path, 0) for path in block.paths) for block in blocks]
+        self._sums = list(accumulate(self._sizes, initial=0))
+        self._seams = [0.0, *(_seam(left, right) for left, right in pairwise(blocks)), 0.0]
+        self._furthest_fit = 0  # that a part from any earlier start got to
+        self.parts: dict[tuple[int, int], Cutting] = {}
+        places = self._places(max(_PLACES, 3 * min(most_parts, len(blocks))))
+        for first in range(len(places)):
+            self._add_parts(places[first:])
+
+    def _places(self, most: int) -> list[int]:
+        """The cheapest seams, and the cheapest in each stretch of lines, since there may be too many to try."""
+        dearest_first = sorted(range(1, len(self._blocks)), key=lambda place: -self._seams[place])
+        by_stretch = {self._sums[place] * most // self._sums[-1]: place for place in dearest_first}
+        return sorted({0, *by_stretch.values(), *dearest_first[-most:], len(self._blocks)})
+
+    def _add_parts(self, places: Sequence[int]) -> None:
+        """Those from the first of the places to each of the others."""
         themes: Counter[Theme] = Counter()
         paths: list[str] = []
         is_fit = True
-        for previous, end in pairwise(places[at:]):
-            for index in range(previous, end):
-                themes[blocks[index].theme] += sizes[index]
-                paths += blocks[index].paths
+        for previous, end in pairwise(places):
+            for number in range(previous, end):
+                themes[self._blocks[number].theme] += self._sizes[number]
+                paths += self._blocks[number].paths
             # Asking is slow for many files, where one more file seldom makes a part fit or one less stops it.
-            is_fit = fits(paths) if len(paths) < _MANY_FILES else end <= furthest or (is_fit and fits(paths))
-            furthest = max(furthest, end) if is_fit else furthest
-            parts[start, end] = _judge(themes, sums[-1], is_fit=is_fit, seam=seams[end])
-    del parts[0, len(blocks)]
-    best, found = {0: Cutting(0, 0, ())}, []
-    for _ in range(min(most_parts, len(places) - 1)):
-        longer: dict[int, Cutting] = {}
-        for (start, end), (misfit, cost) in parts.items():
-            if start in best:
-                option = Cutting(best[start].misfits + misfit, best[start].cost + cost, (*best[start].ends, end))
-                longer[end] = min(longer.get(end, option), option)
-        best = longer
-        found += [best[len(blocks)]] if len(blocks) in best else []
-    return min(found, default=None)
+            if len(paths) < _MANY_FILES:
+                is_fit = self._fits(paths)
+            else:
+                is_fit = end <= self._furthest_fit or (is_fit and self._fits(paths))
+            if is_fit:
+                self._furthest_fit = max(self._furthest_fit, end)
+            self.parts[places[0], end] = self._part(themes, end, is_fit=is_fit)
 
-
-def _judge(themes: Counter[Theme], total: int, *, is_fit: bool, seam: float) -> tuple[float, float]:
-    """A part's misfit and its cost, from its lines by theme."""
-    size = themes.total()
-    share, strays = size / total, (size - max(themes.values())) / total
-    cost = _PART_COST + seam + _UNEVEN * share**2 + _MIXED_THEMES * strays
-    has_wiring = 0 < sum(lines for theme, lines in themes.items() if theme[-1:] == WIRING) < size / 4
-    return 0 if is_fit else share**2, cost + _MIXED_WITH_WIRING * has_wiring
+    def _part(self, themes: Counter[Theme], end: int, *, is_fit: bool) -> Cutting:
+        """Given its lines by theme."""
+        size, total = themes.total(), self._sums[-1]
+        share, strays = size / total, (size - max(themes.values())) / total
+        cost = weights.PART + self._seams[end] + weights.UNEVEN * share**2 + weights.MIXED_THEMES * strays
+        wiring = sum(lines for theme, lines in themes.items() if theme[-1:] == WIRING)
+        if 0 < wiring < size / 4:
+            cost += weights.MIXED_WITH_WIRING
+        return Cutting(0 if is_fit else share**2, cost, (end,))
 
 
 def _seam(left: Block, right: Block) -> float:
     """What it costs to cut between two blocks: nothing where they have nothing in common."""
-    longest = max(len(left.theme), len(right.theme), 1)
     shared = shared_length(left.theme, right.theme)
-    return _CUT_INSIDE_A_THEME * (0.25 + 0.75 * (shared / longest) ** 3) if shared else 0
-
-
-def _places(sums: Sequence[int], seams: Sequence[float], most: int) -> list[int]:
-    """The cheapest seams, and the cheapest in each stretch of lines, since there may be too many to try."""
-    dearest_first = sorted(range(1, len(sums) - 1), key=lambda place: -seams[place])
-    stretches = {sums[place] * most // sums[-1]: place for place in dearest_first}
-    return sorted({0, *stretches.values(), *dearest_first[-most:], len(sums) - 1})
+    if not shared:
+        return 0
+    likeness = shared / max(len(left.theme), len(right.theme))
+    return weights.CUT_INSIDE_A_THEME * (0.25 + 0.75 * likeness**3)

@@ -4,6 +4,8 @@ import os
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
 
 from sizecheck_core._internal.basics.errors import GitError, InputError
 from sizecheck_core._internal.basics.text import decode_path, encode_path, some
@@ -14,78 +16,84 @@ from sizecheck_core._internal.git.objects import nul_joined
 from sizecheck_core._internal.git.process import Git
 from sizecheck_core._internal.split.report import Part, Plan
 
-Author = tuple[str, str]
+
+class Author(NamedTuple):
+    name: str
+    email: str
+
+
+class _OwnCommit(NamedTuple):
+    author: Author
+    date: str
+    paths: set[str]
+
+
+_NOBODY = Author("sizecheck", "")
 
 
 def make_steps(git: Git, comparison: Comparison, plan: Plan) -> list[str]:
     """One commit for each part, stacked on the base. Objects go wherever `git` writes them."""
     files = {file.path: file for file in comparison.files}
-    if {path for part in plan.parts for path in part.files} != files.keys():
+    if set(chain.from_iterable(part.files for part in plan.parts)) != files.keys():
         raise InputError("the plan is not for this change", "Plan the change again.")
     if all(part.commit for part in plan.parts):
         return [comparison.repository.commit(str(part.commit)) for part in plan.parts]
     history = _history(comparison)
     steps: list[str] = []
+    below = comparison.base if comparison.repository.head else None
     with tempfile.TemporaryDirectory(prefix="sizecheck-") as scratch:
         git = git.using("-c", "core.sparseCheckout=false", GIT_INDEX_FILE=os.path.join(scratch, "index"))
         git.run("read-tree", comparison.base)
         for number, part in enumerate(plan.parts, 1):
             _stage(git, comparison, [files[path] for path in part.files])
-            below = steps[-1:] or ([comparison.base] if comparison.repository.head else [])
-            steps.append(_commit(git, part, f"Part {number} of {len(plan.parts)}.", below, history))
+            below = _commit(git, part, f"Part {number} of {len(plan.parts)}.", below, history)
+            steps.append(below)
     return steps
 
 
 def _stage(git: Git, comparison: Comparison, files: Sequence[FileChange]) -> None:
-    nothing = "0" * len(comparison.base)
+    nothing, placeholder = "0" * len(comparison.base), "1" * len(comparison.base)
     gone = [f"0 {nothing}\t{file.path_before}" for file in files if file.status in ("D", "R")]
-    kept = [
-        f"{file.new_mode} {file.new_id or nothing.replace('0', '1')}\t{file.path}" for file in files if file.new_mode
-    ]
+    kept = [f"{file.new_mode} {file.new_id or placeholder}\t{file.path}" for file in files if file.new_mode]
     git.run("update-index", "-z", "--index-info", stdin=nul_joined(gone + kept))
     if comparison.kind == "working tree":  # whose content is in no object yet
         on_disk = [file.path for file in files if file.new_mode and comparison.is_only_on_disk(file)]
         git.run("update-index", "--add", "--replace", "-z", "--stdin", stdin=nul_joined(on_disk))
 
 
-def _history(comparison: Comparison) -> list[tuple[Author, str, set[str]]]:
-    """The change's own commits, newest first: each one's author, date and paths."""
+def _history(comparison: Comparison) -> list[_OwnCommit]:
+    """The change's own commits, newest first."""
     end = comparison.head or comparison.repository.head
     if not end or end == comparison.base:
         return []
     options = ("--no-merges", "--no-commit-header", "--encoding=UTF-8", "--format=%H%x00%an%x00%ae%x00%aI")
-    rows = [
-        row.split("\0")
-        for row in comparison.git.line("rev-list", *options, end, f"^{comparison.base}", "--").split("\n")
-        if row
-    ]
+    log = comparison.git.line("rev-list", *options, end, f"^{comparison.base}", "--")
+    rows = [row.split("\0") for row in log.split("\n") if row]
     paths = changed_paths(comparison.repository, [row[0] for row in rows])
-    return [((name, email), date, set(map(decode_path, paths[commit]))) for commit, name, email, date in rows]
+    return [
+        _OwnCommit(Author(name, email), date, set(map(decode_path, paths[commit])))
+        for commit, name, email, date in rows
+    ]
 
 
-def _commit(
-    git: Git, part: Part, body: str, parents: Sequence[str], history: Sequence[tuple[Author, str, set[str]]]
-) -> str:
+def _commit(git: Git, part: Part, body: str, parent: str | None, history: Sequence[_OwnCommit]) -> str:
     """Whoever changed most of the part's files is its author, and the others are its co-authors."""
     shares: Counter[Author] = Counter()
     dates: dict[Author, str] = {}
-    for author, date, paths in history:
-        if shared := len(paths.intersection(part.files)):
-            shares[author] += shared
-            dates.setdefault(author, date)
-    authors = [author for author, _ in shares.most_common()]
-    if authors:
-        name, email = authors[0]
-        git = git.using(GIT_AUTHOR_NAME=name, GIT_AUTHOR_EMAIL=email, GIT_AUTHOR_DATE=dates[authors[0]])
+    for commit in history:
+        if shared := len(commit.paths.intersection(part.files)):
+            shares[commit.author] += shared
+            dates.setdefault(commit.author, commit.date)
+    author, *co_authors = [author for author, _ in shares.most_common()] or [_NOBODY]
+    as_author = {"GIT_AUTHOR_NAME": author.name, "GIT_AUTHOR_EMAIL": author.email}
+    if author in dates:
+        git = git.using(**as_author, GIT_AUTHOR_DATE=dates[author])
     if not _knows_committer(git):
-        name, email = authors[0] if authors else ("sizecheck", "")
-        git = git.using(
-            GIT_AUTHOR_NAME=name, GIT_AUTHOR_EMAIL=email, GIT_COMMITTER_NAME=name, GIT_COMMITTER_EMAIL=email
-        )
-    trailers = "".join(f"\nCo-authored-by: {name} <{email}>" for name, email in authors[1:])
+        git = git.using(**as_author, GIT_COMMITTER_NAME=author.name, GIT_COMMITTER_EMAIL=author.email)
+    trailers = "".join(f"\nCo-authored-by: {name} <{email}>" for name, email in co_authors)
     message = f"{' '.join(part.title.split())}\n\n{body}\n{trailers}".rstrip() + "\n"
-    below = [word for parent in parents for word in ("-p", parent)]
-    return git.line("commit-tree", *below, git.line("write-tree", "--missing-ok"), stdin=encode_path(message))
+    parents = ("-p", parent) if parent else ()
+    return git.line("commit-tree", *parents, git.line("write-tree", "--missing-ok"), stdin=encode_path(message))
 
 
 def _knows_committer(git: Git) -> bool:

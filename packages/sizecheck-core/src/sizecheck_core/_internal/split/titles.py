@@ -7,29 +7,38 @@ from sizecheck_core._internal.basics.paths import file_name, folder_of
 from sizecheck_core._internal.change import FileChange
 from sizecheck_core._internal.files import names
 from sizecheck_core._internal.files.roles import Role
-from sizecheck_core._internal.split.orders import kind_of
+from sizecheck_core._internal.projects.catalog import LAYOUT_FOLDERS
+from sizecheck_core._internal.split.profiles import Content, content_of
 
 _VERBS = {"A": "Add", "D": "Remove", "R": "Move"}
+_MOSTLY = 0.7  # of the lines
 _MOST_NAMED = 3
-_CONTAINERS = frozenset(["src", "lib", "pkg", "internal", "main", "java", "packages", "crates", "cmd"])
+_BY_IMPORTANCE = (Content.CODE, Content.TESTS, Content.DOCS, Content.CONFIG)
 
 
 def title_for(
     files: Sequence[FileChange], roles: Mapping[str, Role], to_read: Mapping[str, int], wiring: Collection[str]
 ) -> str:
-    kinds = {file.path: kind_of(roles[file.path]) for file in files}
-    kind = min(kinds.values(), key=("code", "tests", "docs", "config").index)
-    main = [file for file in files if kinds[file.path] == kind]
-    statuses: Counter[str] = Counter()
-    for file in main:
-        statuses[file.status or "M"] += 1 + file.churn
-    ((status, weight),) = statuses.most_common(1)
-    verb = _VERBS.get(status, "Update") if weight > 0.7 * statuses.total() else "Update"
-    verb = "Wire up" if all(file.path in wiring for file in main) else verb
-    about = _about(main, to_read)
-    subject = {"tests": f"tests for {about}", "docs": f"the docs on {about}" if len(main) < _MOST_NAMED else "the docs"}
-    extras = [other for other in ("tests", "docs", "config") if other != kind and other in kinds.values()]
-    return f"{verb} {subject.get(kind, about)}" + (f", with {_joined(extras)}" if extras else "")
+    contents = {file.path: content_of(roles[file.path]) for file in files}
+    lead, *extras = (content for content in _BY_IMPORTANCE if content in contents.values())
+    main = [file for file in files if contents[file.path] is lead]
+    verb = "Wire up" if all(file.path in wiring for file in main) else _verb(main)
+    subject = _about(main, to_read)
+    if lead is Content.TESTS:
+        subject = f"tests for {subject}"
+    elif lead is Content.DOCS:
+        subject = f"the docs on {subject}" if len(main) < _MOST_NAMED else "the docs"
+    if extras:
+        subject += f", with {_joined([extra.name.lower() for extra in extras])}"
+    return f"{verb} {subject}"
+
+
+def _verb(files: Sequence[FileChange]) -> str:
+    lines: Counter[str] = Counter()
+    for file in files:
+        lines[_VERBS.get(file.status or "M", "Update")] += 1 + file.churn
+    ((verb, most),) = lines.most_common(1)
+    return verb if most > _MOSTLY * lines.total() else "Update"
 
 
 def _about(files: Sequence[FileChange], to_read: Mapping[str, int]) -> str:
@@ -39,16 +48,19 @@ def _about(files: Sequence[FileChange], to_read: Mapping[str, int]) -> str:
     by_folder = len(files) > 2 and (is_spread or all(file.status == "A" for file in files))
     sizes: Counter[str] = Counter()
     for file in files:
-        sizes[(by_folder and _folder_name(file.path)) or _file_name(file.path)] += 1 + to_read[file.path]
+        folder = _telling_folder(file.path) if by_folder else ""
+        sizes[folder or _short_name(file.path)] += 1 + to_read[file.path]
     largest = [name for name, _ in sizes.most_common(_MOST_NAMED)]
-    return _joined([*largest, f"{len(sizes) - len(largest)} more"] if len(sizes) > len(largest) else largest)
+    if len(sizes) > len(largest):
+        largest.append(f"{len(sizes) - len(largest)} more")
+    return _joined(largest)
 
 
-def _folder_name(path: str) -> str:
-    return next((name for name in reversed(path.split("/")[:-1]) if name not in _CONTAINERS), "")
+def _telling_folder(path: str) -> str:
+    return next((name for name in reversed(path.split("/")[:-1]) if name not in LAYOUT_FOLDERS), "")
 
 
-def _file_name(path: str) -> str:
+def _short_name(path: str) -> str:
     if not (names.is_program(path) or names.is_prose(path)):
         return file_name(path)
     title = names.title(path)
@@ -56,4 +68,5 @@ def _file_name(path: str) -> str:
 
 
 def _joined(items: Sequence[str]) -> str:
-    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last

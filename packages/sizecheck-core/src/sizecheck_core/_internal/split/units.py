@@ -1,49 +1,69 @@
 """The smallest sets of files that can land on their own."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+
+from attrs import frozen
 
 from sizecheck_core._internal.split.constraints import Constraints
 
 
-class Unit(NamedTuple):
+@frozen
+class Unit:
     paths: tuple[str, ...]
     needs: frozenset[int]  # other units, all earlier in the list
     covers: frozenset[int]  # those of them that this one would rather land with
 
 
 def find_units(paths: Sequence[str], constraints: Constraints) -> list[Unit]:
-    groups = list(_cycles(paths, {path: sorted(constraints.needs.get(path, ())) for path in paths}))
-    place = {path: index for index, group in enumerate(groups) for path in group}
+    groups = _Cycles({path: sorted(constraints.needs.get(path, ())) for path in paths}).groups
+    unit_of: dict[str, int] = {}
+    for number, group in enumerate(groups):
+        unit_of |= dict.fromkeys(group, number)
 
-    def units_of(relation: Mapping[str, Iterable[str]], index: int) -> frozenset[int]:
-        return frozenset(place[other] for path in groups[index] for other in relation.get(path, ())) - {index}
+    def related(number: int, relation: Mapping[str, Iterable[str]]) -> frozenset[int]:
+        others: set[int] = set()
+        for path in groups[number]:
+            others.update(unit_of[other] for other in relation.get(path, ()))
+        return frozenset(others - {number})
 
     return [
-        Unit(tuple(sorted(group)), units_of(constraints.needs, index), units_of(constraints.covers, index))
-        for index, group in enumerate(groups)
+        Unit(tuple(sorted(group)), related(number, constraints.needs), related(number, constraints.covers))
+        for number, group in enumerate(groups)
     ]
 
 
-def _cycles(paths: Sequence[str], edges: Mapping[str, Sequence[str]]) -> Iterator[list[str]]:
+class _Cycles:
     """Tarjan's strongly connected components, each after those that it needs. A loop, since chains can be long."""
-    order: dict[str, int] = {}
-    lowest: dict[str, int] = {}
-    waiting: list[str] = []
-    for root in paths:
-        stack = [] if root in order else [(root, iter(edges[root]), len(waiting))]
+
+    def __init__(self, edges: Mapping[str, Sequence[str]]) -> None:
+        self._edges = edges
+        self._order: dict[str, int] = {}
+        self._lowest: dict[str, int] = {}  # only of the paths that are in no group yet
+        self._waiting: list[str] = []
+        self.groups: list[list[str]] = []
+        for root in edges:
+            if root not in self._order:
+                self._visit(root)
+
+    def _visit(self, root: str) -> None:
+        stack = [self._enter(root)]
         while stack:
-            path, others, start = stack[-1]
-            if path not in order:
-                order[path] = lowest[path] = len(order)
-                waiting.append(path)
-            if other := next((other for other in others if other not in order), None):
-                stack.append((other, iter(edges[other]), len(waiting)))
-                continue
-            stack.pop()
-            lowest[path] = min(lowest[other] for other in (path, *edges[path]) if other in lowest)
-            if lowest[path] == order[path]:
-                group, waiting[start:] = waiting[start:], []
-                for member in group:
-                    del lowest[member]
-                yield group
+            path, others, place = stack[-1]
+            if unvisited := next((other for other in others if other not in self._order), None):
+                stack.append(self._enter(unvisited))
+            else:
+                stack.pop()
+                self._leave(path, place)
+
+    def _enter(self, path: str) -> tuple[str, Iterator[str], int]:
+        self._order[path] = self._lowest[path] = len(self._order)
+        self._waiting.append(path)
+        return path, iter(self._edges[path]), len(self._waiting) - 1
+
+    def _leave(self, path: str, place: int) -> None:
+        self._lowest[path] = min(self._lowest[other] for other in (path, *self._edges[path]) if other in self._lowest)
+        if self._lowest[path] == self._order[path]:
+            self.groups.append(self._waiting[place:])
+            del self._waiting[place:]
+            for member in self.groups[-1]:
+                del self._lowest[member]

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from sizecheck_core._internal.git.comparison import Comparison
 from sizecheck_core._internal.git.process import Git, environment_outside_hooks
 from sizecheck_core._internal.git.snapshot import borrow_objects, scratch_git
-from sizecheck_core._internal.impact.running import STDERR
+from sizecheck_core._internal.selection.running import STDERR
 from sizecheck_core._internal.split.report import Plan, Verification
 from sizecheck_core._internal.split.stack import make_steps
 

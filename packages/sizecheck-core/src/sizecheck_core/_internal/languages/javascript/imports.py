@@ -1,79 +1,123 @@
-"""JavaScript's imports, read from code whose comments and strings are blanked out."""
+"""JavaScript's imports, in all their forms."""
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from sizecheck_core._internal.languages.facts import EVERY_NAME, Import
-from sizecheck_core._internal.languages.syntax import Syntax
+from sizecheck_core._internal.code.model import DEFAULT, EVERYTHING, Binding, Form, Import, Outline
+from sizecheck_core._internal.code.nesting import covered_by
+from sizecheck_core._internal.code.parsing import Parsed
+from sizecheck_core._internal.code.syntax import field, has_token, named_children
 
-_NAME = rb"[\w$\x80-\xff]+"
-_STATIC = re.compile(
-    rb"(?<![\w$.])(?P<word>import|export)\b\s*(?:type\b(?!\s*(?:,|from\s*[\"']))\s*|defer\s+(?=\*))?"
-    rb"(?:(?P<default>%s)\s*,?\s*)??(?:(?P<star>\*)\s*(?:as\s+(?P<namespace>%s)\s*)?|\{(?P<list>[^{}]*)\}\s*)?"
-    rb"from\s*[\"'](?P<spec>[^\"'\n]*)[\"'](?:\s*(?:with|assert)\s*\{[^{}]*\})?;?" % (_NAME, _NAME)
-)
-_BARE = re.compile(rb"(?<![\w$.])import\s*[\"'](?P<spec>[^\"'\n]*)[\"'];?")
-_BOUND_REQUIRE = re.compile(
-    rb"\b(?:const|let|var|import)\s+(?:(?P<namespace>%s)|\{(?P<list>[\w$\s,:]*)\})\s*=\s*require\s*\(\s*"
-    rb"[\"'](?P<spec>[^\"'\n]*)[\"']\s*\)(?!\s*[.(\[?,]);?" % _NAME
-)
-_CALL = re.compile(
-    rb"(?<![\w$.])(?P<callee>import|require(?:\.resolve)?|new\s+URL|import\.meta\.glob\w*|(?:vi|jest)\.\w*(?:[mM]ock|Actual))"
-    rb"\s*(?:<[^()\n]*>)?\(\s*(?:\[(?P<array>[^\]]*)|(?P<quote>[\"'`]))"
-)
-_SPECIFIER = re.compile(r"(?:type\s+(?!as\b))?([\w$]+)(?:(?:\s+as\s+|\s*:\s*)([\w$]+))?")
-_AUGMENTATION = re.compile(rb"declare\s+module\s+[\"']")
-_REFERENCE = re.compile(rb"""^///\s*<reference\s+path=["']([^"'\n]+)""", re.MULTILINE)
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_SUBSTITUTION = re.compile(r"\$\{[^}]*\}")
+_REFERENCE = re.compile(rb"""///\s*<reference\s+path=["']([^"'\n]+)""")
+_AUGMENTATION = re.compile(rb"""declare\s+module\s+["']([^"'\n]+)""")
 
 
-def take_imports(syntax: Syntax, source: bytes) -> list[Import]:
-    """Find every import, and take the statements that do nothing else out of the code."""
+def outline_of(parsed: Parsed) -> Outline:
+    return Outline(imports=tuple(_imports(parsed)), exports=tuple(_exports(parsed)))
+
+
+def _exports(parsed: Parsed) -> Iterator[tuple[str, str]]:
+    """Those that stand apart from a declaration."""
+    captures = parsed.outline_captures
+    for node in captures.nodes("export.specifier"):
+        yield _specifier(node, parsed)
+    for node in captures.nodes("export.default"):
+        yield parsed.text(node), DEFAULT
+    for node in captures.nodes("export.own"):
+        yield parsed.text(node), parsed.text(node)
+    for node in captures.nodes("export.assigned"):
+        target = parsed.text(field(node.parent, "key") or field(node.parent, "left"))
+        yield parsed.text(node), DEFAULT if target == "module.exports" else target.rpartition(".")[2].strip("\"'")
+
+
+def _imports(parsed: Parsed) -> list[Import]:
+    captures = parsed.outline_captures
+    required = covered_by(captures.nodes("required"))
     imports: list[Import] = []
-    for pattern in (_STATIC, _BARE, _BOUND_REQUIRE):
-        for match in list(pattern.finditer(bytes(syntax.code))):
-            imports.extend(_bindings(match, syntax.string_at(match.start("spec")), syntax.line_at(match.start())))
-            syntax.discard(*match.span())
-    for match in _CALL.finditer(bytes(syntax.code)):
-        imports.extend(_calls(syntax, match))
-    for match in _AUGMENTATION.finditer(bytes(syntax.code)):
-        imports.append(Import(syntax.string_at(match.end()), "", "", syntax.line_at(match.start()), "effect"))
-    for match in _REFERENCE.finditer(source):
-        imports.append(Import(f"./{match[1].decode()}", "", "", syntax.line_at(match.start()), "effect"))
-    return sorted((found for found in imports if found.spec), key=lambda found: found.line)
+    for statement in captures.nodes("statement"):
+        imports += _statement(statement, parsed)
+    for match in captures.matches("call"):
+        call, callee, spec = match["call"][0], parsed.text(match["callee"][0]), match["spec"][0]
+        if required.at(call.start_byte):
+            imports += _bound_by_require(call, _string(spec, parsed), parsed)
+        else:
+            imports += _call(callee, spec, parsed)
+    for node in captures.nodes("asset"):
+        if asset := _string(node, parsed):
+            imports += _by_path(f"./{asset}", parsed.line_of(node), Form.FILE)
+    for reference in _REFERENCE.finditer(parsed.source):
+        imports.append(Import(f"./{reference[1].decode()}", "", "", parsed.line_at(reference.start()), Binding.EFFECT))
+    for module in _AUGMENTATION.finditer(parsed.source):
+        imports.append(Import(module[1].decode(), "", "", parsed.line_at(module.start()), Binding.EFFECT))
+    return sorted((imported for imported in imports if imported.spec), key=lambda imported: imported.line)
 
 
-def specifiers(text: str) -> list[tuple[str, str]]:
-    """`a, b as c` as pairs of the name there and the name here."""
-    matches = (_SPECIFIER.match(item.strip()) for item in text.split(","))
-    return [(match[1], match[2] or match[1]) for match in matches if match]
+def _string(node: "Node | None", parsed: Parsed) -> str:
+    """With a `*` for each substitution, and empty for what is no string."""
+    if node is None or node.type not in ("string", "template_string"):
+        return ""
+    return _SUBSTITUTION.sub("*", parsed.text(node)[1:-1])
 
 
-def _bindings(match: re.Match[bytes], spec: str, line: int) -> list[Import]:
-    groups = {name: text.decode() for name, text in match.groupdict().items() if text}
-    pairs = specifiers(groups.get("list", ""))
-    if "default" in groups:
-        pairs.append(("default", groups["default"]))
-    if "namespace" in groups:
-        pairs.append(("", groups["namespace"]))
-    elif "star" in groups:
-        pairs.append((EVERY_NAME, ""))
-    imports = [Import(spec, name, alias, line, reexported=groups.get("word") == "export") for name, alias in pairs]
-    return imports or [Import(spec, "", "", line, "effect")]
+def _statement(statement: "Node", parsed: Parsed) -> Iterator[Import]:
+    source = field(statement, "source")
+    for clause in named_children(statement, "import_require_clause"):
+        source = field(clause, "source")
+    spec, line = _string(source, parsed), parsed.line_of(statement)
+    bindings = list(_bindings(statement, parsed))
+    if has_token(statement, "*"):
+        bindings.append(("", EVERYTHING))
+    for name, alias in bindings:
+        yield Import(spec, name, alias, line, reexported=statement.type == "export_statement")
+    if not bindings:
+        yield Import(spec, "", "", line, Binding.EFFECT)
 
 
-def _calls(syntax: Syntax, match: re.Match[bytes]) -> Iterator[Import]:
-    line, callee = syntax.line_at(match.start()), match["callee"]
-    if match["quote"] is None:
-        starts = [match.start("array") + quote.end() for quote in re.finditer(rb"[\"'`]", match["array"])][::2]
-        specs = [syntax.string_at(start) for start in starts]
-    else:
-        text = syntax.uncommented[match.end() : match.end() + 500].partition(match["quote"])[0].decode(errors="replace")
-        specs = [re.sub(r"\$\{[^}]*\}", "*", text)]
-    for spec in specs:
-        if "*" in spec or b"glob" in callee:
-            if spec.startswith("."):
-                yield Import(spec, "", "", line, "opaque", form="glob")
-        elif not callee.startswith(b"new"):
-            yield Import(spec, "", "", line, "opaque")
-        elif b"import.meta.url" in syntax.code[match.end() : match.end() + len(spec) + 40]:
-            yield Import(f"./{spec}", "", "", line, "opaque", form="asset")
+def _bindings(clause: "Node", parsed: Parsed) -> Iterator[tuple[str, str]]:
+    """Pairs of the name there and the name here."""
+    for node in named_children(clause):
+        if node.type in ("import_specifier", "export_specifier"):
+            yield _specifier(node, parsed)
+        elif node.type in ("namespace_import", "namespace_export", "import_require_clause"):
+            yield "", parsed.text(next(iter(named_children(node)), None)) or DEFAULT
+        elif node.type == "identifier":
+            yield DEFAULT, parsed.text(node)
+        elif node.type in ("import_clause", "named_imports", "export_clause"):
+            yield from _bindings(node, parsed)
+
+
+def _specifier(node: "Node", parsed: Parsed) -> tuple[str, str]:
+    """`a as b`, or `a` twice."""
+    name = parsed.text(field(node, "name"))
+    return name, parsed.text(field(node, "alias")) or name
+
+
+def _call(callee: str, first_argument: "Node", parsed: Parsed) -> Iterator[Import]:
+    line = parsed.line_of(first_argument)
+    if "glob" not in callee:
+        yield from _by_path(_string(first_argument, parsed), line, Form.MODULE)
+        return
+    for pattern in named_children(first_argument, "string") or [first_argument]:
+        yield from _by_path(_string(pattern, parsed), line, Form.PATTERN)
+
+
+def _by_path(spec: str, line: int, form: Form) -> Iterator[Import]:
+    if "*" not in spec and form is not Form.PATTERN:
+        yield Import(spec, "", "", line, Binding.OPAQUE, form)
+    elif spec.startswith("."):
+        yield Import(spec, "", "", line, Binding.OPAQUE, Form.PATTERN)
+
+
+def _bound_by_require(call: "Node", spec: str, parsed: Parsed) -> Iterator[Import]:
+    """`const a = require(...)`, or `const {a, b: c} = require(...)`."""
+    target = field(call.parent, "name")
+    line = parsed.line_of(target or call)
+    if target and target.type == "identifier":
+        yield Import(spec, "", parsed.text(target), line)
+    for node in named_children(target):
+        yield Import(spec, parsed.text(field(node, "key") or node), parsed.text(field(node, "value") or node), line)

@@ -7,7 +7,7 @@ thrown by syntax that is newer than the grammar.
 import re
 from collections.abc import Iterator
 
-from sizecheck_core._internal.languages.facts import EVERY_NAME, Import
+from sizecheck_core._internal.code.model import EVERYTHING, Binding, Form, Import
 
 _GAP = rb"(?:[ \t]|\\\n)"
 _REST_OF_STATEMENT = rb"(?:[^\n;#\\]|\\\n)*+"
@@ -33,27 +33,31 @@ _TYPING_BLOCK = re.compile(rb"\nif (?:\w+\.)?TYPE_CHECKING:[^\n]*(?:\n(?![^\s#])
 _AFTER_FROM = re.compile(rb"from%s*([\w.\x80-\xff]+)%s*import" % (_GAP, _GAP))
 _AFTER_IMPORT = re.compile(rb"import\w*(%s*\((?:[^()#]++|#[^\n]*)*+|(?:[^\n\\]++|\\\n)*+)" % _GAP)
 _PLUGINS = re.compile(rb"pytest_plugins\s*=\s*([\[(][^\])=]*|[^\n]*)")
+_QUOTED_MODULE = re.compile(rb"[\"']([\w.]+)[\"']")
+_COMMENT = re.compile(rb"#[^\n]*")
 _NAME = re.compile(r"([\w.]+|\*)(?:\s+as\s+(\w+))?")
 
 
 def import_text(source: bytes) -> bytes:
+    """Text that holds at least every word of the file's imports."""
     return b" ".join([*_AFTER_FROM.findall(source), *_AFTER_IMPORT.findall(source), *_PLUGINS.findall(source)])
 
 
 def scan_imports(source: bytes) -> tuple[Import, ...]:
     last = max(source.rfind(b"import"), source.rfind(b"pytest_plugins"))
-    imports: list[Import] = []
     typing_blocks = [range(*block.span()) for block in _TYPING_BLOCK.finditer(source)]
+    imports: list[Import] = []
     line, counted_to = 1, 0
     for match in _LEXER.finditer(source):
         if match.start() > last:
             break
-        if match.lastgroup:
-            line += source.count(b"\n", counted_to, match.start())
-            counted_to = match.start()
-            found = _imports(match, line)
-            for_types = any(match.start() in block for block in typing_blocks)
-            imports.extend((one._replace(binding="types") for one in found) if for_types else found)
+        if not match.lastgroup:  # a string or a comment
+            continue
+        line += source.count(b"\n", counted_to, match.start())
+        counted_to = match.start()
+        is_for_types = any(match.start() in block for block in typing_blocks)
+        for imported in _imports(match, line):
+            imports.append(imported._replace(binding=Binding.TYPES) if is_for_types else imported)
     return tuple(imports)
 
 
@@ -61,22 +65,29 @@ def _imports(match: re.Match[bytes], line: int) -> Iterator[Import]:
     if match.lastgroup == "names":
         module = match["module"].decode()
         for name, alias in _names(match["names"]):
-            yield Import(module, name, "" if name == EVERY_NAME else alias or name, line, reexported=True)
+            if name == "*":
+                yield Import(module, "", EVERYTHING, line)
+            else:
+                yield Import(module, name, alias or name, line)
     elif match.lastgroup == "modules":
         for module, alias in _names(match["modules"]):
-            yield Import(module, "", alias or module, line, reexported=bool(alias))
+            yield Import(module, "", alias or module, line)
     elif match.lastgroup == "plugins":
-        for plugin in re.findall(rb"[\"']([\w.]+)[\"']", match["plugins"]):
-            yield Import(plugin.decode(), EVERY_NAME, "", line, reexported=True)
+        for plugin in _QUOTED_MODULE.findall(match["plugins"]):
+            yield Import(plugin.decode(), "", EVERYTHING, line)
     else:
-        module = match["loaded"].decode()
-        if match["anchor"] and module.startswith("."):
-            dots = len(module) - len(module.lstrip("."))
-            module = f"{match['anchor'].decode().rsplit('.', dots - 1)[0]}.{module[dots:]}"
-        yield Import(module, "", "", line, "opaque", form="prefix" if match["cut"] or module.endswith(".") else "")
+        yield _loaded_by_name(match, line)
+
+
+def _loaded_by_name(match: re.Match[bytes], line: int) -> Import:
+    module = match["loaded"].decode()
+    if match["anchor"] and module.startswith("."):
+        dots = len(module) - len(module.lstrip("."))
+        module = f"{match['anchor'].decode().rsplit('.', dots - 1)[0]}.{module[dots:]}"
+    is_prefix = match["cut"] or module.endswith(".")
+    return Import(module, "", "", line, Binding.OPAQUE, Form.PATTERN if is_prefix else Form.MODULE)
 
 
 def _names(text: bytes) -> list[tuple[str, str]]:
-    if b"#" in text:
-        text = re.sub(rb"#[^\n]*", b"", text)
-    return _NAME.findall(text.decode().replace("\\", " "))
+    """Each name, with its alias if it has one."""
+    return _NAME.findall(_COMMENT.sub(b"", text).decode().replace("\\", " "))

@@ -1,172 +1,81 @@
-"""Which file a Python import means. `sys.path` is not known, so the importer's own project is tried first."""
+"""Where a Python file's imports lead."""
 
-import re
-import sys
-from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 
-from sizecheck_core._internal.basics.paths import as_folder, closest, file_name, folder_of, folders_above, join
-from sizecheck_core._internal.languages.facts import EVERY_NAME, Import, Link, link_to, unresolved
-from sizecheck_core._internal.languages.tree import Tree
-
-MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
-_FORMS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
-# Where setuptools, poetry, maturin, pytest and mypy are told that the sources are.
-_ROOT_SETTING = re.compile(
-    r"""(?:\b(?:where|from|python-source|pythonpath|mypy_path)|["']{2})\s*[=:]\s*(\[[^\]\[]*|["'][^"'\n]*|[\w./ ]+)"""
-)
+from sizecheck_core._internal.basics.paths import as_folder, folder_of
+from sizecheck_core._internal.code.model import EVERYTHING, Binding, Form, Import, Link
+from sizecheck_core._internal.code.tree import Tree
+from sizecheck_core._internal.languages.python.modules import Modules
 
 
 class Resolver:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, modules: Modules) -> None:
         self._tree = tree
-        self._roots: dict[str, list[str]] = {}
-        self._offered: dict[str, list[str]] = {}
-        self._absolute: dict[tuple[str, str], str | None] = {}
-        self._modules: dict[str, str | None] = {}
-        self._parents: dict[str, list[str]] = {}
+        self._modules = modules
 
     def links(self, path: str) -> list[Link]:
-        folder = folder_of(path)
-        links = [link for found in self._tree.imports(path).imports for link in self._resolve(found, path, folder)]
-        targets = {link.target: link.line for link in reversed(links) if link.target and link.binding != "types"} | {
-            path: 1
-        }
-        parents = {parent: line for target, line in targets.items() for parent in self._packages_above(target)}
-        return links + [
-            Link(parent, "", "", line, "parent") for parent, line in parents.items() if parent not in targets
-        ]
+        links: list[Link] = []
+        for imported in self._tree.outline(path).imports:
+            # Whatever a module binds, others can import from it.
+            passes_on = bool(imported.alias) and "." not in imported.alias
+            links += self._resolve(imported._replace(reexported=passes_on), path)
+        return links + list(self._parents(path, links))
 
-    def _resolve(self, found: Import, path: str, folder: str) -> Iterator[Link]:
-        location = self._locate(found.spec, folder)
+    def _parents(self, path: str, links: list[Link]) -> Iterator[Link]:
+        """Loading a module runs the `__init__.py` of each package above it."""
+        loaded = {path: 1}
+        for link in links:
+            if isinstance(link.target, str) and link.target and link.binding is not Binding.TYPES:
+                loaded.setdefault(link.target, link.line)
+        parents: dict[str, int] = {}
+        for module, line in loaded.items():
+            for parent in self._modules.packages_above(module):
+                parents.setdefault(parent, line)
+        for parent, line in parents.items():
+            if parent not in loaded:
+                yield Link(parent, (), "", line, Binding.PARENT)
+
+    def _resolve(self, imported: Import, path: str) -> Iterator[Link]:
+        location = self._modules.locate(imported.spec, folder_of(path))
         if location is None:
-            if found.binding != "opaque" and (found.spec[0] == "." or self._is_local_package(found.spec, folder)):
-                yield unresolved(found)
-        elif found.form == "prefix":
-            prefix = location + ("/" if found.spec.endswith(".") else "")
-            for target in self._tree.below(prefix):
-                if target.endswith(".py") and "/" not in target.removeprefix(prefix).removesuffix("/__init__.py"):
-                    yield link_to(target, found)
-        elif found.name and (submodule := self._module(as_folder(location) + found.name)) and submodule != path:
-            yield link_to(submodule, found)._replace(name="")
-            # The package may bind the same name to something else, as in `from .main import main`.
-            package = self._module(location)
-            if package and package != path and self._rebinds(package, found.name):
-                yield link_to(package, found)
-        elif module := self._module(location):
-            yield link_to(module, found)
-            if not found.name and found.alias == found.spec:
-                yield from self._outer_packages(found, location)
-            if path.endswith("__init__.py") and folder_of(location) == folder and found.name != EVERY_NAME:
-                submodule_name = location.removeprefix(folder)
-                if submodule_name != found.alias:  # importing from a submodule also binds the submodule
-                    yield Link(module, "", submodule_name, found.line, found.binding, reexported=True)
-        elif found.name:
-            yield unresolved(found._replace(spec=f"{found.spec.rstrip('.')}.{found.name}"))
+            if imported.binding is not Binding.OPAQUE and self._modules.is_local(imported.spec, folder_of(path)):
+                yield Link.nowhere(imported)
+        elif imported.form is Form.PATTERN:
+            yield from self._starting_with(imported, location)
+        elif imported.name:
+            yield from self._one_name(imported, location, path)
+        elif module := self._modules.file_at(location):
+            yield Link.to(module, imported)
+            if imported.alias == imported.spec:
+                yield from self._outer_packages(imported, location)
+
+    def _starting_with(self, imported: Import, location: str) -> Iterator[Link]:
+        prefix = f"{location}/" if imported.spec.endswith(".") else location
+        for target in self._tree.below(prefix):
+            if target.endswith(".py") and "/" not in target.removeprefix(prefix).removesuffix("/__init__.py"):
+                yield Link.to(target, imported)
+
+    def _one_name(self, imported: Import, location: str, path: str) -> Iterator[Link]:
+        module = self._modules.file_at(location)
+        submodule = self._modules.file_at(as_folder(location) + imported.name)
+        if submodule and submodule != path:
+            yield Link.to(submodule, imported._replace(name=""))
+            if module and module != path and self._rebinds(module, imported.name):
+                yield Link.to(module, imported)
+        elif module:
+            yield Link.to(module, imported)
+        else:
+            yield Link.nowhere(imported._replace(spec=f"{imported.spec.rstrip('.')}.{imported.name}"))
 
     def _rebinds(self, package: str, name: str) -> bool:
-        imports = self._tree.imports(package).imports
-        return any(found.alias == name and found.spec.endswith(f".{name}") for found in imports)
+        """Whether a package binds a submodule's name to something in it, as `from .main import main` does."""
+        imports = self._tree.outline(package).imports
+        return any(other.alias in (name, EVERYTHING) and other.spec.endswith(f".{name}") for other in imports)
 
-    def _outer_packages(self, found: Import, location: str) -> Iterator[Link]:
+    def _outer_packages(self, imported: Import, location: str) -> Iterator[Link]:
         """`import a.b` also makes everything in `a` usable."""
-        alias = found.alias
+        alias = imported.alias
         while "." in alias:
             alias, location = alias.rpartition(".")[0], location.rpartition("/")[0]
-            if package := self._module(location):
-                yield Link(package, "", alias, found.line, "parent")
-
-    def _locate(self, spec: str, folder: str) -> str | None:
-        """The module's path without its extension. It may be a folder with no `__init__.py`."""
-        if spec.startswith("."):
-            name = spec.lstrip(".")
-            location = join(folder, "../" * (len(spec) - len(name) - 1) + name.replace(".", "/"))
-            return location if location is not None and self._exists(location) else None
-        if (folder, spec) not in self._absolute:
-            self._absolute[folder, spec] = self._search(spec.rstrip(".").replace(".", "/"), folder)
-        return self._absolute[folder, spec]
-
-    def _search(self, relative: str, folder: str) -> str | None:
-        top = relative.partition("/")[0]
-        roots = self._roots_for(folder)
-        if top in sys.stdlib_module_names:
-            # Only a script's neighbour, or a package that is there to be imported, hides the standard library.
-            beside = folder in roots[:1] and not any(
-                f"{above}__init__.py" in self._tree.files for above in folders_above(folder)
-            )
-            return folder + relative if beside and self._module(folder + relative) else None
-        for root in roots:
-            if self._module(root + relative):
-                return root + relative
-        elsewhere = [root for root in self._roots_with(top) if self._module(root + relative)]
-        if elsewhere:
-            return closest(elsewhere, folder)[0] + relative
-        namespaces = (root + relative for root in (*roots, *self._roots_with(top)))
-        return next((location for location in namespaces if self._exists(location)), None)
-
-    def _is_local_package(self, spec: str, folder: str) -> bool:
-        top = spec.partition(".")[0]
-        is_ours = any(f"{root}{top}/__init__.py" in self._tree.files for root in self._roots_for(folder))
-        return is_ours and top not in sys.stdlib_module_names
-
-    def _exists(self, location: str) -> bool:
-        return bool(self._module(location)) or self._holds_python(as_folder(location))
-
-    def _module(self, location: str) -> str | None:
-        if location not in self._modules:
-            paths = ((location + form).lstrip("/") for form in _FORMS)
-            self._modules[location] = next((path for path in paths if path in self._tree.files), None)
-        return self._modules[location]
-
-    def _packages_above(self, path: str) -> list[str]:
-        folder = folder_of(path)
-        if folder not in self._parents:
-            packages = (f"{above}__init__.py" for above in folders_above(path))
-            self._parents[folder] = [package for package in packages if package in self._tree.files]
-        return self._parents[folder]
-
-    def _roots_for(self, folder: str) -> list[str]:
-        """Each folder above the importer that is not a package, and the source folders of each project there."""
-        if folder not in self._roots:
-            roots = self._roots[folder] = []
-            for above in folders_above(folder):
-                if above in self._projects:
-                    roots += self._projects[above]
-                elif f"{above}__init__.py" not in self._tree.files:
-                    roots.append(above)
-        return self._roots[folder]
-
-    def _holds_python(self, folder: str) -> bool:
-        return any(path.endswith((".py", ".pyi")) for path in self._tree.below(folder))
-
-    @cached_property
-    def _projects(self) -> dict[str, list[str]]:
-        projects = {"": ["", "src/"]}
-        for path, text in self._tree.texts(self._tree.named(*MANIFESTS, "pytest.ini")).items():
-            folder = folder_of(path)
-            declared = [word for value in _ROOT_SETTING.findall(text) for word in re.findall(r"[\w./-]+", value)]
-            roots = (as_folder(root) for name in ("", "src", *declared) if (root := join(folder, name)) is not None)
-            projects.setdefault(folder, []).extend(roots)
-        return {
-            folder: [root for root in dict.fromkeys(roots) if self._holds_python(root)]
-            for folder, roots in projects.items()
-        }
-
-    def _roots_with(self, top: str) -> list[str]:
-        """Where other projects in the repository, and packages that belong to none, offer a top-level name."""
-        if top not in self._offered:
-            roots = {root for found in self._projects.values() for root in found}
-            own = {root for root in roots if self._exists(root + top)}
-            for package in self._packages_by_name.get(top, ()):
-                if self._packages_above(package) == [package]:
-                    own.add(folder_of(folder_of(package)[:-1]))
-            self._offered[top] = sorted(own)
-        return self._offered[top]
-
-    @cached_property
-    def _packages_by_name(self) -> dict[str, list[str]]:
-        index = defaultdict(list)
-        for path in self._tree.named("__init__.py"):
-            index[file_name(folder_of(path)[:-1])].append(path)
-        return index
+            if package := self._modules.file_at(location):
+                yield Link(package, (), alias, imported.line, Binding.PARENT)

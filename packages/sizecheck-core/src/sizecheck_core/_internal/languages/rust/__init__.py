@@ -1,99 +1,97 @@
 """Rust. A path is followed through the tree of modules for as long as its segments name files."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from typing import TYPE_CHECKING
 
-from sizecheck_core._internal.basics.paths import file_name, folder_of, is_fixture, join, stem
-from sizecheck_core._internal.languages.facts import EVERY_NAME, Facts, Import, Link, link_to, unresolved
-from sizecheck_core._internal.languages.language import HAS_TESTS, Language, Marker, Runner
-from sizecheck_core._internal.languages.rust.crates import Module, Workspace
-from sizecheck_core._internal.languages.tree import Tree
+from sizecheck_core._internal.basics.paths import file_name, folder_of, in_test_folder, join
+from sizecheck_core._internal.code.model import EVERYTHING, Binding, Definition, Form, Import, Link, Role, Visibility
+from sizecheck_core._internal.code.tree import Tree
+from sizecheck_core._internal.languages.language import Language
+from sizecheck_core._internal.projects.build_system import BuildSystem
+from sizecheck_core._internal.projects.cargo import Cargo
+from sizecheck_core._internal.projects.crates import Module, is_declaration
+
+if TYPE_CHECKING:
+    from sizecheck_core._internal.code.syntax import Syntax
 
 
 class Rust(Language):
-    name = "rust"
-    manifests = ("Cargo.toml",)
-    build_files = re.compile(r"Cargo\.(?:toml|lock)|build\.rs|rust-toolchain(?:\.toml)?")
-    markers = (
-        Marker(HAS_TESTS, b"test", rb"(?m)^[ \t]*+#\[(?:\w+::)*\w*test\b"),
-        Marker(HAS_TESTS, b"test", rb"\n\w*test\w*!\s*[({]"),
-    )
-    is_compiled = members_are_apart = True
+    family = "rust"
+    build_system = Cargo
+    build: Cargo
+    noise = r"""//[^\n]*|/\*.*?\*/|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)'"""
 
-    def __init__(self, tree: Tree) -> None:
-        super().__init__(tree)
+    def __init__(self, tree: Tree, build: BuildSystem) -> None:
+        super().__init__(tree, build)
         self._children: dict[str, dict[str, str]] = {}
 
-    @staticmethod
-    def extract(source: bytes, extension: str) -> Facts:
-        from sizecheck_core._internal.languages.rust.extract import extract
+    @classmethod
+    def syntax(cls, extension: str) -> "Syntax":
+        from sizecheck_core._internal.languages.rust.syntax import SYNTAX
 
-        return extract(source)
-
-    @cached_property
-    def _workspace(self) -> Workspace:
-        return Workspace(self.tree)
+        return SYNTAX
 
     def _module(self, path: str) -> Module:
-        return self._workspace.package_of(path).modules.get(path) or Module(path, None, "crate")
+        return self.build.package_of(path).module(path)
 
-    def _child(self, path: str, declaration: Import) -> str | None:
-        return self._workspace.package_of(path).child(path, declaration, self._module(path).parent is None)
+    def _file_of(self, declaration: Import, path: str) -> str | None:
+        return self.build.package_of(path).file_of(declaration, path, is_root=self._module(path).parent is None)
 
     def _submodules(self, path: str) -> dict[str, str]:
         if path not in self._children:
-            declared = [found for found in self.tree.imports(path).imports if found.form == "mod"]
-            self._children[path] = {found.alias: child for found in declared if (child := self._child(path, found))}
+            children = self._children[path] = {}
+            for imported in self.tree.outline(path).imports:
+                if child := self._file_of(imported, path):
+                    children[imported.alias] = child
         return self._children[path]
 
     def links(self, path: str) -> list[Link]:
-        facts = self.tree.imports(path)
-        used = {found.alias: found.spec for found in facts.imports if found.form.endswith("use")}
-        local = {definition.name for definition in facts.definitions if definition.kind != "import"}
-        links = [link for found in facts.imports for link in self._resolve(found, path, used, local)]
-        root = self._module(path).root
-        macros = [self._child(root, found) for found in self.tree.imports(root).imports if found.form == "macros"]
-        links += [Link(target, EVERY_NAME, "", 1, "if used") for target in macros if target]
-        return [link for link in dict.fromkeys(links) if link.target != path]
+        imports = self.tree.outline(path).imports
+        used = {imported.alias: imported.spec for imported in imports if imported.form is Form.MODULE}
+        links = list(self._macros(path))
+        for imported in imports:
+            if imported.form in (Form.MODULE, Form.INLINE):
+                links += self._along_path(imported, path, used)
+            elif imported.alias != EVERYTHING:
+                links.append(self._to_file(imported, path))
+        return list(dict.fromkeys(links))
 
-    def _resolve(self, found: Import, path: str, used: dict[str, str], local: set[str]) -> Iterator[Link]:
-        if found.form in ("mod", "macros"):
-            child = self._child(path, found)
-            yield link_to(child, found) if child else unresolved(found._replace(spec=f"mod {found.alias}"))
-            return
-        if found.form.endswith("file"):
-            folder = self.module_of(path) if found.form == "crate file" else folder_of(path)
-            target = join(folder, found.spec)
-            yield link_to(target, found) if target and target in self.tree.files else unresolved(found)
-            return
-        segments = found.spec.split("::")
-        if segments[0] in local:
-            return
-        if (expansion := used.get(segments[0], found.spec)) != found.spec:
-            segments = [*expansion.split("::"), *segments[1:]]
+    def _macros(self, path: str) -> Iterator[Link]:
+        """Those of the crate's root, and of its `#[macro_use]` modules, need no import."""
+        root = self._module(path).root
+        if self.tree.outline(root).names:
+            yield Link(root, (), EVERYTHING, 1, Binding.IMPLIED)
+        for imported in self.tree.outline(root).imports:
+            if imported.binding is Binding.IMPLIED and (target := self._file_of(imported, root)):
+                yield Link(target, (), EVERYTHING, 1, Binding.IMPLIED)
+
+    def _to_file(self, imported: Import, path: str) -> Link:
+        if is_declaration(imported):
+            child = self._file_of(imported, path)
+            return Link.to(child, imported) if child else Link.nowhere(imported._replace(spec=f"mod {imported.alias}"))
+        folder = self.build.root_of(path) if imported.form is Form.PROJECT_FILE else folder_of(path)
+        target = self.tree.first_of([join(folder, imported.spec)])
+        return Link.to(target, imported) if target else Link.nowhere(imported)
+
+    def _along_path(self, imported: Import, path: str, used: dict[str, str]) -> Iterator[Link]:
+        first, *others = imported.spec.split("::")
+        is_expanded = first in used and used[first] != imported.spec and first not in self._submodules(path)
+        segments = [*used[first].split("::"), *others] if is_expanded else [first, *others]
         target, rest = self._follow(segments, path)
         if target is None:
             return
-        if found.form == "path":
-            if len(rest) < found.alias.count(".") + 1:  # otherwise the `use` that it starts with has the link
-                alias = found.alias.rsplit(".", len(rest) - 1)[0] if rest else found.alias
-                yield Link(target, rest[0] if rest else "", alias, found.line)
-        elif rest and (found.name == EVERY_NAME or found.alias == "_"):  # an enum's variants, or a trait's methods
-            yield Link(target, rest[0], "", found.line, "opaque")
-        else:
-            yield link_to(target, found)._replace(name=rest[0] if rest else found.name)
+        if imported.form is Form.MODULE:
+            # A child module can import even what is not `pub`. `as _` brings in a trait's methods.
+            binding = Binding.OPAQUE if imported.alias == "_" else imported.binding
+            yield Link(target, tuple(rest), imported.alias, imported.line, binding, passes_on=True)
+        elif len(rest) <= len(others):  # otherwise the `use` that it starts with has the link
+            alias = imported.alias.rsplit(".", len(rest) - 1)[0] if rest else imported.alias
+            yield Link(target, tuple(rest[:1]), alias, imported.line)
 
     def _follow(self, segments: Sequence[str], path: str) -> tuple[str | None, Sequence[str]]:
-        first = segments[0]
-        current: str | None = path
-        if first == "crate":
-            current, segments = self._module(path).root, segments[1:]
-        elif first not in ("self", "super") and first not in self._submodules(path):
-            current = self._workspace.externs(self._workspace.package_of(path)).get(first)
-            # In the 2015 edition a path starts at the crate's root.
-            current, segments = current or self._submodules(self._module(path).root).get(first), segments[1:]
-        for at, segment in enumerate(segments):
+        """The last file on a path, and the segments that are left."""
+        current, rest = self._start(segments, path)
+        for position, segment in enumerate(rest):
             if current is None:
                 break
             if segment == "super":
@@ -101,44 +99,48 @@ class Rust(Language):
             elif segment in self._submodules(current):
                 current = self._submodules(current)[segment]
             elif segment != "self":
-                return current, segments[at:]
+                return current, rest[position:]
         return current, ()
 
-    def candidates(self, target: str) -> Iterable[str]:
-        """Finding a module means parsing its package anyway, so only other packages are narrowed by text."""
-        words = self.tree.words
-        found = set(words.files_with(file_name(target)))
-        if target.endswith(".rs"):
-            package = self._workspace.package_of(target)
-            found.update(package.files)
-            for other in self._workspace.packages.values():
-                for name, library in self._workspace.externs(other).items():
-                    if library == package.library:
-                        found |= words.files_with(name)
-        return found
+    def _start(self, segments: Sequence[str], path: str) -> tuple[str | None, Sequence[str]]:
+        first, root = segments[0], self._module(path).root
+        if first == "crate":
+            return root, segments[1:]
+        if first in ("self", "super") or first in self._submodules(path):
+            return path, segments
+        extern = self.build.externs(self.build.package_of(path)).get(first)
+        if extern or first in self._submodules(root):  # in the 2015 edition a path starts at the crate's root
+            return extern or self._submodules(root)[first], segments[1:]
+        return None, ()
 
-    def is_test(self, path: str) -> bool:
-        return self.tree.words.has(path, HAS_TESTS) and not is_fixture(path)
+    def possible_importers(self, target: str) -> Iterable[str]:
+        """Finding a module means outlining its package anyway, so only other packages are narrowed by words."""
+        importers = set(self.tree.words.files_with(file_name(target)))
+        if not target.endswith(".rs"):
+            return importers
+        package = self.build.package_of(target)
+        importers.update(package.files)
+        for other in self.build.packages.values():
+            for name, library in self.build.externs(other).items():
+                if library == package.library:
+                    importers |= self.tree.words.files_with(name)
+        return importers
 
-    def runner(self, path: str) -> Runner | None:
-        package = self._workspace.package_of(path)
-        if not package.name:
-            return None
+    def submodule(self, path: str, name: str) -> str | None:
+        return self._submodules(path).get(name)
 
-        def target(test: str) -> tuple[str, ...]:
-            root = self._module(test).root
-            relative = root.removeprefix(package.folder)
-            if root in package.targets("test") or relative.startswith("tests/"):
-                usual = file_name(folder_of(root)[:-1]) if relative.count("/") > 1 else stem(root)
-                return "--test", package.targets("test").get(root) or usual
-            if root == package.library:
-                return ("--lib",)
-            return ({"examples": "--examples", "benches": "--benches"}.get(relative.partition("/")[0], "--bins"),)
+    def files_extending(self, path: str) -> Sequence[str]:
+        return self.build.package_of(path).files
 
-        def some(tests: Iterable[str]) -> list[str]:
-            return ["cargo", "test", *(word for words in dict.fromkeys(map(target, tests)) for word in words)]
+    def may_use(self, user: str, path: str, member: Definition) -> bool:
+        return member.visibility is Visibility.PUBLIC or self.build.root_of(user) == self.build.root_of(path)
 
-        return Runner(package.folder, ("cargo", "test"), some)
+    def checks_calls_on_loading(self) -> bool:
+        return True
+
+    def is_test_code(self, outermost: Definition, path: str) -> bool:
+        """Unit tests share a file with the code that they test."""
+        return Role.TEST in outermost.roles or in_test_folder(path) or "test" in file_name(path) + outermost.name
 
 
 LANGUAGE = Rust

@@ -1,0 +1,144 @@
+"""What a language tells the reader about its grammar."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from importlib import import_module, resources
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from sizecheck_core._internal.code.model import Call, Definition, Digests, Names, Outline, Parameter, Visibility
+
+if TYPE_CHECKING:
+    from tree_sitter import Language, Node, Query
+
+    from sizecheck_core._internal.code.parsing import Parsed
+
+
+class Grammar:
+    """A tree-sitter grammar, with the queries that are written for it. Each is loaded when it is first used."""
+
+    def __init__(self, module: str, package: str, function: str = "language") -> None:
+        self._module, self._function = module, function
+        self._package = package
+        self._queries: dict[tuple[str, ...], Query] = {}
+
+    @cached_property
+    def language(self) -> "Language":
+        from tree_sitter import Language
+
+        return Language(getattr(import_module(self._module), self._function)())
+
+    def query(self, *files: str) -> "Query":
+        """The patterns of these files in the language's package, as one query."""
+        from tree_sitter import Query
+
+        if files not in self._queries:
+            folder = resources.files(self._package)
+            text = "\n".join(folder.joinpath(name).read_text(encoding="utf-8") for name in files)
+            self._queries[files] = Query(self.language, text)
+        return self._queries[files]
+
+
+class Mend(NamedTuple):
+    """Rewrites valid code that the grammar lacks into code that it has, of the same length."""
+
+    pattern: bytes  # its first group is rewritten
+    rewrite: Callable[[bytes], bytes]
+
+    def apply(self, source: bytes) -> bytes:
+        mended = bytearray(source)
+        for match in re.finditer(self.pattern, source):
+            mended[match.start(1) : match.end(1)] = self.rewrite(match[1])
+        return bytes(mended)
+
+
+def blank(text: bytes) -> bytes:
+    """Spaces of the same length, on the same lines."""
+    return b"\n".join(b" " * len(line) for line in text.split(b"\n"))
+
+
+class Syntax:
+    """The part of reading a language that its query cannot say. docs/languages.md lists the query's captures."""
+
+    grammar: ClassVar[Grammar]
+    outline_query = ""  # where the outline does not come from a lexer
+    queries: tuple[str, ...] = ("facts.scm",)
+    mends: tuple[Mend, ...] = ()
+
+    # Types of node that hold a definition and are part of it, and those that are part of the definition after them.
+    wrappers: ClassVar[frozenset[str]] = frozenset()
+    prefixes: ClassVar[frozenset[str]] = frozenset()
+    # Decorators that do not hand a definition to anything, and bases that call no method of their heirs.
+    inert_names: ClassVar[frozenset[str]] = frozenset()
+    # What may stand before a name in a type or a value, and leave the type of the whole that of the name.
+    type_prefix: ClassVar[re.Pattern[bytes]] = re.compile(rb"")
+    result_field: ClassVar[str] = "return_type"
+
+    # Types of node that are one token each; tokens that may be left out; and nodes in which every token counts.
+    verbatim: ClassVar[frozenset[str]] = frozenset()
+    optional_tokens: ClassVar[frozenset[bytes]] = frozenset()
+    punctuated: ClassVar[frozenset[str]] = frozenset()
+
+    def for_source(self, source: bytes) -> "Syntax":
+        """Where a file's extension does not settle its grammar."""
+        return self
+
+    def code_in(self, source: bytes) -> bytes:
+        """The source with all that is not for this grammar blanked out."""
+        return source
+
+    def outline(self, parsed: "Parsed") -> Outline:
+        raise NotImplementedError
+
+    def name_of(self, name: "Node", parsed: "Parsed") -> str:
+        return parsed.text(name)
+
+    def visibility(self, definition: "Node", name: str, parsed: "Parsed") -> Visibility:
+        raise NotImplementedError
+
+    def parameters(self, function: "Node", parsed: "Parsed") -> Iterable[Parameter]:
+        raise NotImplementedError
+
+    def result(self, function: "Node", parsed: "Parsed") -> str:
+        return parsed.compact(field(function, self.result_field)).removeprefix(":")
+
+    def convention(self, function: "Node", parsed: "Parsed") -> str:
+        return ""
+
+    def has_strict_types(self) -> bool:
+        """Whether a change to the text of a type is likely to break a caller."""
+        return True
+
+    def call(self, arguments: "Node", parsed: "Parsed") -> Call:
+        return Call(len(named_children(arguments)))
+
+    def finish(self, definitions: dict[Names, Definition], outline: Outline, parsed: "Parsed") -> None:
+        """Amend the definitions with what only the whole file shows. By default, what is public is exported."""
+
+    def token(self, node: "Node", text: bytes) -> bytes:
+        """A verbatim node's text, with the differences that mean nothing taken out."""
+        return text
+
+    def unwritten(self, definition: "Node", parsed: "Parsed") -> bytes:
+        """Whatever decides a definition's meaning but is not among its tokens."""
+        return b""
+
+    def finish_digests(self, digests: Digests) -> Digests:
+        return digests
+
+
+def named_children(node: "Node | None", *types: str) -> "list[Node]":
+    """Those of these types, if any are given. Comments are left out."""
+    if node is None:
+        return []
+    if types:
+        return [child for child in node.named_children if child.type in types]
+    return [child for child in node.named_children if not child.is_extra]
+
+
+def field(node: "Node | None", name: str) -> "Node | None":
+    return node.child_by_field_name(name) if node else None
+
+
+def has_token(node: "Node", token: str) -> bool:
+    return any(child.type == token for child in node.children)

@@ -1,0 +1,65 @@
+"""Saying where the analysis stopped, so that silence never passes for safety."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from sizecheck_core._internal.basics.paths import extension
+from sizecheck_core._internal.basics.text import counted, some
+from sizecheck_core._internal.change import SUBMODULE_MODE, SYMLINK_MODE
+from sizecheck_core._internal.code.markers import UNREADABLE
+from sizecheck_core._internal.deltas.changed_code import ChangedCode
+from sizecheck_core._internal.deltas.files import State
+from sizecheck_core._internal.files.names import is_generated, is_vendored
+
+_MOST_NAMED = 10
+_UNKNOWN = {
+    State.OTHER_LANGUAGE: "Code in a language that sizecheck cannot read, so what it reaches is unknown",
+    State.UNREADABLE: "Too large, minified or binary, so not parsed",
+    State.NO_LONGER_PARSES: "No longer parses, so all of it is taken to have changed",
+    State.PARTLY_PARSED: "Could not be parsed in full, so all of it is taken to have changed",
+}
+
+
+def blind_spots(code: ChangedCode) -> list[str]:
+    notes = list(_in_changed_files(code))
+    if live := [delta.path for delta in code.live if delta.path in code.after.sources]:
+        notes += _lost_imports(code, live)
+        notes += _unseen_users(code, live)
+    return notes
+
+
+def _in_changed_files(code: ChangedCode) -> Iterator[str]:
+    for state, words in _UNKNOWN.items():
+        if paths := [delta.path for delta in code.live if delta.state is state]:
+            yield f"{words}: {some(paths, _MOST_NAMED)}."
+    files = (delta.file for delta in code.live)
+    if links := [file.path for file in files if {file.old_mode, file.new_mode} & {SUBMODULE_MODE, SYMLINK_MODE}]:
+        yield f"Submodules and symlinks are not followed: {some(links, _MOST_NAMED)}."
+
+
+def _lost_imports(code: ChangedCode, live: Sequence[str]) -> Iterator[str]:
+    imports = code.after.imports
+    imports.link(live)
+    lost = []
+    for path in live:
+        lost += [f"{link.names[0]} in {path}:{link.line}" for link in imports.links(path) if not link.target]
+    if lost:
+        yield f"Local imports that lead nowhere: {some(list(dict.fromkeys(lost)), _MOST_NAMED)}."
+
+
+def _unseen_users(code: ChangedCode, live: Sequence[str]) -> Iterator[str]:
+    neighbours: set[str] = set()
+    for path in live:
+        neighbours.update(code.after.sources.language(path).unread_neighbours)
+    endings = tuple(f".{ending}" for ending in neighbours)
+    counts = Counter(extension(path) for path in code.sides.listing if path.endswith(endings))
+    for ending, count in sorted(counts.items()):
+        yield f"Uses in the repository's {counted(count, f'.{ending} file')} cannot be seen."
+
+    words = code.sides.words
+    if missing := words.missing():
+        yield f"The repository lacks the content of {some(missing)}, so uses there cannot be seen."
+    extensions = set(map(extension, live))
+    unread = [path for path in words.files_with(UNREADABLE) - code.deltas.keys() if extension(path) in extensions]
+    if skipped := sorted(path for path in unread if not is_vendored(path) and not is_generated(path)):
+        yield f"Too large, minified or binary, so uses there cannot be seen: {some(skipped)}."

@@ -1,1 +1,0 @@
-"""Who depends on what, worked out on demand from cached facts."""

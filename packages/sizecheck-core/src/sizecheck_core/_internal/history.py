@@ -1,0 +1,73 @@
+"""How often each test was edited together with the changed files, in the history below the base."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+
+from attrs import Factory, frozen
+
+from sizecheck_core._internal.basics.errors import GitError
+from sizecheck_core._internal.basics.text import encode_path
+from sizecheck_core._internal.git.comparison import Comparison
+from sizecheck_core._internal.git.history import changed_paths, recent_commits
+from sizecheck_core._internal.index.cache import Cache
+
+MOST_COMMITS = 2000
+BULK_FILES = 30  # a larger commit is a reformat or a move, and says nothing about what belongs together
+# The age, in commits, at which one counts half.
+_HALF_TOGETHER = 500
+_HALF_ACTIVE = 30
+
+Commit = Sequence[bytes]  # the paths that it changed
+
+
+@frozen
+class History:
+    """Each by test."""
+
+    commits: Counter[str] = Factory(Counter)  # that edited it with a changed file
+    shares: dict[str, float] = Factory(dict)  # of the changed files' own commits, with recent ones counting more
+    activity: dict[str, float] = Factory(dict)  # how much it was edited lately; 1 for the most
+
+
+def history_of(commits: Sequence[Commit], changed: Collection[str], tests: Collection[str]) -> History:
+    wanted = set(map(encode_path, changed))
+    test_by_path = {encode_path(test): test for test in tests}
+    activity: defaultdict[str, float] = defaultdict(float)
+    totals = dict.fromkeys(wanted, 1.0)  # not 0, so that one commit is no certainty
+    shared = []
+    for age, paths in enumerate(commits):
+        edited = [test_by_path[path] for path in paths if path in test_by_path]
+        for test in edited:
+            activity[test] += 1 / (1 + age / _HALF_ACTIVE)
+        if edited and (touched := sorted(wanted.intersection(paths))):
+            weight = 1 / (1 + age / _HALF_TOGETHER)
+            shared.append((touched, edited, weight))
+            for path in touched:
+                totals[path] += weight
+
+    counts: Counter[str] = Counter()
+    shares: defaultdict[str, float] = defaultdict(float)
+    for touched, edited, weight in shared:
+        counts.update(edited)
+        for test in edited:
+            shares[test] += sum(weight / totals[path] for path in touched) / len(wanted)
+    most_active = max([1, *activity.values()])
+    return History(counts, dict(shares), {test: value / most_active for test, value in activity.items()})
+
+
+def past_commits(comparison: Comparison, cache: Cache) -> list[Commit]:
+    """Newest first. A bulk commit has no paths."""
+    repository = comparison.repository
+    if not repository.head:
+        return []
+    try:
+        commits = recent_commits(repository, comparison.base, MOST_COMMITS)
+        keys = {commit: f"paths {BULK_FILES} {commit}" for commit in commits}
+        entries = cache.get(list(keys.values()))
+        if unknown := [commit for commit in commits if keys[commit] not in entries]:
+            for commit, paths in changed_paths(repository, unknown).items():
+                entries[keys[commit]] = b"\0".join(paths) if len(paths) <= BULK_FILES else b""
+            cache.put({keys[commit]: entries[keys[commit]] for commit in unknown})
+    except GitError:  # history only orders the tests, so a damaged one is done without
+        return []
+    return [entries[key].split(b"\0") for key in keys.values()]

@@ -1,1 +1,0 @@
-"""What a change can break, and which tests would show it."""

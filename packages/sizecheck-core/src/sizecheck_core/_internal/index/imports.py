@@ -1,0 +1,165 @@
+"""Which files import which. Words and outlines answer this, so nothing is parsed for it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sizecheck_core._internal.basics.walk import Arrival, walk
+from sizecheck_core._internal.code.model import EVERYTHING, Binding, Link, Namespace
+from sizecheck_core._internal.index.sources import Sources
+
+Remember = Callable[[object, Callable[[], Any]], Any]  # given a question about links, and how to answer it
+
+NO_DEPENDENCY = (Binding.DECLARES,)
+# Everything in a package runs the package's own file, which is news only when that file itself has changed.
+NO_NEWS = (Binding.DECLARES, Binding.PARENT)
+
+
+class Edge(NamedTuple):
+    importer: str
+    link: Link
+
+
+def work_out(_question: object, answer: Callable[[], Any]) -> Any:
+    return answer()
+
+
+class ImportGraph:
+    """A file's imports are read only once its words show that they may matter."""
+
+    def __init__(self, sources: Sources, remember: Remember = work_out) -> None:
+        self._sources = sources
+        self._tree = sources.tree
+        self._remember = remember
+        self._links: dict[str, list[Link]] = {}
+        self._incoming: defaultdict[str | Namespace, list[Edge]] = defaultdict(list)
+        self._implied: defaultdict[Namespace, dict[str, Link]] = defaultdict(dict)
+        self._loaders: dict[str, list[str]] = {}
+        self._searched: set[str] = set()
+
+    def links(self, path: str) -> list[Link]:
+        if path not in self._links:
+            self.link([path])
+        return self._links.get(path, [])
+
+    def link(self, paths: Iterable[str]) -> None:
+        """Resolve these files' imports, in one batch."""
+        new = sorted(path for path in set(paths) if path not in self._links and path in self._sources)
+        self._tree.load_outlines(new)
+        for path in new:
+            self._links[path] = self._sources.language(path).links(path)
+            for link in self._links[path]:
+                if isinstance(link.target, Namespace) and link.binding is Binding.IMPLIED:
+                    self._implied[link.target].setdefault(path, link)
+                else:
+                    self._incoming[link.target].append(Edge(path, link))
+
+    def search(self, targets: Iterable[str]) -> None:
+        """Link, in one batch, every file that could lead to these."""
+        new = [target for target in targets if target not in self._searched and target in self._tree.files]
+        self._searched.update(new)
+        if not new or len(self._links) == len(self._sources.paths):
+            return
+        importers = []
+        for language in self._sources.languages:
+            possible: set[str] = set()
+            for target in new:
+                possible.update(language.possible_importers(target))
+            unlinked = (path for path in possible.difference(self._links) if path in self._sources)
+            importers += [path for path in unlinked if self._sources.language(path) is language]
+        self.link(importers)
+
+    def edges_to(self, target: str, names: Collection[str] | None = None) -> list[Edge]:
+        """The links that reach a file. An implied one counts if its file spells one of `names`, or any offered."""
+        self.search([target])
+        edges = list(self._incoming.get(target, ()))
+        if target in self._sources:
+            edges += self._edges_to_namespace(target, names)
+        return sorted((edge for edge in edges if edge.importer != target), key=_place)
+
+    def _edges_to_namespace(self, target: str, names: Collection[str] | None) -> Iterator[Edge]:
+        language = self._sources.language(target)
+        namespace = language.namespace_of(target)
+        if namespace is None:
+            return
+        implied = self._implied[namespace]
+        spellers: set[str] = set()
+        for name in language.names_offered(target) if names is None else names:
+            spellers |= implied.keys() & self._tree.words.files_with(name)
+        for edge in (*self._incoming.get(namespace, ()), *(Edge(path, implied[path]) for path in spellers)):
+            if language.sees(edge.importer, target):
+                yield edge
+
+    def importers_of(self, target: str, ignoring: Collection[Binding] = NO_DEPENDENCY) -> list[str]:
+        """The files that may depend on `target`. With no import of it, a word in a comment is enough."""
+        importers = []
+        for importer, link in self.edges_to(target):
+            if link.binding in ignoring:
+                continue
+            if link.binding is not Binding.IMPLIED or self._names_taken(importer, link, target):
+                importers.append(importer)
+        return list(dict.fromkeys(importers))
+
+    def dependents_of(
+        self, targets: Sequence[str], ignoring: Collection[Binding] = NO_DEPENDENCY
+    ) -> dict[str, dict[str, int]]:
+        """For each target, the files that do depend on it, each with the line where it first does."""
+
+        def answer() -> dict[str, dict[str, int]]:
+            self.search(targets)
+            edges = {target: self.edges_to(target) for target in targets}
+            for its_edges in edges.values():
+                self._tree.texts(importer for importer, link in its_edges if link.binding is Binding.IMPLIED)
+            return {target: self._lines(target, edges[target], ignoring) for target in targets}
+
+        return dict(self._remember(("dependents", targets, ignoring), answer)) if targets else {}
+
+    def _lines(self, target: str, edges: Sequence[Edge], ignoring: Collection[Binding]) -> dict[str, int]:
+        lines: dict[str, int] = {}
+        for importer, link in edges:
+            line: int | None = link.line
+            if link.binding is Binding.IMPLIED:
+                names = self._names_taken(importer, link, target)
+                line = self._sources.language(importer).first_mention(importer, names) if names else None
+            if line and link.binding not in ignoring:
+                lines[importer] = min(line, lines.get(importer, line))
+        return lines
+
+    def _names_taken(self, importer: str, link: Link, target: str) -> list[str]:
+        """The target's names that a file spells, and neither defines nor imports from elsewhere."""
+        if link.alias != EVERYTHING:
+            return list(link.names[:1])
+        outline = self._tree.outline(importer)
+        offered = self._sources.language(target).names_offered(target)
+        spelt = [name for name in offered if name not in outline.names and self._tree.words.has(importer, name)]
+        bound = {imported.alias for imported in outline.imports} if spelt else set()
+        return [name for name in spelt if name not in bound]
+
+    def loaders_of(self, paths: Sequence[str]) -> dict[str, Arrival[str]]:
+        """Every file that loads one of `paths`, however indirectly: which one, and in how many hops."""
+
+        def answer() -> dict[str, tuple[str, int]]:
+            reached = walk(paths, self._direct_loaders, prepare=self.search)
+            return {path: (arrival.start, arrival.hops) for path, arrival in reached.items()}
+
+        plain = self._remember(("loaders", list(paths)), answer) if paths else {}
+        return {path: Arrival(*arrival) for path, arrival in plain.items()}
+
+    def _direct_loaders(self, path: str) -> list[str]:
+        if path not in self._loaders:
+            loaders = self._loaders[path] = self.importers_of(path)
+            if self._sources.sets_up_tests(path):
+                loaders += self._sources.tests_built_by(path)
+            if path in self._sources:
+                loaders += self._sources.language(path).compiled_with(path)
+        return self._loaders[path]
+
+    def files_of(self, link: Link, importer: str) -> Sequence[str]:
+        """The files that a link leads to."""
+        if isinstance(link.target, Namespace):
+            return self._sources.language(importer).files_in(link.target, importer)
+        return [link.target] if link.target else []
+
+
+def _place(edge: Edge) -> tuple[str, int]:
+    return edge.importer, edge.link.line

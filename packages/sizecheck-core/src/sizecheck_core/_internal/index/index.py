@@ -1,0 +1,187 @@
+"""The questions that can be asked of the code on one side of a change."""
+
+from collections.abc import Collection, Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from sizecheck_core._internal.code.model import (
+    DEFAULT,
+    MEMBERS,
+    Binding,
+    Call,
+    Definition,
+    Kind,
+    Names,
+    Reference,
+    Role,
+    Symbol,
+)
+from sizecheck_core._internal.index.exposure import Exposure
+from sizecheck_core._internal.index.imports import ImportGraph, Remember, work_out
+from sizecheck_core._internal.index.projects import ProjectGraph
+from sizecheck_core._internal.index.resolver import Ancestry, Resolver, Trail
+from sizecheck_core._internal.index.scope import Scopes
+from sizecheck_core._internal.index.sources import Sources
+
+
+class Manner(Enum):
+    CODE = auto()
+    ANNOTATION = auto()  # only a type checker reads it
+    IMPORT = auto()
+    STRING = auto()
+
+
+class Use(NamedTuple):
+    user: Symbol
+    used: Symbol
+    line: int
+    certain: bool  # the name resolves to it; otherwise it only may
+    manner: Manner = Manner.CODE
+    reference: Reference | None = None
+
+    @property
+    def call(self) -> Call | None:
+        """Its arguments, if it is the used thing itself that is called."""
+        return self.reference.call if self.reference else None
+
+
+class Index:
+    def __init__(self, sources: Sources, remember: Remember = work_out) -> None:
+        self.sources = sources
+        self.tree = sources.tree
+        self.imports = ImportGraph(sources, remember)
+        self.projects = ProjectGraph(sources, self.imports)
+        self.scopes = Scopes(sources)
+        self._resolver = Resolver(sources, self.imports, self.scopes)
+        self._exposures: dict[Symbol, Exposure] = {}
+
+    def definition(self, symbol: Symbol) -> Definition | None:
+        return self.scopes.definition(symbol)
+
+    def meaning_of(self, names: Names, user: Symbol) -> list[Symbol]:
+        """The definitions that a dotted name in `user` means. There are none if it is from outside the repository."""
+        return self._resolver.meaning_of(names, user)
+
+    def follow(self, user: Symbol, reference: Reference) -> Trail:
+        return self._resolver.follow(user, reference)
+
+    def owner_of(self, member: Symbol) -> Symbol:
+        return self._resolver.owner_of(member)
+
+    def ancestors(self, symbol: Symbol) -> Ancestry:
+        return self._resolver.ancestry(symbol)
+
+    def member(self, holder: Symbol, name: str) -> list[Symbol]:
+        """A file's export, or a type's own or inherited member."""
+        return self._resolver.member_of(holder, name, holder.path).symbols
+
+    def members(self, owner: Symbol, *, role: Role) -> list[Symbol]:
+        """Those that are written inside it."""
+        definitions = self.scopes[owner.path].definitions.values()
+        return [owner.child(one.name) for one in definitions if role in one.roles and one.names[:-1] == owner.names]
+
+    def uses_in(self, user: Symbol) -> Iterator[Use]:
+        """The certain uses that a definition makes, with the imports and the files that pass them on."""
+        definition = self.definition(user)
+        if definition is None:
+            return
+        references = list(definition.references)
+        if definition.kind is Kind.IMPORT:
+            references.append(Reference(tuple(definition.name.split(".")), definition.line))
+        if Role.APART in definition.roles:
+            references.append(Reference(definition.names[-2:-1], definition.line))
+        for reference in references:
+            trail = self.follow(user, reference)
+            for used in (*trail.via, *(symbol for symbol in trail.named if symbol.names)):
+                yield _use(user, used, reference, trail, certain=True)
+
+    def files_naming(self, symbol: Symbol, definition: Definition | None = None) -> list[str]:
+        """The files that `users_of` would have to parse. Finding them parses none."""
+        definition = definition or self.definition(symbol)
+        if definition is None or definition.kind not in MEMBERS:
+            exposure = self._exposure(symbol)
+            return sorted({*exposure.spellings, *(edge.importer for edge in exposure.opaque_imports)})
+        language = self.sources.language(symbol.path)
+        files = (path for path in self.tree.words.files_with(symbol.name) if path in self.sources)
+        kin = (path for path in files if self.sources.language(path).family == language.family)
+        return sorted(path for path in kin if language.may_use(path, symbol.path, definition))
+
+    def users_of(
+        self, symbol: Symbol, definition: Definition | None = None, *, among: Collection[str] | None = None
+    ) -> list[Use]:
+        """Every use that may be of a definition, in the files `among` if given. Pass one that is no longer there."""
+        definition = definition or self.definition(symbol)
+        files = [path for path in self.files_naming(symbol, definition) if among is None or path in among]
+        self.scopes.load(files)
+        if definition is None or definition.kind not in MEMBERS:
+            return list(self._uses_by_scope(symbol, definition, set(files)))
+        uses: list[Use] = []
+        for path in files:
+            uses += self._uses_of_member(symbol, path)
+        return uses
+
+    def _exposure(self, symbol: Symbol) -> Exposure:
+        if symbol not in self._exposures:
+            self._exposures[symbol] = Exposure(symbol, self.definition(symbol.outermost), self.sources, self.imports)
+        return self._exposures[symbol]
+
+    def _uses_by_scope(self, symbol: Symbol, definition: Definition | None, files: set[str]) -> Iterator[Use]:
+        exposure = self._exposure(symbol)
+        is_default = definition is not None and DEFAULT in definition.exported_as
+        for path in sorted(files):
+            for user, reference in self._references_with(path, exposure.spellings.get(path, ())):
+                trail = self.follow(user, reference)
+                if symbol in trail.named or symbol in trail.via:
+                    yield _use(user, symbol, reference, trail, certain=True)
+                elif not exposure.modules.isdisjoint(trail.end) and (is_default or not trail.unknown):
+                    yield _use(user, symbol, reference, trail, certain=False)
+        for importer, link in exposure.named_imports:
+            if importer in files and link.binding is not Binding.IMPLIED:
+                yield Use(Symbol(importer, (link.alias,)), symbol, link.line, True, Manner.IMPORT)
+        for importer, link in exposure.opaque_imports:
+            if importer in files:
+                yield Use(self.scopes[importer].at_line(link.line), symbol, link.line, certain=False)
+        for importer, name in exposure.star_imports:  # a fixture may be asked for by a string
+            if importer in files:
+                yield from self._uses_by_string(symbol, name, importer)
+
+    def _references_with(self, path: str, names: Collection[str]) -> Collection[tuple[Symbol, Reference]]:
+        references: dict[tuple[Symbol, Reference], None] = {}
+        for name in sorted(names):
+            references.update(dict.fromkeys(self.scopes[path].references_with(name)))
+        return references
+
+    def _uses_by_string(self, symbol: Symbol, text: str, path: str) -> Iterator[Use]:
+        scope = self.scopes[path]
+        for user in scope.by_string.get(text, ()):
+            yield Use(user, symbol, scope.definitions[user.names].line, False, Manner.STRING)
+
+    def _uses_of_member(self, member: Symbol, path: str) -> Iterator[Use]:
+        by_name_alone = list(self._uses_by_string(member, member.name, path))
+        for user, reference in self._references_with(path, [member.name]):
+            trail = self.follow(user, reference)
+            if member in trail.named:
+                yield _use(user, member, reference, trail, certain=True)
+            elif any(self._may_lead_to(other, member) for other in trail.named if other.name == member.name):
+                yield _use(user, member, reference, trail, certain=False)
+            elif member.name in trail.loose:
+                by_name_alone.append(_use(user, member, reference, trail, certain=False))
+        if by_name_alone and self.projects.are_linked(path, member.path):
+            yield from by_name_alone
+
+    def _may_lead_to(self, namesake: Symbol, member: Symbol) -> bool:
+        """Whether a use of one member may turn out to be of another: through an interface, or an override."""
+        definition = self.definition(namesake)
+        if definition is None or definition.kind not in MEMBERS:
+            return False
+        its_owner, owner = self.owner_of(namesake), self.owner_of(member)
+        holder = self.definition(its_owner)
+        if Role.ABSTRACT in definition.roles or (holder and holder.kind is Kind.INTERFACE):
+            return True
+        return its_owner in self.ancestors(owner).types or owner in self.ancestors(its_owner).types
+
+
+def _use(user: Symbol, used: Symbol, reference: Reference, trail: Trail, *, certain: bool) -> Use:
+    manner = Manner.ANNOTATION if reference.is_annotation else Manner.CODE
+    is_last = used in trail.end and not trail.unknown if certain else reference.names[-1] == used.name
+    return Use(user, used, reference.line, certain, manner, reference if is_last else reference._replace(call=None))

@@ -1,0 +1,54 @@
+"""Which projects depend on which: by their manifests, and by imports that lead from one into another."""
+
+from collections.abc import Iterator
+
+from sizecheck_core._internal.basics.walk import walk
+from sizecheck_core._internal.index.imports import ImportGraph
+from sizecheck_core._internal.index.sources import Sources
+from sizecheck_core._internal.projects.build_system import BuildSystem
+
+_MOST_SEARCHED = 100  # files; a larger project is taken to be imported by every other
+
+
+class ProjectGraph:
+    def __init__(self, sources: Sources, imports: ImportGraph) -> None:
+        self._sources = sources
+        self._imports = imports
+        self._files: dict[BuildSystem, dict[str, list[str]]] = {}
+        self._dependents: dict[tuple[BuildSystem, str], frozenset[str]] = {}
+
+    def can_reach(self, user: str, used: str) -> bool:
+        """Whether the project of one source file is that of another, or depends on it however indirectly."""
+        build = self._sources.build(used)
+        if self._sources.build(user) is not build:
+            return False
+        root = build.root_of(used)
+        return build.root_of(user) == root or build.root_of(user) in self._dependents_of(root, build)
+
+    def are_linked(self, one: str, other: str) -> bool:
+        return self.can_reach(one, other) or self.can_reach(other, one)
+
+    def _dependents_of(self, root: str, build: BuildSystem) -> frozenset[str]:
+        if (build, root) not in self._dependents:
+            reached = walk([root], lambda needed: self._direct_dependents(needed, build))
+            self._dependents[build, root] = frozenset(reached)
+        return self._dependents[build, root]
+
+    def _direct_dependents(self, root: str, build: BuildSystem) -> Iterator[str]:
+        files_by_root = self._files_by_root(build)
+        files = files_by_root.get(root, [])
+        if len(files) > _MOST_SEARCHED:
+            yield from files_by_root
+            return
+        yield from (other for other in files_by_root if root in build.project(other).depends_on)
+        self._imports.search(files)
+        for path in files:
+            yield from map(build.root_of, self._imports.importers_of(path))
+
+    def _files_by_root(self, build: BuildSystem) -> dict[str, list[str]]:
+        if build not in self._files:
+            by_root = self._files[build] = {}
+            for path in self._sources.paths:
+                if self._sources.build(path) is build:
+                    by_root.setdefault(build.root_of(path), []).append(path)
+        return self._files[build]

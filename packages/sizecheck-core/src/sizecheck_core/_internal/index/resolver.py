@@ -1,0 +1,189 @@
+"""Following a reference to the definitions that it means.
+
+Types are not inferred. A receiver's type is what is written nearby, and where that fails a name is left loose: it may
+be a member of anything.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sizecheck_core._internal.basics.walk import walk
+from sizecheck_core._internal.code.model import TYPES, Definition, Kind, Names, Namespace, Reference, Symbol
+from sizecheck_core._internal.index.imports import ImportGraph
+from sizecheck_core._internal.index.scope import Scopes
+from sizecheck_core._internal.index.sources import Sources
+from sizecheck_core._internal.index.top_level import NOTHING, Meaning, Place, TopLevel
+
+_DEEPEST = 30  # lookups that one lookup may need at once
+
+
+class Trail(NamedTuple):
+    """Where a reference leads."""
+
+    named: tuple[Symbol, ...]  # what each of its names means, as far as that is known
+    via: tuple[Symbol, ...]
+    end: tuple[Place, ...]  # what the last known name means
+    unknown: Names  # the names after that
+    loose: Names  # those of them that may be a member of anything
+
+
+class Ancestry(NamedTuple):
+    types: tuple[Symbol, ...]  # nearest first, starting with the type itself
+    goes_outside: bool  # one of them extends something from outside the repository
+
+
+class Resolver:
+    def __init__(self, sources: Sources, imports: ImportGraph, scopes: Scopes) -> None:
+        self._sources, self._scopes = sources, scopes
+        self.top_level = TopLevel(sources, imports, scopes, self.member_of)
+        self._under_way: set[tuple[Place, str]] = set()
+        self._trails: dict[tuple[Symbol, Names, Names | None], Trail] = {}
+        self._ancestries: dict[Symbol, Ancestry] = {}
+
+    def follow(self, user: Symbol, reference: Reference) -> Trail:
+        key = (user, reference.names, reference.receiver)
+        if key not in self._trails:
+            self._trails[key] = self._follow(*key)
+        return self._trails[key]
+
+    def meaning_of(self, names: Names, user: Symbol) -> list[Symbol]:
+        """The definitions that a dotted name in `user` means. There are none if it is from outside the repository."""
+        trail = self._follow(user, names, None) if names else None
+        if trail is None or trail.unknown:
+            return []
+        return [place for place in trail.end if isinstance(place, Symbol) and place.names]
+
+    def _follow(self, user: Symbol, names: Names, receiver: Names | None) -> Trail:
+        if receiver is None:
+            start, count = self._first_names(user, names)
+            if not start.places:
+                return Trail((), start.via, (), names, self._loose_without_start(user, names))
+            named, via, places = start.symbols, list(start.via), start.places
+        else:
+            named, via, places, count = [], [], tuple(self.meaning_of(receiver, user)), 0
+        for position in range(count, len(names)):
+            inner = Meaning.of_all(self.member_of(place, names[position], user.path) for place in places)
+            via += inner.via
+            if not inner.places:
+                is_in_module = any(isinstance(place, Namespace) or not place.names for place in places)
+                return Trail(tuple(named), tuple(via), places, names[position:], names[position + is_in_module :])
+            named += inner.symbols
+            places = inner.places
+        return Trail(tuple(named), tuple(via), places, (), ())
+
+    def _loose_without_start(self, user: Symbol, names: Names) -> Names:
+        if self._sees_members(user):
+            return names
+        imports = self._sources.tree.outline(user.path).imports
+        is_outside_module = any(imported.alias == names[0] and not imported.name for imported in imports)
+        return names[2:] if is_outside_module and names[0].islower() else names[1:]
+
+    def _sees_members(self, user: Symbol) -> bool:
+        definition = self._scopes.definition(user)
+        return definition is not None and self._sources.language(user.path).sees_members(definition)
+
+    def _first_names(self, user: Symbol, names: Names) -> tuple[Meaning, int]:
+        """What a reference starts with, and how many names that takes: an import may bind a dotted one."""
+        if nested := self._in_scopes_around(user, names[0]):
+            return Meaning(nested), 1
+        links_by_alias = self.top_level.links_by_alias(user.path)
+        for count in range(len(names), 1, -1):
+            if (alias := ".".join(names[:count])) in links_by_alias:
+                return self.top_level.inside(user.path, alias), count
+        outermost = self._scopes.definition(user.outermost) if user.names else None
+        links = links_by_alias.get(names[0], []) if outermost else []
+        if own_links := [link for link in links if outermost and outermost.holds_line(link.line)]:
+            meaning = self.top_level.along(own_links, user.path)
+            return Meaning.of_all([meaning, Meaning(via=self.top_level.inside(user.path, names[0]).via[:1])]), 1
+        return self.top_level.inside(user.path, names[0]), 1
+
+    def _in_scopes_around(self, user: Symbol, name: str) -> tuple[Place, ...]:
+        sees_members = self._sees_members(user)
+        around = user
+        while around.names:
+            definition = self._scopes.definition(around)
+            if definition and definition.kind not in TYPES:
+                if self._scopes.definition(around.child(name)):
+                    return (around.child(name),)
+            elif definition and sees_members:
+                members = self.member_of(around, name, user.path).places
+                if members and (members != (user,) or self._is_callable(user)):  # not `name = name`
+                    return members
+            around = around.parent
+        return ()
+
+    def _is_callable(self, symbol: Symbol) -> bool:
+        definition = self._scopes.definition(symbol)
+        return bool(definition and definition.signatures)
+
+    def member_of(self, place: Place, name: str, seen_from: str) -> Meaning:
+        if (place, name) in self._under_way or len(self._under_way) > _DEEPEST:
+            return NOTHING
+        self._under_way.add((place, name))
+        try:
+            if isinstance(place, Namespace):
+                return self.top_level.declared_in(place, name, seen_from)
+            if not place.names:
+                return self.top_level.offered(place.path, name)
+            definition = self._scopes.definition(place)
+            return self._member_of_definition(place, definition, name) if definition else NOTHING
+        finally:
+            self._under_way.remove((place, name))
+
+    def _member_of_definition(self, symbol: Symbol, definition: Definition, name: str) -> Meaning:
+        if definition.kind in (Kind.TYPE, Kind.INTERFACE):
+            for ancestor in self.ancestry(symbol).types:
+                if members := self._own_members(ancestor, name):
+                    return Meaning(members)
+            return NOTHING
+        inner = self._scopes.definition(symbol.child(name))
+        if inner and (definition.kind is Kind.NAMESPACE or inner.kind in TYPES):
+            return Meaning((symbol.child(name),))
+        if definition.kind is Kind.NAMESPACE:  # it may import the name
+            return self.top_level.inside(symbol.path, name)
+        types = self.meaning_of(definition.type, symbol)
+        return Meaning.of_all(Meaning(self.member_of(its_type, name, symbol.path).places) for its_type in types)
+
+    def _own_members(self, owner: Symbol, name: str) -> tuple[Symbol, ...]:
+        if self._scopes.definition(owner.child(name)):
+            return (owner.child(name),)
+        words = self._sources.tree.words
+        members = []
+        for path in self._sources.language(owner.path).files_extending(owner.path):
+            if words.has(path, name) and words.has(path, owner.name):
+                member = Symbol(path, (owner.name, name))
+                if self._scopes.definition(member) and self.owner_of(member) == owner:
+                    members.append(member)
+        return tuple(members)
+
+    def owner_of(self, member: Symbol) -> Symbol:
+        """The type that it is a member of, which may be in another file. If that is from outside, the name here."""
+        holder = self._scopes.definition(member.parent)
+        if holder and holder.kind is not Kind.IMPORT:
+            return member.parent
+        owners = self.meaning_of(member.names[-2:-1], member.parent.parent)
+        return owners[0] if owners else member.parent
+
+    def ancestry(self, symbol: Symbol) -> Ancestry:
+        """Of a type; or, of a member that was written for an interface, that interface's."""
+        if symbol in self._ancestries:
+            return self._ancestries[symbol]
+        self._ancestries[symbol] = Ancestry((symbol,), False)  # for finding its bases, which may be its own members
+        outside = []
+
+        def bases_of(heir: Symbol) -> Iterator[Symbol]:
+            definition = self._scopes.definition(heir)
+            for names in definition.bases if definition else ():
+                bases = [base for base in self.meaning_of(names, heir.parent) if self._is_type(base)]
+                if not bases:
+                    outside.append(names)
+                yield from bases
+
+        types = tuple(walk([symbol], bases_of))
+        self._ancestries[symbol] = Ancestry(types, bool(outside))
+        return self._ancestries[symbol]
+
+    def _is_type(self, symbol: Symbol) -> bool:
+        """A base that a function makes, or a variable holds, is as unknown as one from outside."""
+        definition = self._scopes.definition(symbol)
+        return definition is not None and definition.kind in (Kind.TYPE, Kind.INTERFACE)

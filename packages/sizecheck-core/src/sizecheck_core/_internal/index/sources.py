@@ -1,0 +1,78 @@
+"""A tree's source files: the language of each, the project that it is in, and which are tests."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+from sizecheck_core._internal import languages
+from sizecheck_core._internal.basics.paths import file_name, folder_of
+from sizecheck_core._internal.code.tree import Tree
+from sizecheck_core._internal.languages import language_of
+from sizecheck_core._internal.languages.language import Language
+from sizecheck_core._internal.projects.build_system import BuildSystem
+from sizecheck_core._internal.projects.catalog import PROJECT_MANIFESTS
+
+
+class Sources:
+    def __init__(self, tree: Tree, paths: Collection[str]) -> None:
+        self.tree = tree
+        self.paths = paths
+        self._languages: dict[str, Language] = {}
+        self._builds: dict[type[BuildSystem], BuildSystem] = {}
+
+    def __contains__(self, path: object) -> bool:
+        return path in self.paths
+
+    def language(self, path: str) -> Language:
+        return self._language_called(language_of(path))
+
+    @cached_property
+    def languages(self) -> list[Language]:
+        """Those that the tree has files in."""
+        return [self._language_called(name) for name in sorted(set(map(language_of, self.paths)))]
+
+    def _language_called(self, name: str) -> Language:
+        if name not in self._languages:
+            language = languages.load(name)
+            if language.build_system not in self._builds:
+                self._builds[language.build_system] = language.build_system(self.tree)
+            self._languages[name] = language(self.tree, self._builds[language.build_system])
+        return self._languages[name]
+
+    def build(self, path: str) -> BuildSystem:
+        return self.language(path).build
+
+    def builds_with(self, path: str) -> list[BuildSystem]:
+        """The build systems that take the file for part of their set-up."""
+        builds = dict.fromkeys(language.build for language in self.languages)
+        return [build for build in builds if build.is_build_file(path)]
+
+    def root_of(self, path: str) -> str:
+        """The folder of the project that any file is in."""
+        own = self.build(path).root_of(path) if path in self.paths else ""
+        return own or folder_of(self.tree.nearest(path, *PROJECT_MANIFESTS) or "")
+
+    @cached_property
+    def tests(self) -> frozenset[str]:
+        return frozenset(path for path in self.paths if self.build(path).is_test(path))
+
+    def sets_up_tests(self, path: str) -> bool:
+        """Whether it is code that a test runner loads by itself, as it does its configuration."""
+        if path not in self.paths:
+            return False
+        build = self.build(path)
+        return file_name(path) not in build.manifests and build.is_build_file(path)
+
+    def tests_below(self, root: str, build: BuildSystem) -> list[str]:
+        """Those of nested projects too."""
+        return [path for path in self.tree.below(root) if path in self.tests and self.build(path) is build]
+
+    def tests_of(self, root: str, build: BuildSystem) -> list[str]:
+        return [test for test in self.tests_below(root, build) if build.root_of(test) == root]
+
+    def tests_built_by(self, path: str) -> list[str]:
+        """The tests of a build file's own project. A workspace's top with none of its own has those of its members."""
+        tests = []
+        for build in self.builds_with(path):
+            root = build.root_of(path)
+            tests += self.tests_of(root, build) or self.tests_below(root, build)
+        return tests

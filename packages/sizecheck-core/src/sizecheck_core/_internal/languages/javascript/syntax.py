@@ -1,0 +1,133 @@
+"""What the queries for JavaScript and TypeScript cannot say."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from attrs import evolve
+
+from sizecheck_core._internal.code.model import (
+    DEFAULT,
+    Call,
+    Definition,
+    Names,
+    Outline,
+    Parameter,
+    Passing,
+    Visibility,
+)
+from sizecheck_core._internal.code.nesting import Regions
+from sizecheck_core._internal.code.parsing import Parsed
+from sizecheck_core._internal.code.syntax import Grammar, Mend, Syntax, blank, field, has_token, named_children
+from sizecheck_core._internal.languages.javascript.imports import outline_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_LINE_BREAK = re.compile(rb"\s*\n\s*")
+_MARKUP_MENDS = (Mend(rb"(&)(?=[^<>{}();=]*[<{])(?<!&&)(?!&)", lambda _: b"+"),)
+_IMPORT_MENDS = (Mend(rb"\bimport (defer|source) (?!from\b)", blank),)
+_TYPE_MENDS = (
+    # A generic call signature that follows another member with no semicolon between them.
+    Mend(
+        rb"""(?s)[\w>\])}'"](?<!=>)(?:\s*+//[^\n]*+|\s*+/\*.*?\*/)*+[ \t\n]*\n[ \t]*([ \t])(?=<(?:\n|[A-Z]|const ))""",
+        lambda _: b";",
+    ),
+    Mend(rb"\bexport (type) \*", blank),
+    Mend(rb"[<,]\s*(in out|in|out) [A-Z]", blank),
+    Mend(rb"""\bimport\(["'][^"'\n]*["']\)[\w.]+((?:<[^<>\n]*>)?(?:\[\])+|<[^<>\n]*>)""", blank),
+)
+
+
+class JavaScriptSyntax(Syntax):
+    grammar = Grammar("tree_sitter_javascript", __package__)
+    outline_query = "imports.scm"
+    queries: tuple[str, ...] = ("facts.scm", "javascript.scm")
+    mends: tuple[Mend, ...] = (*_IMPORT_MENDS, *_MARKUP_MENDS)
+    wrappers = frozenset(
+        "ambient_declaration export_statement expression_statement lexical_declaration variable_declaration".split()
+    )
+    prefixes = frozenset(["decorator"])
+    type_prefix = re.compile(rb"(?:[:\s]|new\b|await\b)*")
+    verbatim = frozenset(["string", "regex", "jsx_text"])
+    optional_tokens = frozenset([b";"])
+    punctuated = frozenset(["for_statement"])
+
+    def outline(self, parsed: Parsed) -> Outline:
+        return outline_of(parsed)
+
+    def name_of(self, name: "Node", parsed: Parsed) -> str:
+        """A test keeps its quotes, so that it never has the name of the thing that it tests."""
+        text = parsed.text(name)
+        if name.start_byte in parsed.captures.starts("role.test"):
+            return f'"{" ".join(text[1:-1].split())}"'
+        return DEFAULT if text == "exports" and name.type == "property_identifier" else text
+
+    def visibility(self, definition: "Node", name: str, parsed: Parsed) -> Visibility:
+        """A top-level definition is public if `finish` sees it exported."""
+        modifiers = map(parsed.text, named_children(definition, "accessibility_modifier"))
+        return Visibility.PRIVATE if name.startswith("#") or "private" in modifiers else Visibility.INTERNAL
+
+    def parameters(self, function: "Node", parsed: Parsed) -> Iterator[Parameter]:
+        lone = field(function, "parameter")
+        for node in [lone] if lone else named_children(field(function, "parameters")):
+            target = field(node, "pattern") or field(node, "left") or node
+            name = parsed.text(target) if target.type in ("identifier", "rest_pattern", "this") else ""
+            its_type = parsed.compact(field(node, "type")).removeprefix(":")
+            is_optional = node.type in ("optional_parameter", "assignment_pattern") or field(node, "value")
+            if target.type == "rest_pattern":
+                yield Parameter(name, Passing.REST, False, its_type)
+            elif name != "this":
+                yield Parameter(name, Passing.POSITIONAL, not is_optional, its_type)
+
+    def convention(self, function: "Node", parsed: Parsed) -> str:
+        return "async" if has_token(function, "async") else ""
+
+    def has_strict_types(self) -> bool:
+        """Whether a new type takes the old values is for the compiler to say."""
+        return False
+
+    def call(self, arguments: "Node", parsed: Parsed) -> Call:
+        nodes = named_children(arguments)
+        return Call(len(nodes), spread=any(node.type == "spread_element" for node in nodes))
+
+    def token(self, node: "Node", text: bytes) -> bytes:
+        if node.type == "string":
+            return b'"%s"' % text[1:-1]
+        if node.type == "jsx_text":  # the space around a line break counts only between words, and then as one
+            return b" ".join(filter(None, _LINE_BREAK.split(text)))
+        return text
+
+    def finish(self, definitions: dict[Names, Definition], outline: Outline, parsed: Parsed) -> None:
+        exports = defaultdict(list)
+        for local, public in (*_declared_exports(definitions, parsed), *outline.exports):
+            exports[(local,)].append(public)
+        for names in exports.keys() & definitions.keys():
+            definition = definitions[names]
+            exported_as = tuple(dict.fromkeys((*definition.exported_as, *exports[names])))
+            definitions[names] = evolve(definition, exported_as=exported_as, visibility=Visibility.PUBLIC)
+
+
+def _declared_exports(definitions: dict[Names, Definition], parsed: Parsed) -> Iterator[tuple[str, str]]:
+    """Pairs of the name here and the name to importers."""
+    captures = parsed.captures
+    statements: Regions[Node | None] = Regions(
+        ((*node.byte_range, node) for node in captures.nodes("export.declaration")), outside=None
+    )
+    for definition in definitions.values():
+        for span in definition.spans if definition.is_top_level else ():
+            if statement := statements.at(span.end - 1):
+                yield definition.name, DEFAULT if has_token(statement, "default") else definition.name
+    yield DEFAULT, DEFAULT
+
+
+class TypeScriptSyntax(JavaScriptSyntax):
+    grammar = Grammar("tree_sitter_typescript", __package__, "language_typescript")
+    queries = ("facts.scm", "typescript.scm")
+    mends: tuple[Mend, ...] = (*_TYPE_MENDS, *_IMPORT_MENDS)
+
+
+class TsxSyntax(TypeScriptSyntax):
+    grammar = Grammar("tree_sitter_typescript", __package__, "language_tsx")
+    mends = (*_TYPE_MENDS, *_IMPORT_MENDS, *_MARKUP_MENDS)

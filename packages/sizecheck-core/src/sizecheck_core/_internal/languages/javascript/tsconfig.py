@@ -1,0 +1,98 @@
+"""What tsconfig.json and its kin say about where imports lead."""
+
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from attrs import Factory, evolve, frozen
+
+from sizecheck_core._internal.basics.paths import as_folder, file_name, folder_of, join
+from sizecheck_core._internal.code.tree import Tree
+from sizecheck_core._internal.projects.manifests import parse_json, string, strings, table
+
+_CONFIG_NAME = re.compile(r"[tj]sconfig.*\.json")
+
+
+@frozen(kw_only=True)
+class Options:
+    """A config's effective options. Folders are from the top of the repository, and None is not set."""
+
+    paths: Mapping[str, Any] = Factory(dict)
+    paths_from: str | None = None
+    base_url: str | None = None
+    out_dir: str | None = None
+    root_dir: str | None = None
+
+    def over(self, inherited: "Options") -> "Options":
+        with_paths = inherited if self.paths_from is None else self
+        return evolve(
+            with_paths,
+            base_url=_first_set(self.base_url, inherited.base_url),
+            out_dir=_first_set(self.out_dir, inherited.out_dir),
+            root_dir=_first_set(self.root_dir, inherited.root_dir),
+        )
+
+
+def _first_set(own: str | None, inherited: str | None) -> str | None:
+    return inherited if own is None else own
+
+
+def split_package(spec: str) -> tuple[str, str]:
+    """`@scope/name/sub` is `@scope/name` and `/sub`."""
+    name = "/".join(spec.split("/")[: 2 if spec.startswith("@") else 1])
+    return name, spec.removeprefix(name)
+
+
+class Configs:
+    def __init__(self, tree: Tree, packages_by_name: Mapping[str, list[str]]) -> None:
+        self._tree = tree
+        self._packages_by_name = packages_by_name
+        self._options: dict[str, Options] = {}
+
+    @cached_property
+    def paths(self) -> list[str]:
+        json_files = (path for path in self._tree.files if path.endswith(".json"))
+        return list(self._tree.texts(sorted(path for path in json_files if _CONFIG_NAME.fullmatch(file_name(path)))))
+
+    def options_for(self, folder: str) -> list[Options]:
+        """The nearest config's options, then those of its neighbours, as `tsconfig.app.json` often holds the paths."""
+        nearest = self._tree.nearest(folder, "tsconfig.json", "jsconfig.json", "tsconfig.base.json")
+        if nearest is None:
+            return []
+        beside = [path for path in self.paths if folder_of(path) == folder_of(nearest) and path != nearest]
+        return [self.options_of(path) for path in (nearest, *beside)]
+
+    def options_of(self, path: str) -> Options:
+        if path in self._options:
+            return self._options[path]
+        inherited = self._options[path] = Options()  # set early, in case the config extends itself
+        config = parse_json(self._tree.text(path))
+        for name in strings(config.get("extends")):
+            if parent := self._config_called(name, folder_of(path)):
+                inherited = self.options_of(parent).over(inherited)
+        self._options[path] = _own_options(table(config.get("compilerOptions")), folder_of(path)).over(inherited)
+        return self._options[path]
+
+    def _config_called(self, name: str, folder: str) -> str | None:
+        if not name.startswith("."):
+            package, name = split_package(name)
+            if package not in self._packages_by_name:
+                return None
+            folder = self._packages_by_name[package][0]
+        location = join(folder, name) or ""
+        return self._tree.first_of([location, f"{location}.json", f"{as_folder(location)}tsconfig.json"])
+
+
+def _own_options(written: Mapping[str, Any], folder: str) -> Options:
+    def folder_at(key: str) -> str | None:
+        location = join(folder, string(written[key])) if key in written else None
+        return None if location is None else as_folder(location)
+
+    return Options(
+        paths=table(written.get("paths")),
+        paths_from=folder if "paths" in written else None,
+        base_url=folder_at("baseUrl"),
+        out_dir=folder_at("outDir"),
+        root_dir=folder_at("rootDir"),
+    )

@@ -1,0 +1,150 @@
+"""What Python's query cannot say."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from attrs import evolve
+
+from sizecheck_core._internal.code.model import (
+    Call,
+    Definition,
+    Kind,
+    Names,
+    Outline,
+    Parameter,
+    Passing,
+    Role,
+    Visibility,
+)
+from sizecheck_core._internal.code.parsing import Parsed
+from sizecheck_core._internal.code.syntax import Grammar, Mend, Syntax, field, has_token, named_children
+from sizecheck_core._internal.languages.python.imports import scan_imports
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+# These wrap a function or a class without handing it to anything.
+_INERT_DECORATORS = """abstractmethod asynccontextmanager cache cached_property classmethod contextmanager dataclass
+    define deleter deprecated final fixture frozen getter lru_cache overload override property runtime_checkable setter
+    staticmethod total_ordering wraps"""
+# These add no methods that call those of a subclass.
+_INERT_BASES = """ABC Exception Generic KeyError NamedTuple OSError Protocol RuntimeError TypedDict TypeError ValueError
+    dict int list object set str tuple"""
+_ROLES_BY_NAME = {
+    "__init__": {Role.CONSTRUCTOR},
+    "__init_subclass__": {Role.ON_SUBCLASSING},
+    "__all__": {Role.EXPORT_LIST},
+    "pytestmark": {Role.AMBIENT},
+    "collect_ignore": {Role.AMBIENT},
+}
+_TYPE_PARAMETERS_WITH_DEFAULTS = rb"\b(?:class|def|type) +\w+(\[[^\n]*?=[^\n]*?\])(?=\s*[(:=])"
+_FIXTURE = re.compile(r"@[\w.]*fixture\b.*?\n\s*(?:@|(?:async )?def )", re.DOTALL)
+_FIXTURE_NAME = re.compile(r"""\bname\s*=\s*["'](\w+)""")
+_AUTOUSE = re.compile(r"autouse\s*=\s*True")
+
+
+class PythonSyntax(Syntax):
+    grammar = Grammar("tree_sitter_python", __package__)
+    mends = (Mend(_TYPE_PARAMETERS_WITH_DEFAULTS, lambda text: text.replace(b"=", b"|")),)
+    wrappers = frozenset(["decorated_definition", "expression_statement", "assignment"])
+    inert_names = frozenset(f"{_INERT_DECORATORS} {_INERT_BASES}".split())
+    type_prefix = re.compile(rb"(?:await\s+)?")
+    verbatim = frozenset(["string_start", "string_content", "string_end", "interpolation"])
+    optional_tokens = frozenset([b";"])
+    punctuated = frozenset(["subscript"])
+
+    def outline(self, parsed: Parsed) -> Outline:
+        return Outline(imports=scan_imports(parsed.source))
+
+    def name_of(self, name: "Node", parsed: Parsed) -> str:
+        text = parsed.text(name)
+        return "__main__" if text == "__name__" else text
+
+    def visibility(self, definition: "Node", name: str, parsed: Parsed) -> Visibility:
+        return Visibility.PRIVATE if name.startswith("_") else Visibility.PUBLIC
+
+    def parameters(self, function: "Node", parsed: Parsed) -> Iterator[Parameter]:
+        nodes = named_children(field(function, "parameters"))
+        is_before_slash = any(node.type == "positional_separator" for node in nodes)
+        passing = Passing.POSITIONAL if is_before_slash else Passing.EITHER
+        for position, node in enumerate(nodes):
+            name = parsed.compact(node).partition(":")[0].partition("=")[0]
+            its_type = parsed.compact(field(node, "type"))
+            if name == "/":
+                passing = Passing.EITHER
+            elif name.startswith("**"):
+                yield Parameter(name, Passing.KEYWORD_REST, False, its_type)
+            elif name.startswith("*"):
+                passing = Passing.KEYWORD
+                if name != "*":
+                    yield Parameter(name, Passing.REST, False, its_type)
+            elif position or name not in ("self", "cls"):
+                yield Parameter(name, passing, field(node, "value") is None, its_type)
+
+    def convention(self, function: "Node", parsed: Parsed) -> str:
+        return "async" if has_token(function, "async") else ""
+
+    def has_strict_types(self) -> bool:
+        return False
+
+    def call(self, arguments: "Node", parsed: Parsed) -> Call:
+        if arguments.type == "generator_expression":
+            return Call(1)
+        positional, keywords, spread = 0, [], False
+        for argument in named_children(arguments):
+            if argument.type == "keyword_argument":
+                keywords.append(parsed.text(field(argument, "name")))
+            elif argument.type in ("list_splat", "dictionary_splat"):
+                spread = True
+            else:
+                positional += 1
+        return Call(positional, tuple(keywords), spread)
+
+    def token(self, node: "Node", text: bytes) -> bytes:
+        if node.type in ("string_start", "string_end"):
+            return text.rstrip(b"\"'").lower() + b'"'
+        return text
+
+    def finish(self, definitions: dict[Names, Definition], outline: Outline, parsed: Parsed) -> None:
+        listed = definitions.get(("__all__",))
+        for names, definition in definitions.items():
+            fixture = _fixture_decorator(definition, parsed)
+            roles = definition.roles | _roles_of(definition, fixture)
+            exported_as = definition.exported_as
+            if listed and definition.is_top_level:
+                exported_as = names if definition.name in listed.strings else ()
+            exported_as += tuple(_FIXTURE_NAME.findall(fixture))
+            if names == ("__getattr__",):  # it supplies the names that it spells out
+                exported_as = tuple(name for name in definition.strings if _is_supplied(name, definitions))
+            if roles != definition.roles or exported_as != definition.exported_as:
+                definitions[names] = evolve(definition, roles=roles, exported_as=exported_as)
+
+
+def _fixture_decorator(definition: Definition, parsed: Parsed) -> str:
+    start, end, *_ = definition.spans[0]
+    if definition.kind is not Kind.FUNCTION or not parsed.source.startswith(b"@", start):
+        return ""
+    fixture = _FIXTURE.search(parsed.source[start:end].decode(errors="replace"))
+    return fixture[0] if fixture and definition.is_top_level else ""
+
+
+def _roles_of(definition: Definition, fixture: str) -> set[Role]:
+    name, kind = definition.name, definition.kind
+    roles = set(_ROLES_BY_NAME.get(name, ()))
+    if kind is Kind.METHOD and name.startswith("__") and name.endswith("__"):
+        roles.add(Role.IMPLICIT)
+    if kind in (Kind.FUNCTION, Kind.METHOD) and name.startswith("test"):
+        roles.add(Role.TEST)
+    if kind is Kind.TYPE and "test" in name.lower():
+        roles.add(Role.TEST)
+    if kind is Kind.FUNCTION and (name.startswith("pytest_") or _AUTOUSE.search(fixture)):
+        roles.add(Role.AMBIENT)
+    return roles
+
+
+def _is_supplied(name: str, definitions: dict[Names, Definition]) -> bool:
+    return name.isidentifier() and not name.startswith("_") and (name,) not in definitions
+
+
+SYNTAX = PythonSyntax()

@@ -1,0 +1,69 @@
+"""What Rust's query cannot say."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from sizecheck_core._internal.code.model import Call, Outline, Parameter, Passing, Visibility
+from sizecheck_core._internal.code.parsing import Parsed
+from sizecheck_core._internal.code.syntax import Grammar, Mend, Syntax, blank, field, named_children
+from sizecheck_core._internal.languages.rust.imports import attributes_of, outline_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_TYPE_NAME = re.compile(r"(?<!')\b(?!(?:mut|dyn|const)\b)(?:\w+::)*(\w+)")
+
+
+class RustSyntax(Syntax):
+    grammar = Grammar("tree_sitter_rust", __package__)
+    outline_query = "imports.scm"
+    mends = (Mend(rb"\b(unsafe(?= +extern +(?:\"\w+\" *)?\{)|safe(?= +(?:fn|static)\b))", blank),)
+    wrappers = frozenset(["expression_statement"])
+    prefixes = frozenset(["attribute_item"])
+    type_prefix = re.compile(rb"(?:[&\s]|'\w+|mut\b|dyn\b|impl\b)*")
+    verbatim = frozenset(["string_literal", "raw_string_literal"])
+    punctuated = frozenset(["token_tree", "token_tree_pattern"])
+
+    def outline(self, parsed: Parsed) -> Outline:
+        return outline_of(parsed)
+
+    def name_of(self, name: "Node", parsed: Parsed) -> str:
+        text = parsed.text(name)
+        if name.start_byte in parsed.captures.starts("extended"):
+            type_name = _TYPE_NAME.search(text)
+            return type_name[1] if type_name else "impl"
+        if name.start_byte in parsed.captures.starts("request"):  # a macro that makes tests
+            return f"{text}!"
+        return text
+
+    def visibility(self, definition: "Node", name: str, parsed: Parsed) -> Visibility:
+        """A variant, and what is in a trait or is written for one, is as public as what holds it."""
+        holder = definition.parent.parent if definition.parent else None
+        if named_children(definition, "visibility_modifier") or field(definition, "trait") or field(holder, "trait"):
+            return Visibility.PUBLIC
+        if holder and holder.type in ("trait_item", "enum_item"):
+            return self.visibility(holder, name, parsed)
+        if definition.type == "macro_definition" and "macro_export" in attributes_of(definition, parsed):
+            return Visibility.PUBLIC
+        return Visibility.PRIVATE
+
+    def parameters(self, function: "Node", parsed: Parsed) -> Iterator[Parameter]:
+        for node in named_children(field(function, "parameters"), "parameter"):
+            name = parsed.text(field(node, "pattern"))
+            if name != "self":
+                yield Parameter(name, Passing.POSITIONAL, True, parsed.compact(field(node, "type")))
+
+    def convention(self, function: "Node", parsed: Parsed) -> str:
+        receivers = named_children(field(function, "parameters"), "self_parameter")
+        modifiers = named_children(function, "function_modifiers")
+        words = " ".join(map(parsed.text, modifiers + receivers)).split()
+        return " ".join(word for word in words if word not in ("const", "mut"))
+
+    def call(self, arguments: "Node", parsed: Parsed) -> Call:
+        if arguments.type == "token_tree":
+            return Call(0, spread=True)
+        return Call(sum(node.type != "attribute_item" for node in named_children(arguments)))
+
+
+SYNTAX = RustSyntax()

@@ -1,0 +1,98 @@
+"""One Cargo package, and the tree of modules that its `mod` declarations build."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from sizecheck_core._internal.basics.paths import file_name, folder_of, join
+from sizecheck_core._internal.basics.walk import walk
+from sizecheck_core._internal.code.model import Binding, Form, Import
+from sizecheck_core._internal.code.tree import Tree
+from sizecheck_core._internal.projects.manifests import at, parse_toml, string, table
+
+_USUAL_ROOT = re.compile(r"build\.rs|src/main\.rs|(?:src/bin|tests|examples|benches)/[^/]+(?:/main)?\.rs")
+
+
+class Module(NamedTuple):
+    root: str  # of its crate
+    parent: str | None
+
+
+class Package:
+    """One Cargo.toml. Asking for its modules outlines its files."""
+
+    def __init__(self, tree: Tree, folder: str, text: str) -> None:
+        self._tree = tree
+        self.folder = folder
+        self.manifest = parse_toml(text)
+        self.name = string(at(self.manifest, "package", "name"))
+        self.crate_name = (string(at(self.manifest, "lib", "name")) or self.name).replace("-", "_")
+        self.library = tree.first_of([join(folder, string(at(self.manifest, "lib", "path")) or "src/lib.rs")])
+
+    def dependencies(self) -> Iterator[tuple[str, object]]:
+        """Each key and entry, for any platform."""
+        for holder in (self.manifest, *table(self.manifest.get("target")).values()):
+            for kind in ("dependencies", "dev-dependencies", "build-dependencies"):
+                yield from table(at(holder, kind)).items()
+
+    def targets(self, kind: str) -> dict[str, str]:
+        """The names of the declared targets of one kind, by root file."""
+        entries = self.manifest.get(kind)
+        if not isinstance(entries, list):
+            return {}
+        with_paths = [entry for entry in entries if at(entry, "path")]
+        return {join(self.folder, string(entry["path"])) or "": string(entry.get("name")) for entry in with_paths}
+
+    @cached_property
+    def files(self) -> list[str]:
+        own = self._tree.nearest(self.folder, "Cargo.toml")
+        below = self._tree.below(self.folder)
+        return [path for path in below if path.endswith(".rs") and self._tree.nearest(path, "Cargo.toml") == own]
+
+    def module(self, path: str) -> Module:
+        """A file that no `mod` declares is taken to be a crate of its own."""
+        return self._modules.get(path) or Module(path, None)
+
+    @cached_property
+    def _modules(self) -> dict[str, Module]:
+        self._tree.load_outlines(self.files)
+        modules: dict[str, Module] = {}
+
+        def adopt_children(parent: str) -> Iterator[str]:
+            root, grandparent = modules[parent]
+            for imported in self._tree.outline(parent).imports:
+                child = self.file_of(imported, parent, is_root=grandparent is None)
+                if child and child not in modules:
+                    modules[child] = Module(root, parent)
+                    yield child
+
+        for root in self._roots():
+            if root not in modules:
+                modules[root] = Module(root, None)
+                walk([root], adopt_children)
+        return modules
+
+    def _roots(self) -> list[str]:
+        roots = [self.library or ""]
+        for kind in ("bin", "test", "example", "bench"):
+            roots += self.targets(kind)
+        roots += [path for path in self.files if _USUAL_ROOT.fullmatch(path.removeprefix(self.folder))]
+        return [root for root in roots if root in self._tree.files and root.endswith(".rs")]
+
+    def file_of(self, imported: Import, parent: str, *, is_root: bool) -> str | None:
+        """The file of a `mod name;`, and None for any other import."""
+        if not is_declaration(imported):
+            return None
+        folder = folder_of(parent)
+        if imported.form is Form.FILE:  # from a `#[path]`
+            return self._tree.first_of([join(folder, imported.spec)]) if imported.spec.endswith(".rs") else None
+        inner = folder if is_root or file_name(parent) == "mod.rs" else f"{parent.removesuffix('.rs')}/"
+        attempts = []
+        for place in (inner, folder):
+            attempts += [f"{place}{imported.spec}.rs", f"{place}{imported.spec}/mod.rs"]
+        return self._tree.first_of(attempts)
+
+
+def is_declaration(imported: Import) -> bool:
+    return imported.form in (Form.SUBMODULE, Form.FILE) and imported.binding is not Binding.OPAQUE

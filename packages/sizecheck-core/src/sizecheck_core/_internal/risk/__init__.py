@@ -1,0 +1,1 @@
+"""What a change can break, and how risky that makes it."""

@@ -1,0 +1,173 @@
+"""The `risk` report."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+from attrs import field, frozen
+
+from sizecheck_core._internal.basics.text import counted
+from sizecheck_core._internal.change import Status
+from sizecheck_core._internal.index.sources import Sources
+from sizecheck_core._internal.languages import language_of
+from sizecheck_core._internal.plain.unstructuring import OMIT_EMPTY
+from sizecheck_core._internal.projects.build_system import Runner
+from sizecheck_core._internal.risk.dependents import ImpactedFile
+from sizecheck_core._internal.risk.impact import Impact
+from sizecheck_core._internal.risk.points import NO_POINTS, Counts, Level, RiskPoints, level_of, points_for
+from sizecheck_core._internal.risk.symbols import ChangedSymbol
+
+NO_COMMAND = "no indexed test command covers the impacted modules"
+
+
+@frozen
+class RiskFile:
+    path: str
+    status: Status
+    module_id: str
+    exports_changed: int
+    score: Annotated[RiskPoints, "The file's own points, leaving out what lies past its direct dependents"]
+    not_evaluated: tuple[str, ...] = field(default=(), metadata=OMIT_EMPTY)
+
+
+@frozen
+class Risk:
+    score: Annotated[int, "0 to 100. It ranks changes; it is not a probability"]
+    level: Level
+    reasons: tuple[str, ...]
+    points: RiskPoints
+
+
+@frozen
+class ImpactedModule:
+    module_id: Annotated[str, "The nearest folder with a manifest"]
+    distance: int
+    files: int
+
+
+@frozen
+class Impacted:
+    modules: tuple[ImpactedModule, ...]
+    files: tuple[ImpactedFile, ...]
+    symbols: tuple[ChangedSymbol, ...]
+
+
+@frozen
+class ModuleCommand:
+    command_line: Annotated[str, "For a POSIX shell at the top of the repository"]
+    module_id: str
+    priority: Annotated[int, "Higher runs first"]
+    related_test_files: tuple[str, ...]
+
+
+@frozen
+class RiskReport:
+    """What a change can break."""
+
+    schema_version: str
+    since: str
+    changed_files: tuple[RiskFile, ...]
+    risk: Risk
+    impacted: Impacted
+    prioritized_test_commands: tuple[ModuleCommand, ...]
+    notes: tuple[str, ...]
+
+
+def risk_report(
+    impact: Impact, *, depth: int, since: str, ranked_tests: Sequence[str], blind_spots: Sequence[str]
+) -> RiskReport:
+    deltas = impact.code.deltas
+    counts = impact.whole()
+    points = points_for(counts) if deltas else NO_POINTS
+    files = impact.files_within(depth)
+    affected = [file.path for file in files if file.distance or not deltas[file.path].is_inert]
+    commands = _commands(impact.code.after.sources, affected, ranked_tests)
+    notes = list(blind_spots)
+    if affected and not commands:
+        notes.append(NO_COMMAND)
+    return RiskReport(
+        schema_version="risk-v1",
+        since=since,
+        changed_files=tuple(_changed_file(impact, path) for path in deltas),
+        risk=Risk(points.total, level_of(points.total), tuple(_reasons(impact, counts, points)), points),
+        impacted=Impacted(_modules(impact, files), tuple(files), tuple(impact.symbols)),
+        prioritized_test_commands=commands,
+        notes=tuple(notes),
+    )
+
+
+def _changed_file(impact: Impact, path: str) -> RiskFile:
+    exports = impact.code.export_counts[path]
+    return RiskFile(
+        path=path,
+        status=impact.code.deltas[path].file.status or "M",
+        module_id=impact.module_of(path),
+        exports_changed=exports or 0,
+        score=points_for(impact.counts([path], reached=list(impact.direct.get(path, ())))),
+        not_evaluated=("exports_changed",) if exports is None else (),
+    )
+
+
+def _reasons(impact: Impact, counts: Counts, points: RiskPoints) -> Iterator[str]:
+    has_unknown = None in impact.code.export_counts.values()
+    estimate = ", counting an estimate for code that cannot be read" if has_unknown else ""
+    lines = sum(delta.file.churn for delta in impact.code.deltas.values())
+    words = {
+        "broken_users": f"{counted(round(counts.broken_users), 'unchanged file')} using a removed or re-signed export",
+        "weight": f"{counted(lines, 'changed line')}, weighing {counts.weight:,.0f}",
+        "spread": f"{counted(round(counts.spread) + 1, 'folder')} changed",
+        "fan_out": f"{counted(round(counts.fan_out), 'direct dependent')}{estimate}",
+        "centrality": f"{counted(len(impact.reached), 'more file')} within two hops",
+        "modules": f"{counted(round(counts.modules) + 1, 'module')} impacted",
+        "symbols": f"{counted(round(counts.symbols), 'export')} changed{estimate}",
+    }
+    for term in sorted(words, key=lambda term: -getattr(points, term)):
+        if earned := getattr(points, term):
+            yield f"{words[term]} (+{earned})"
+
+
+def _modules(impact: Impact, files: Sequence[ImpactedFile]) -> tuple[ImpactedModule, ...]:
+    by_module = defaultdict(list)
+    for file in files:
+        by_module[impact.module_of(file.path)].append(file.distance)
+    modules = (ImpactedModule(module, min(distances), len(distances)) for module, distances in by_module.items())
+    return tuple(sorted(modules, key=lambda module: (module.distance, module.module_id)))
+
+
+def _commands(sources: Sources, affected: Sequence[str], ranked_tests: Sequence[str]) -> tuple[ModuleCommand, ...]:
+    """One for each project and runner: first those with the likeliest tests, then by distance from the change."""
+    roots: dict[str, str] = {}
+    tests: defaultdict[str, list[str]] = defaultdict(list)
+    for root, runner, test in _runners(sources, affected, ranked_tests):
+        line = shlex.join(runner.whole)
+        if runner.folder:
+            line = f"cd {shlex.quote('./' + runner.folder[:-1])} && {line}"
+        roots.setdefault(line, root)
+        if test:
+            tests[line].append(test)
+    return tuple(
+        ModuleCommand(line, root.removesuffix("/") or ".", len(roots) - place, tuple(tests[line]))
+        for place, (line, root) in enumerate(roots.items())
+    )
+
+
+def _runners(
+    sources: Sources, affected: Sequence[str], ranked_tests: Sequence[str]
+) -> Iterator[tuple[str, Runner, str | None]]:
+    """Each with its project's root, and the selected test that it is for."""
+    covered = set()
+    for test in ranked_tests:
+        build = sources.build(test)
+        covered.add((build, build.root_of(test)))
+        if runner := build.runner(test):
+            yield build.root_of(test), runner, test
+    for path in affected:
+        for build in [sources.build(path)] if language_of(path) else sources.builds_with(path):
+            root = build.root_of(path)
+            if (build, root) in covered:
+                continue
+            covered.add((build, root))
+            any_test = next(iter(sources.tests_of(root, build)), path)
+            if runner := build.runner(any_test):
+                yield root, runner, None

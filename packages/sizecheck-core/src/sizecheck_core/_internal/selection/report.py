@@ -1,0 +1,74 @@
+"""The `tests` report."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from attrs import frozen
+
+from sizecheck_core._internal.basics.globs import matches
+from sizecheck_core._internal.basics.text import some
+from sizecheck_core._internal.index.sources import Sources
+from sizecheck_core._internal.selection.commands import TestCommand, commands_for
+from sizecheck_core._internal.selection.selection import Selection
+
+
+@frozen
+class SelectedTest:
+    path: str
+    reason: str
+
+
+@frozen
+class UntestedDefinition:
+    name: str
+    path: str
+    line: int
+
+
+@frozen
+class TestsReport:
+    """The test files that a change can break."""
+
+    __test__ = False  # for pytest, should a user's tests import this
+
+    schema_version: int
+    total: Annotated[int, "Test files in the repository"]
+    selected: Annotated[int, "Test files that the change can break, before any cut"]
+    tests: Annotated[tuple[SelectedTest, ...], "Most likely to fail first"]
+    commands: tuple[TestCommand, ...]
+    unseen: Annotated[tuple[str, ...], "Changed files whose effect could not be followed; the list is then incomplete"]
+    untested: Annotated[tuple[UntestedDefinition, ...], "Changed definitions that no test reaches"]
+    notes: tuple[str, ...]
+
+
+def tests_report(
+    selection: Selection, sources: Sources, *, top: int | None, always_run: Sequence[str], blind_spots: Sequence[str]
+) -> TestsReport:
+    globs = tuple(always_run)
+    always = [test for test in sorted(sources.tests) if matches(globs, test)] if globs else []
+    reasons = {test: selection.reason(test) for test in selection.ranked[:top]}
+    for test in always:
+        reasons.setdefault(test, "matches the always-run setting")
+    tests = list(reasons)[:top]
+    commands, without_runner = commands_for(sources, tests)
+
+    notes = list(blind_spots)
+    if shared := selection.seeds.above_other_projects:
+        notes.append(f"The modules below {some(shared)} may be affected too, but their tests were not selected for it.")
+    if selection.reach.search.was_cut_short:
+        notes.append("The change reaches so much code that the rest was followed by imports alone.")
+    if without_runner:
+        notes.append(f"The repository shows no test runner for {some(without_runner)}.")
+    if globs and not always:
+        notes.append("The always-run setting matches no test file.")
+    untested = (UntestedDefinition(symbol.dotted, symbol.path, new.line) for symbol, new in selection.untested())
+    return TestsReport(
+        schema_version=1,
+        total=len(sources.tests),
+        selected=len({*selection.ranked, *always}),
+        tests=tuple(SelectedTest(test, reasons[test]) for test in tests),
+        commands=tuple(commands),
+        unseen=tuple(selection.seeds.unseen),
+        untested=tuple(untested),
+        notes=tuple(notes),
+    )

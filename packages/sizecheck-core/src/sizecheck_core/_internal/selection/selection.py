@@ -1,0 +1,107 @@
+"""The tests that a change can break, most likely first, each with its reason."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from sizecheck_core._internal.basics.paths import file_name
+from sizecheck_core._internal.basics.text import counted
+from sizecheck_core._internal.change import Patch
+from sizecheck_core._internal.code.model import CALLABLES, Definition, Kind, Role, Symbol
+from sizecheck_core._internal.deltas.changed_code import ChangedCode
+from sizecheck_core._internal.files import roles
+from sizecheck_core._internal.history import History, history_of, past_commits
+from sizecheck_core._internal.selection.chains import Hit, hits_of
+from sizecheck_core._internal.selection.ranking import Ranking
+from sizecheck_core._internal.selection.reach import Reach
+from sizecheck_core._internal.selection.search import Search
+from sizecheck_core._internal.selection.seeds import Seeds
+from sizecheck_core._internal.selection.weights import LEAST_COMMITS, LEAST_SHARE
+
+_LONGEST_CHAIN = 5  # names in a reason
+
+
+class Selection:
+    def __init__(self, code: ChangedCode, file_roles: Mapping[str, roles.Role], patches: Mapping[str, Patch]) -> None:
+        self._code, self._roles, self._patches = code, file_roles, patches
+        self.seeds = Seeds(code, file_roles)
+        starts = sorted(self.seeds.symbols)
+        self.reach = Reach(code.after, Search(code.after, starts, self.seeds.removed))
+
+    @cached_property
+    def _hits(self) -> dict[str, Hit]:
+        return hits_of(self.reach, sorted(self.seeds.symbols))
+
+    @cached_property
+    def _history(self) -> History:
+        sides, tests = self._code.sides, self._code.after.sources.tests
+        files = [delta.file for delta in self._code.live if delta.path not in tests]
+        if not tests or not (files or self._hits):
+            return History()
+        written = [file.path_before for file in files if self._roles[file.path].bucket == "Code"]
+        return history_of(past_commits(sides.comparison, sides.store.cache), written, tests)
+
+    @cached_property
+    def ranked(self) -> list[str]:
+        chosen = {*self._hits, *self.seeds.changed_tests, *self.seeds.other_tests}
+        for test, commits in self._history.commits.items():
+            if commits >= LEAST_COMMITS and self._history.shares[test] >= LEAST_SHARE:
+                chosen.add(test)
+        if len(chosen) < 2:
+            return list(chosen)
+        written = [delta.path for delta in self._code.live if not self._roles[delta.path].origin]
+        patches = [self._patches[path] for path in written if path in self._patches]
+        ranking = Ranking(self._code, patches, self._hits, self._history)
+        return sorted(chosen, key=lambda test: (test not in self.seeds.changed_tests, -ranking.likelihood(test), test))
+
+    def reason(self, test: str) -> str:
+        reasons = []
+        if test in self.seeds.changed_tests:
+            reasons.append("changed")
+        elif test in self._hits:
+            reasons.append(self._in_words(self._hits[test]))
+        elif test in self.seeds.other_tests:
+            reasons.append(self.seeds.other_tests[test])
+        if (commits := self._history.commits[test]) >= LEAST_COMMITS:
+            reasons.append(f"edited with the changed files in {counted(commits, 'commit')}")
+        return "; ".join(reasons)
+
+    def _in_words(self, hit: Hit) -> str:
+        """From the test to the change."""
+        *users, seed = hit.chain.symbols()
+        changed = self.seeds.symbols[seed]
+        labels = [_label(user) for user in users]
+        if seed.path != changed:
+            labels += [_label(seed), changed]
+        else:
+            labels.append(f"{seed.dotted} in {changed}" if seed.names else changed)
+        if len(labels) > _LONGEST_CHAIN:
+            labels[2:-2] = [f"({len(labels) - 4} more)"]
+        chain = " -> ".join(labels)
+        if hit.imports > 1:
+            return f"loads, through {hit.imports} imports, {chain}"
+        return f"imports {chain}" if hit.imports else chain
+
+    def untested(self) -> list[tuple[Symbol, Definition]]:
+        """The changed functions and types that no test reaches."""
+        untested = []
+        for delta in self._code.live:
+            if self._roles[delta.path].is_test or self._roles[delta.path].origin:
+                continue
+            for difference in delta.differences:
+                symbol = Symbol(delta.path, difference.names)
+                if difference.new and self._wants_a_test(symbol, difference.new) and not self.reach.masks[symbol]:
+                    untested.append((symbol, difference.new))
+        return untested
+
+    def _wants_a_test(self, symbol: Symbol, definition: Definition) -> bool:
+        if symbol not in self.seeds.symbols or definition.kind not in (*CALLABLES, Kind.TYPE):
+            return False
+        is_local = self._code.after.scopes[symbol.path].holder_of_local(symbol.names)
+        return not is_local and definition.roles.isdisjoint({Role.TEST, Role.ABSTRACT})
+
+
+def _label(symbol: Symbol) -> str:
+    """A test that is named by a sentence stands under its own, without those of the groups around it."""
+    if not symbol.names:
+        return file_name(symbol.path)
+    return symbol.dotted if symbol.names[0].isidentifier() else symbol.name
