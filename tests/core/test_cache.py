@@ -48,7 +48,7 @@ def test_on_demand_equals_a_full_parse(new_repo, tmp_path_factory, project, data
         patch.setenv("SIZECHECK_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         cold, warm = repo.ask(check), repo.ask(check)
         patch.setenv("SIZECHECK_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
-        patch.setattr(ImportGraph, "search", lambda graph, targets: graph.link(graph._sources.paths))
+        patch.setattr(ImportGraph, "search", lambda graph, *_: graph.link(graph._sources.paths))
         assert cold == warm == repo.ask(check)
 
 

@@ -92,6 +92,8 @@ GAPS = {
     "an imported type's array": ("a.ts", "let all: import('x').B[]\n"),
     "a deferred import": ("a.ts", "import defer * as x from 'x'\n"),
     "an ampersand in markup": ("a.tsx", "const a = <p>this & that</p>\n"),
+    "an attribute called class": ("a.jsx", 'const a = <p class="wide">it</p>\n'),
+    "a module as a type argument": ("a.ts", "const a = await load<typeof import('x')>(\n  'x',\n)\n"),
     "a type parameter's default": ("a.py", "class Box[T = int]: pass\n"),
     "new with a value": ("a.go", "package a\nvar p = new(1 + 2)\n"),
     "an unsafe extern block": ("a.rs", 'unsafe extern "C" { safe fn c(); }\n'),
@@ -101,6 +103,7 @@ GAPS = {
 LAST = {
     "ts": "export type Last = 1\n",
     "tsx": "export type Last = 1\n",
+    "jsx": "export const Last = 1\n",
     "py": "Last = 1\n",
     "go": "var Last = 1\n",
     "rs": "pub struct Last;\n",

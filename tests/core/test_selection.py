@@ -231,7 +231,7 @@ def test_only_history_below_the_base_counts(new_repo):
 
 
 def test_past_the_budget_it_widens(new_repo, monkeypatch):
-    monkeypatch.setattr(weights, "BUDGET", weights.Budget(0, 1))
+    monkeypatch.setattr(weights, "budget_for", lambda sources: weights.Budget(files=0, common_word=1))
     report = new_repo(BASE, EDIT).ask(select_tests)
     assert {test.path for test in report.tests} == {"test_lib.py", "test_a_far.py", "test_loads.py"}
     assert "imports alone" in report.notes[-1]

@@ -1,7 +1,8 @@
 """How often each test was edited together with the changed files, in the history below the base."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 
 from attrs import Factory, frozen
 
@@ -55,19 +56,33 @@ def history_of(commits: Sequence[Commit], changed: Collection[str], tests: Colle
     return History(counts, dict(shares), {test: value / most_active for test, value in activity.items()})
 
 
-def past_commits(comparison: Comparison, cache: Cache) -> list[Commit]:
-    """Newest first. A bulk commit has no paths."""
-    repository = comparison.repository
-    if not repository.head:
-        return []
-    try:
-        commits = recent_commits(repository, comparison.base, MOST_COMMITS)
-        keys = {commit: f"paths {BULK_FILES} {commit}" for commit in commits}
-        entries = cache.get(list(keys.values()))
-        if unknown := [commit for commit in commits if keys[commit] not in entries]:
-            for commit, paths in changed_paths(repository, unknown).items():
-                entries[keys[commit]] = b"\0".join(paths) if len(paths) <= BULK_FILES else b""
-            cache.put({keys[commit]: entries[keys[commit]] for commit in unknown})
-    except GitError:  # history only orders the tests, so a damaged one is done without
-        return []
-    return [entries[key].split(b"\0") for key in keys.values()]
+class PastCommits:
+    """Git starts on those that the cache lacks at once, and reads them while other work goes on."""
+
+    def __init__(self, comparison: Comparison, cache: Cache) -> None:
+        self._cache = cache
+        self._keys: dict[str, str] = {}
+        self._read_unknown: Callable[[], dict[str, list[bytes]]] = dict
+        repository = comparison.repository
+        with suppress(GitError):  # history only orders the tests, so a damaged one is done without
+            commits = recent_commits(repository, comparison.base, MOST_COMMITS) if repository.head else []
+            self._keys = {commit: f"paths {BULK_FILES} {commit}" for commit in commits}
+        self._entries = cache.get(list(self._keys.values()))
+        if unknown := [commit for commit, key in self._keys.items() if key not in self._entries]:
+            from concurrent.futures import ThreadPoolExecutor
+
+            thread = comparison.cleanup.enter_context(ThreadPoolExecutor(1))
+            self._read_unknown = thread.submit(changed_paths, repository, unknown).result
+
+    def wait(self) -> list[Commit]:
+        """Newest first. A bulk commit has no paths."""
+        try:
+            unknown = self._read_unknown()
+        except GitError:
+            return []
+        new = {}
+        for commit, paths in unknown.items():
+            new[self._keys[commit]] = b"\0".join(paths) if len(paths) <= BULK_FILES else b""
+        self._cache.put(new)
+        entries = self._entries | new
+        return [entries[key].split(b"\0") for key in self._keys.values()]

@@ -38,11 +38,12 @@ def classify(change: OpenChange, *, explain: bool = False) -> ReviewReport:
 def assess_risk(change: OpenChange, *, depth: int = SCORED_DEPTH) -> RiskReport:
     """What the change can break. `depth` is how many hops of dependents to list; the score does not change with it."""
     analysis = change._analysis
+    ranked_tests = analysis.selection.ranked  # first, so that git reads the history meanwhile
     return risk_report(
         analysis.impact,
         depth=depth,
         since=analysis.source.since,
-        ranked_tests=analysis.selection.ranked,
+        ranked_tests=ranked_tests,
         blind_spots=analysis.blind_spots,
     )
 

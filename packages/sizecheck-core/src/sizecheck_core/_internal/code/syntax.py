@@ -109,6 +109,10 @@ class Syntax:
         """Whether a change to the text of a type is likely to break a caller."""
         return True
 
+    def has_inert_annotations(self) -> bool:
+        """Whether the query captures annotations that only a type checker reads."""
+        return False
+
     def call(self, arguments: "Node", parsed: "Parsed") -> Call:
         return Call(len(named_children(arguments)))
 

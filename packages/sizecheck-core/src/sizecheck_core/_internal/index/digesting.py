@@ -1,9 +1,11 @@
-"""From a blob's bytes to what the cache keeps of it. Run as a program, this is a worker that does a batch."""
+"""From a blob's bytes to what the cache keeps of it. Run as a program, this is a worker."""
 
+import gc
 import io
 import marshal
 import pickle
 import sys
+from contextlib import suppress
 from typing import Any, Literal
 
 from sizecheck_core._internal import languages
@@ -14,10 +16,10 @@ from sizecheck_core._internal.languages.language import Language
 
 # How much is learnt of a blob. Each costs several times what the one before does.
 Depth = Literal["words", "outline", "facts", "digests"]
-PARSED = ("facts", "digests")
 
 MOST_BYTES = 2 * 2**20
 _LONGEST_MEAN_LINE = 1000  # past this, a file of any size is taken to be minified
+_ALLOCATIONS_PER_COLLECTION = 200_000
 _BINARY_WITHIN = 8000  # bytes, as git has it
 
 
@@ -78,5 +80,14 @@ def load(entry: bytes) -> Any:
     return _ModelUnpickler(io.BytesIO(entry)).load()
 
 
+def _serve() -> None:
+    """Answer each batch of jobs until there are no more."""
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    with suppress(EOFError):
+        while True:
+            marshal.dump([digest(*job) for job in marshal.load(sys.stdin.buffer)], sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+
+
 if __name__ == "__main__":
-    sys.stdout.buffer.write(marshal.dumps([digest(*job) for job in marshal.loads(sys.stdin.buffer.read())]))
+    _serve()

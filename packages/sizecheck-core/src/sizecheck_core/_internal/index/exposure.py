@@ -1,12 +1,12 @@
 """The files in which a definition that is no member may be named, found without parsing them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sizecheck_core._internal.basics.paths import folder_name, stem
 from sizecheck_core._internal.basics.walk import walk
-from sizecheck_core._internal.code.model import DEFAULT, EVERYTHING, Binding, Definition, Kind, Link, Symbol
+from sizecheck_core._internal.code.model import DEFAULT, EVERYTHING, Binding, Definition, Kind, Symbol
 from sizecheck_core._internal.index.imports import Edge, ImportGraph
 from sizecheck_core._internal.index.sources import Sources
 from sizecheck_core._internal.languages.catalog import FOLDER_STEMS
@@ -37,7 +37,7 @@ class Exposure:
             return
         public_names = dict.fromkeys((symbol.names[0], *(outermost.exported_as if outermost else ())))
         offers = [_Offer(symbol.path, name, symbol.name if symbol.names[1:] else name) for name in public_names]
-        walk(offers, self._follow, prepare=lambda level: imports.search(offer.path for offer in level))
+        walk(offers, self._follow, prepare=self._search)
         if sources.language(symbol.path).namespace_of(symbol.path) is None:
             # A package's modules can be reached through it, with no import of their own.
             for path in files_spelling(sources, module_name(symbol.path), symbol.name, separators="."):
@@ -49,8 +49,19 @@ class Exposure:
             return any(link.passes_on and link.alias == outermost.name for link in self._imports.links(path))
         return outermost.kind is not Kind.TEST and self._sources.language(path).can_be_imported(outermost)
 
+    def _search(self, offers: Sequence[_Offer]) -> None:
+        self._imports.search([offer.path for offer in offers], {offer.name for offer in offers})
+
+    def _may_bring(self, edge: Edge, offer: _Offer) -> bool:
+        importer, link = edge
+        if not link.names:
+            return bool(link.alias) or link.binding is Binding.OPAQUE
+        # A module with no default export is imported whole under that name.
+        is_whole = link.names[0] == DEFAULT and self._sources.tree.words.has(importer, offer.name)
+        return link.names[0] == offer.name or is_whole
+
     def _follow(self, offer: _Offer) -> Iterator[_Offer]:
-        edges = [edge for edge in self._imports.edges_to(offer.path, [offer.word]) if _may_bring(edge.link, offer)]
+        edges = [edge for edge in self._imports.edges_to(offer.path, [offer.name]) if self._may_bring(edge, offer)]
         is_direct = offer.name == offer.word
         if is_direct:
             self.modules.add(Symbol(offer.path))
@@ -85,12 +96,6 @@ class Exposure:
         if link.alias == EVERYTHING and link.names == (offer.word,):  # all of its members
             self.opaque_imports.append(edge)
         return _Offer(importer, offer.name if link.alias == EVERYTHING else link.alias, offer.word)
-
-
-def _may_bring(link: Link, offer: _Offer) -> bool:
-    if not link.alias and link.binding is not Binding.OPAQUE:
-        return False
-    return not link.names or link.names[0] in (offer.name, DEFAULT)
 
 
 def module_name(path: str) -> str:

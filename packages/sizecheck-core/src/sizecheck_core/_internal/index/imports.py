@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from sizecheck_core._internal.basics.walk import Arrival, walk
 from sizecheck_core._internal.code.model import EVERYTHING, Binding, Link, Namespace
 from sizecheck_core._internal.index.sources import Sources
 
@@ -34,8 +33,7 @@ class ImportGraph:
         self._links: dict[str, list[Link]] = {}
         self._incoming: defaultdict[str | Namespace, list[Edge]] = defaultdict(list)
         self._implied: defaultdict[Namespace, dict[str, Link]] = defaultdict(dict)
-        self._loaders: dict[str, list[str]] = {}
-        self._searched: set[str] = set()
+        self._possible: dict[str, list[str]] = {}  # importers of each file, as far as they are not yet linked
 
     def links(self, path: str) -> list[Link]:
         if path not in self._links:
@@ -45,33 +43,44 @@ class ImportGraph:
     def link(self, paths: Iterable[str]) -> None:
         """Resolve these files' imports, in one batch."""
         new = sorted(path for path in set(paths) if path not in self._links and path in self._sources)
-        self._tree.load_outlines(new)
-        for path in new:
-            self._links[path] = self._sources.language(path).links(path)
-            for link in self._links[path]:
+        for path, links in self._resolve(new):
+            self._links[path] = links
+            for link in links:
                 if isinstance(link.target, Namespace) and link.binding is Binding.IMPLIED:
                     self._implied[link.target].setdefault(path, link)
                 else:
                     self._incoming[link.target].append(Edge(path, link))
 
-    def search(self, targets: Iterable[str]) -> None:
-        """Link, in one batch, every file that could lead to these."""
-        new = [target for target in targets if target not in self._searched and target in self._tree.files]
-        self._searched.update(new)
-        if not new or len(self._links) == len(self._sources.paths):
+    def _resolve(self, paths: Sequence[str]) -> Iterator[tuple[str, list[Link]]]:
+        self._tree.load_outlines(paths)
+        for path in paths:
+            yield path, self._sources.language(path).links(path)
+
+    def search(self, targets: Iterable[str], names: Collection[str] | None = None) -> None:
+        """Link, in one batch, every file that could lead to these; or every one that could take one of `names`."""
+        if len(self._links) == len(self._sources.paths):
             return
-        importers = []
-        for language in self._sources.languages:
-            possible: set[str] = set()
-            for target in new:
-                possible.update(language.possible_importers(target))
-            unlinked = (path for path in possible.difference(self._links) if path in self._sources)
-            importers += [path for path in unlinked if self._sources.language(path) is language]
+        importers: set[str] = set()
+        for target in targets:
+            unlinked = self._unlinked_importers(target)
+            if names is not None:
+                unlinked = [path for path in unlinked if self._sources.language(path).may_take(path, target, names)]
+            importers.update(unlinked)
         self.link(importers)
 
+    def _unlinked_importers(self, target: str) -> list[str]:
+        if target not in self._possible and target in self._tree.files:
+            possible = self._possible[target] = []
+            for language in self._sources.languages:
+                paths = set(language.possible_importers(target)).difference(self._links)
+                sources = (path for path in paths if path in self._sources)
+                possible += [path for path in sources if self._sources.language(path) is language]
+        self._possible[target] = [path for path in self._possible.get(target, ()) if path not in self._links]
+        return self._possible[target]
+
     def edges_to(self, target: str, names: Collection[str] | None = None) -> list[Edge]:
-        """The links that reach a file. An implied one counts if its file spells one of `names`, or any offered."""
-        self.search([target])
+        """The links that reach a file. Given `names`, those that could not bring one of them may be left out."""
+        self.search([target], names)
         edges = list(self._incoming.get(target, ()))
         if target in self._sources:
             edges += self._edges_to_namespace(target, names)
@@ -112,7 +121,7 @@ class ImportGraph:
                 self._tree.texts(importer for importer, link in its_edges if link.binding is Binding.IMPLIED)
             return {target: self._lines(target, edges[target], ignoring) for target in targets}
 
-        return dict(self._remember(("dependents", targets, ignoring), answer)) if targets else {}
+        return dict(self._remember((type(self).__name__, targets, ignoring), answer)) if targets else {}
 
     def _lines(self, target: str, edges: Sequence[Edge], ignoring: Collection[Binding]) -> dict[str, int]:
         lines: dict[str, int] = {}
@@ -134,25 +143,6 @@ class ImportGraph:
         spelt = [name for name in offered if name not in outline.names and self._tree.words.has(importer, name)]
         bound = {imported.alias for imported in outline.imports} if spelt else set()
         return [name for name in spelt if name not in bound]
-
-    def loaders_of(self, paths: Sequence[str]) -> dict[str, Arrival[str]]:
-        """Every file that loads one of `paths`, however indirectly: which one, and in how many hops."""
-
-        def answer() -> dict[str, tuple[str, int]]:
-            reached = walk(paths, self._direct_loaders, prepare=self.search)
-            return {path: (arrival.start, arrival.hops) for path, arrival in reached.items()}
-
-        plain = self._remember(("loaders", list(paths)), answer) if paths else {}
-        return {path: Arrival(*arrival) for path, arrival in plain.items()}
-
-    def _direct_loaders(self, path: str) -> list[str]:
-        if path not in self._loaders:
-            loaders = self._loaders[path] = self.importers_of(path)
-            if self._sources.sets_up_tests(path):
-                loaders += self._sources.tests_built_by(path)
-            if path in self._sources:
-                loaders += self._sources.language(path).compiled_with(path)
-        return self._loaders[path]
 
     def files_of(self, link: Link, importer: str) -> Sequence[str]:
         """The files that a link leads to."""

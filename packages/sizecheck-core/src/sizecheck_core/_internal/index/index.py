@@ -18,6 +18,7 @@ from sizecheck_core._internal.code.model import (
 )
 from sizecheck_core._internal.index.exposure import Exposure
 from sizecheck_core._internal.index.imports import ImportGraph, Remember, work_out
+from sizecheck_core._internal.index.loaders import RoughImportGraph
 from sizecheck_core._internal.index.projects import ProjectGraph
 from sizecheck_core._internal.index.resolver import Ancestry, Resolver, Trail
 from sizecheck_core._internal.index.scope import Scopes
@@ -50,7 +51,8 @@ class Index:
         self.sources = sources
         self.tree = sources.tree
         self.imports = ImportGraph(sources, remember)
-        self.projects = ProjectGraph(sources, self.imports)
+        self.far_imports = RoughImportGraph(sources, remember)
+        self.projects = ProjectGraph(sources, self.far_imports)
         self.scopes = Scopes(sources)
         self._resolver = Resolver(sources, self.imports, self.scopes)
         self._exposures: dict[Symbol, Exposure] = {}
@@ -131,6 +133,8 @@ class Index:
         for path in sorted(files):
             for user, reference in self._references_with(path, exposure.spellings.get(path, ())):
                 trail = self.follow(user, reference)
+                if self._is_only_for_types(user, reference):
+                    reference = reference._replace(is_annotation=True)
                 if symbol in trail.named or symbol in trail.via:
                     yield _use(user, symbol, reference, trail, certain=True)
                 elif not exposure.modules.isdisjoint(trail.end) and (is_default or not trail.unknown):
@@ -144,6 +148,14 @@ class Index:
         for importer, name in exposure.star_imports:  # a fixture may be asked for by a string
             if importer in files:
                 yield from self._uses_by_string(symbol, name, importer)
+
+    def _is_only_for_types(self, user: Symbol, reference: Reference) -> bool:
+        """Whether it starts with a name that is imported for a type checker, and not again where it runs."""
+        links = self._resolver.top_level.links_by_alias(user.path).get(reference.names[0], [])
+        if all(link.binding is not Binding.TYPES for link in links):
+            return False
+        holders = (self.scopes[user.path].at_line(link.line) for link in links if link.binding is not Binding.TYPES)
+        return not any(user.names[: len(holder.names)] == holder.names for holder in holders)
 
     def _references_with(self, path: str, names: Collection[str]) -> Collection[tuple[Symbol, Reference]]:
         references: dict[tuple[Symbol, Reference], None] = {}

@@ -30,15 +30,16 @@ class ProjectGraph:
 
     def _dependents_of(self, root: str, build: BuildSystem) -> frozenset[str]:
         if (build, root) not in self._dependents:
+            files_by_root = self._files_by_root(build)
             reached = walk([root], lambda needed: self._direct_dependents(needed, build))
-            self._dependents[build, root] = frozenset(reached)
+            has_large = any(len(files_by_root.get(other, ())) > _MOST_SEARCHED for other in reached)
+            self._dependents[build, root] = frozenset(files_by_root if has_large else reached)
         return self._dependents[build, root]
 
     def _direct_dependents(self, root: str, build: BuildSystem) -> Iterator[str]:
         files_by_root = self._files_by_root(build)
         files = files_by_root.get(root, [])
         if len(files) > _MOST_SEARCHED:
-            yield from files_by_root
             return
         yield from (other for other in files_by_root if root in build.project(other).depends_on)
         self._imports.search(files)

@@ -11,7 +11,6 @@ from sizecheck_core._internal.change import REGULAR_MODES, FileChange
 from sizecheck_core._internal.code.model import Binding
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.git.comparison import Comparison
-from sizecheck_core._internal.index.cache import Cache
 from sizecheck_core._internal.index.index import Index
 from sizecheck_core._internal.index.sources import Sources
 from sizecheck_core._internal.index.store import Progress, Store, version
@@ -24,9 +23,8 @@ class Sides:
 
     def __init__(self, comparison: Comparison, progress: Progress | None) -> None:
         self.comparison = comparison
-        cache = Cache()
-        comparison.cleanup.callback(cache.close)
-        self.store = Store(comparison.read, cache, progress)
+        self.store = Store(comparison.read, progress)
+        comparison.cleanup.callback(self.store.close)
 
     @cached_property
     def listing(self) -> dict[str, str]:
@@ -81,7 +79,7 @@ class Sides:
         outline = index.tree.outline(path)
         if outline.names or any(link.binding is Binding.IMPLIED for link in index.imports.links(path)):
             return file.new_id  # what it depends on, or what depends on it, goes by its words
-        return outline.imports, index.sources.build(path).is_test(path)
+        return outline.imports, self.words.imported_by(path), index.sources.build(path).is_test(path)
 
 
 def _digest(value: object) -> str:

@@ -13,7 +13,7 @@ from sizecheck_core._internal.basics.errors import SizecheckError
 from sizecheck_core._internal.code.model import UNREAD, Facts, Outline
 from sizecheck_core._internal.index.cache import Cache
 from sizecheck_core._internal.index.digesting import MOST_BYTES, Depth, load
-from sizecheck_core._internal.index.workers import Job, digest_all
+from sizecheck_core._internal.index.workers import Job, Workers
 
 Read = Callable[[Iterable[str], int], Iterator[tuple[str, bytes]]]
 Progress = Callable[[int, int], None]
@@ -45,12 +45,17 @@ def version() -> str:
 class Store:
     """Each method takes blob ids by path. Of a path, only its extension matters."""
 
-    def __init__(self, read: Read, cache: Cache, progress: Progress | None) -> None:
-        self.cache = cache
+    def __init__(self, read: Read, progress: Progress | None) -> None:
+        self.cache = Cache()
+        self._workers = Workers()
         self._read = read
         self._progress = progress
         self._loaded: dict[str, Any] = {}
         self._contents: dict[str, bytes] = {}
+
+    def close(self) -> None:
+        self._workers.close()
+        self.cache.close()
 
     def contents(self, files: Mapping[str, str]) -> dict[str, bytes]:
         if lacking := [blob for blob in files.values() if blob not in self._contents]:
@@ -103,7 +108,7 @@ class Store:
     def _made(self, depth: Depth, keys: list[str]) -> Iterator[tuple[str, bytes]]:
         progress = self._progress if len(keys) >= _WORTH_SHOWING[depth] else None
         done = 0
-        for results in digest_all(depth, self._jobs(keys)):
+        for results in self._workers.digest_all(depth, self._jobs(keys)):
             if progress:
                 progress(done, len(keys))
             done += len(results)
@@ -119,7 +124,7 @@ class Store:
             by_blob[blob].append((key, extension))
         for blob, content in self._read(by_blob, MOST_BYTES + 1):
             for key, extension in by_blob[blob]:
-                yield key, extension, content
+                yield Job(key, extension, content)
 
 
 def _keys(depth: Depth, files: Mapping[str, str]) -> dict[str, str]:

@@ -51,6 +51,10 @@ class WordIndex:
     def files_importing(self, word: str) -> set[str]:
         return self._importers.get(encode_path(word), set())
 
+    def imported_by(self, path: str) -> list[str]:
+        """The words under which `files_importing` finds the file."""
+        return sorted(self._words.get(path, b"").partition(b"\n")[0].decode().split(" "))
+
     @cached_property
     def _importers(self) -> dict[bytes, set[str]]:
         importers = defaultdict(set)
@@ -104,6 +108,9 @@ class WordsBefore:
 
     def files_importing(self, word: str) -> set[str]:
         return (self._after.files_importing(word) - self._changed) | self._old.files_importing(word)
+
+    def imported_by(self, path: str) -> list[str]:
+        return (self._old if path in self._changed else self._after).imported_by(path)
 
 
 def _parts(text: str) -> list[bytes]:

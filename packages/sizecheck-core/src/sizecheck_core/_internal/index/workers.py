@@ -1,4 +1,4 @@
-"""Digesting blobs, in other processes when there is enough to be worth starting them.
+"""Digesting blobs, with the help of other processes when there is enough to be worth starting them.
 
 `multiprocessing` will not do here. Forking is unsafe in a threaded host, and spawning imports the caller's main
 module with the current folder on the path, which is the repository whose code must never run.
@@ -8,32 +8,111 @@ import marshal
 import os
 import subprocess
 import sys
-from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
-from typing import TYPE_CHECKING
+from contextlib import suppress
+from itertools import islice
+from queue import SimpleQueue
+from typing import NamedTuple
 
 from sizecheck_core._internal.index import digesting
-from sizecheck_core._internal.index.digesting import PARSED, Depth, digest
+from sizecheck_core._internal.index.digesting import Depth, digest
 
-if TYPE_CHECKING:
-    from concurrent.futures import Future
-
-Job = tuple[str, str, bytes]  # cache key, extension, content
-Results = dict[str, bytes]
-
-BATCH_BYTES = 2**20
-_COST_PER_FILE = 1000  # in bytes
-_MOST_WORKERS = 8
+BATCH_BYTES = 2**15
+_COST_PER_FILE = 500  # in bytes
+_BATCHES_AT_ONCE = 512
+_BATCHES_WORTH_A_WORKER = 3
+_MOST_WORKERS = 7
 
 
-def digest_all(depth: Depth, jobs: Iterable[Job]) -> Iterator[Results]:
-    batches = _batches(jobs)
-    first = list(islice(batches, 2))
-    workers = min(_cores(), _MOST_WORKERS)
-    if depth not in PARSED or len(first) < 2 or workers < 2:
-        return (_here(depth, batch) for batch in chain(first, batches))
-    return _shared(depth, chain(first, batches), workers)
+class Job(NamedTuple):
+    key: str
+    extension: str
+    content: bytes
+
+
+Results = dict[str, bytes]  # by key
+
+
+class Workers:
+    """They live until `close`, since loading a language's queries takes as long as parsing a dozen files."""
+
+    def __init__(self) -> None:
+        self._team: _Team | None = None
+
+    def digest_all(self, depth: Depth, jobs: Iterable[Job]) -> Iterator[Results]:
+        batches = _batches(jobs)
+        if depth == "words":  # git keeps a core busy supplying the blobs
+            yield from (_here(depth, batch) for batch in batches)
+        while some := list(islice(batches, _BATCHES_AT_ONCE)):
+            if self._team is None and len(some) >= _BATCHES_WORTH_A_WORKER and _cores() > 1:
+                self._team = _Team(min(_cores() - 1, _MOST_WORKERS))
+            if self._team and len(some) > 1:
+                yield from self._team.share(depth, some)
+            else:
+                yield from (_here(depth, batch) for batch in some)
+
+    def close(self) -> None:
+        if self._team:
+            self._team.close()
+            self._team = None
+
+
+class _Team:
+    def __init__(self, size: int) -> None:
+        from concurrent.futures import ThreadPoolExecutor
+
+        self._threads = ThreadPoolExecutor(size)
+        self._processes: list[subprocess.Popen[bytes]] = []
+        self._idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
+        self._prepared: set[tuple[Depth, str]] = set()
+        command = [sys.executable, "-P", "-m", digesting.__name__]
+        with suppress(OSError):  # as in an embedded Python, which cannot start itself
+            for _ in range(size):
+                process = subprocess.Popen(
+                    command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+                )
+                self._processes.append(process)
+                self._idle.put(process)
+
+    def share(self, depth: Depth, batches: list[list[Job]]) -> Iterator[Results]:
+        """The workers take batches from the front while this process takes them from the back."""
+        self._prepare(depth, batches[0][0].extension)
+        futures = [self._threads.submit(self._elsewhere, depth, batch) for batch in batches]
+        for batch, future in zip(reversed(batches), reversed(futures), strict=True):
+            results = None if future.cancel() else future.result()
+            yield results or _here(depth, batch)
+
+    def _prepare(self, depth: Depth, extension: str) -> None:
+        """Have them load their queries on an empty file, which nobody waits for."""
+        if (depth, extension) not in self._prepared:
+            self._prepared.add((depth, extension))
+            for _ in self._processes:
+                self._threads.submit(self._elsewhere, depth, [Job("", extension, b"")])
+
+    def _elsewhere(self, depth: Depth, batch: list[Job]) -> Results | None:
+        """None if the worker fails."""
+        if not self._processes:
+            return None
+        process = self._idle.get()
+        assert process.stdin
+        assert process.stdout
+        try:
+            marshal.dump([(depth, job.extension, job.content) for job in batch], process.stdin)
+            process.stdin.flush()
+            return dict(zip((job.key for job in batch), marshal.load(process.stdout), strict=True))
+        except (OSError, ValueError, EOFError, TypeError):
+            process.kill()
+            return None
+        finally:
+            self._idle.put(process)
+
+    def close(self) -> None:
+        for process in self._processes:
+            process.kill()
+        self._threads.shutdown(cancel_futures=True)
+        for process in self._processes:
+            with suppress(OSError), process:  # closes its pipes, and waits for it
+                pass
 
 
 def _cores() -> int:
@@ -42,26 +121,11 @@ def _cores() -> int:
     return os.cpu_count() or 1
 
 
-def _shared(depth: Depth, batches: Iterable[list[Job]], workers: int) -> Iterator[Results]:
-    from concurrent.futures import ThreadPoolExecutor
-
-    running: deque[Future[Results]] = deque()
-    pool = ThreadPoolExecutor(workers)
-    try:
-        for batch in batches:
-            running.append(pool.submit(_elsewhere, depth, batch))
-            if len(running) > 2 * workers:
-                yield running.popleft().result()
-        yield from (future.result() for future in running)
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
 def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:
     batch, size = [], 0
     for job in jobs:
         batch.append(job)
-        size += len(job[2]) + _COST_PER_FILE
+        size += len(job.content) + _COST_PER_FILE
         if size >= BATCH_BYTES:
             yield batch
             batch, size = [], 0
@@ -70,15 +134,4 @@ def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:
 
 
 def _here(depth: Depth, batch: list[Job]) -> Results:
-    return {key: digest(depth, extension, content) for key, extension, content in batch}
-
-
-def _elsewhere(depth: Depth, batch: list[Job]) -> Results:
-    request = marshal.dumps([(depth, extension, content) for _, extension, content in batch])
-    try:
-        done = subprocess.run(
-            [sys.executable, "-P", "-m", digesting.__name__], input=request, capture_output=True, check=True
-        )
-        return dict(zip((job[0] for job in batch), marshal.loads(done.stdout), strict=True))
-    except (OSError, subprocess.CalledProcessError, ValueError, EOFError, TypeError):
-        return _here(depth, batch)  # as in an embedded Python, which cannot start itself
+    return {job.key: digest(depth, job.extension, job.content) for job in batch}

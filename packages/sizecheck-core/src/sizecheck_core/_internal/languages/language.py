@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from sizecheck_core._internal.code.markers import Marker
@@ -54,9 +54,17 @@ class Language(ABC):
     def links(self, path: str) -> list[Link]:
         """Where a file's imports lead, as the toolchain would resolve them."""
 
+    def rough_links(self, path: str) -> list[Link] | None:
+        """Links to at least all that a file imports, by its words alone. None where the outline has to answer."""
+        return None
+
     @abstractmethod
     def possible_importers(self, target: str) -> Iterable[str]:
         """At least every file of this language that links to `target`, which may be any file. Parses nothing."""
+
+    def may_take(self, importer: str, target: str, names: Collection[str]) -> bool:
+        """False if a possible importer's words show that it takes none of these names. It need not be outlined then."""
+        return True
 
     def namespace_of(self, path: str) -> Namespace | None:
         return None

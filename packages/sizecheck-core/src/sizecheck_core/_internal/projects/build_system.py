@@ -51,6 +51,7 @@ class BuildSystem(ABC):
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
+        self._roots: dict[str, str] = {}
         self._projects: dict[str, Project] = {}
 
     @abstractmethod
@@ -70,7 +71,13 @@ class BuildSystem(ABC):
         return any(map(self.build_files.fullmatch, (name, f"{folder_name(path)}/{name}")))
 
     def root_of(self, path: str) -> str:
-        return folder_of(self.tree.nearest(path, *self.manifests) or "")
+        folder = folder_of(path)
+        if folder not in self._roots:
+            self._roots[folder] = self._find_root(folder)
+        return self._roots[folder]
+
+    def _find_root(self, folder: str) -> str:
+        return folder_of(self.tree.nearest(folder, *self.manifests) or "")
 
     def roots(self) -> Iterable[str]:
         return map(folder_of, self.tree.named(*self.manifests))

@@ -26,11 +26,11 @@ class JvmProjects(BuildSystem):
         Marker(HAS_TESTS, b"Test", rb"extends \w*Test"),
     )
 
-    def root_of(self, path: str) -> str:
+    def _find_root(self, folder: str) -> str:
         """A Gradle project needs no build file of its own."""
-        with_manifest = super().root_of(path)
-        before_sources, has_sources, _ = f"/{path}".rpartition("/src/")
-        if not has_sources or not self.tree.nearest(path, *_GRADLE_SETTINGS):
+        with_manifest = super()._find_root(folder)
+        before_sources, has_sources, _ = f"/{folder}".rpartition("/src/")
+        if not has_sources or not self.tree.nearest(folder, *_GRADLE_SETTINGS):
             return with_manifest
         return max(with_manifest, f"{before_sources}/"[1:], key=len)
 

@@ -47,7 +47,7 @@ def impacted_files(code: ChangedCode, direct: Dependents, depth: int) -> list[Im
 
     def look_up(level: Sequence[str]) -> None:
         unknown = sorted(path for path in level if path not in dependents)
-        dependents.update(code.after.imports.dependents_of(unknown, ignoring=NO_NEWS))
+        dependents.update(code.after.far_imports.dependents_of(unknown, ignoring=NO_NEWS))
 
     reached = walk(direct, dependents.__getitem__, prepare=look_up, most_hops=depth)
     reasons = defaultdict(list)

@@ -15,8 +15,7 @@ _FEW_WIDENINGS = 20
 class Search:
     def __init__(self, index: Index, seeds: Sequence[Symbol], removed: Mapping[Symbol, Definition]) -> None:
         self._index = index
-        is_large = len(index.sources.paths) >= weights.LARGE_PROJECT
-        budget = weights.LARGE_PROJECT_BUDGET if is_large else weights.BUDGET
+        budget = weights.budget_for(len(index.sources.paths))
         self.stepper = Stepper(index, removed, budget.common_word)
         self._parsed = {seed.path for seed in seeds}
         self._most_parsed = budget.files + len(self._parsed)
@@ -38,7 +37,6 @@ class Search:
         """Parse what a level needs in one batch, unless that is more than is left."""
         if self._is_spent:
             return
-        self._index.imports.search(symbol.path for symbol in level)
         needed: set[str] = set()
         for symbol in level:
             needed.update(self.stepper.files_needed(symbol))
@@ -57,12 +55,12 @@ class Search:
         widened = sorted({symbol.path for symbol, step in self.steps.items() if step.widens})
         if self.was_cut_short:
             return [tuple(widened)]
-        self._index.imports.search(widened)
-        imported = [path for path in widened if self._index.imports.importers_of(path)]
+        self._index.far_imports.search(widened)
+        imported = [path for path in widened if self._index.far_imports.importers_of(path)]
         if len(imported) <= _FEW_WIDENINGS:
             return [(path,) for path in widened]
         return [tuple(imported), *((path,) for path in sorted(set(widened) - set(imported)))]
 
     def _tests_loading(self, paths: Sequence[str]) -> dict[str, Arrival[str]]:
-        loaders = self._index.imports.loaders_of(paths)
+        loaders = self._index.far_imports.loaders_of(paths)
         return {path: arrival for path, arrival in loaders.items() if path in self._index.sources.tests}

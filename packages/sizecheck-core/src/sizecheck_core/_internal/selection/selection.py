@@ -9,7 +9,7 @@ from sizecheck_core._internal.change import Patch
 from sizecheck_core._internal.code.model import CALLABLES, Definition, Kind, Role, Symbol
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.files import roles
-from sizecheck_core._internal.history import History, history_of, past_commits
+from sizecheck_core._internal.history import History, PastCommits, history_of
 from sizecheck_core._internal.selection.chains import Hit, hits_of
 from sizecheck_core._internal.selection.ranking import Ranking
 from sizecheck_core._internal.selection.reach import Reach
@@ -23,6 +23,7 @@ _LONGEST_CHAIN = 5  # names in a reason
 class Selection:
     def __init__(self, code: ChangedCode, file_roles: Mapping[str, roles.Role], patches: Mapping[str, Patch]) -> None:
         self._code, self._roles, self._patches = code, file_roles, patches
+        self._past = PastCommits(code.sides.comparison, code.sides.store.cache)
         self.seeds = Seeds(code, file_roles)
         starts = sorted(self.seeds.symbols)
         self.reach = Reach(code.after, Search(code.after, starts, self.seeds.removed))
@@ -33,12 +34,10 @@ class Selection:
 
     @cached_property
     def _history(self) -> History:
-        sides, tests = self._code.sides, self._code.after.sources.tests
-        files = [delta.file for delta in self._code.live if delta.path not in tests]
-        if not tests or not (files or self._hits):
-            return History()
-        written = [file.path_before for file in files if self._roles[file.path].bucket == "Code"]
-        return history_of(past_commits(sides.comparison, sides.store.cache), written, tests)
+        tests = self._code.after.sources.tests
+        others = [delta.file for delta in self._code.live if delta.path not in tests]
+        written = [file.path_before for file in others if self._roles[file.path].bucket == "Code"]
+        return history_of(self._past.wait(), written, tests)
 
     @cached_property
     def ranked(self) -> list[str]:

@@ -88,7 +88,7 @@ class Stepper:
         return Step(_sorted(naming_file(self._index, path, by_bare_name=not self._is_imported(path))), widens=True)
 
     def _is_imported(self, path: str) -> bool:
-        return not self._tests.issuperset(self._index.imports.importers_of(path, ignoring=NO_NEWS))
+        return not self._tests.issuperset(self._index.far_imports.importers_of(path, ignoring=NO_NEWS))
 
     def _from_name(self, symbol: Symbol, definition: Definition) -> Step:
         users = {use.user for use in self._index.users_of(symbol, definition) if self._runs(use)}
@@ -163,7 +163,9 @@ class Stepper:
             return Step(self._wholes(member), user_doubt=DOUBTS.unseen_call)
         uses = [use for use in self._index.users_of(member, definition) if use.user != member]
         callers = _sorted(use.user for use in uses if self._may_call(use, owner))
-        wholes = () if callers and not self._may_be_called_unseen(member, definition, owner) else self._wholes(member)
+        is_named_by_code = any(use.manner is Manner.CODE for use in uses)
+        is_unseen = not is_named_by_code or self._may_be_called_unseen(member, definition, owner)
+        wholes = self._wholes(member) if is_unseen else ()
         namesakes = sum(self._index.scopes[path].count_named(member.name) for path in files)
         caller_doubt = DOUBTS.user + DOUBTS.per_log_namesakes * math.log(max(1, namesakes))
         if not self._is_type(owner):

@@ -8,10 +8,19 @@ class Budget(NamedTuple):
     common_word: int  # a member's name that more files hold says too little to be followed
 
 
-# In a large project, a search that spreads seldom stops before it has reached nearly everything.
-BUDGET = Budget(files=400, common_word=60)
-LARGE_PROJECT_BUDGET = Budget(files=40, common_word=12)
-LARGE_PROJECT = 800  # source files
+# The larger a project, the less a search that spreads is likely to stop before it has reached nearly everything.
+LARGEST_BUDGET = Budget(files=400, common_word=60)
+SMALLEST_BUDGET = Budget(files=40, common_word=12)
+_SMALL_PROJECT = 500  # source files; up to here, the budget is the largest
+
+
+def budget_for(sources: int) -> Budget:
+    smallness = min(1, _SMALL_PROJECT / (sources or 1))
+    return Budget(
+        files=max(round(LARGEST_BUDGET.files * smallness**2), SMALLEST_BUDGET.files),
+        common_word=max(round(LARGEST_BUDGET.common_word * smallness), SMALLEST_BUDGET.common_word),
+    )
+
 
 # History alone selects a test that was edited in this many of the changed files' commits, and this share of them.
 LEAST_COMMITS = 2

@@ -1,37 +1,33 @@
 """JavaScript and TypeScript, with the scripts of Vue and Svelte components."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.basics.paths import file_name, folder_name, folder_of, stem
 from sizecheck_core._internal.basics.text import split_words
-from sizecheck_core._internal.code.markers import HAS_PATTERN, Marker
-from sizecheck_core._internal.code.model import Definition, Form, Link
+from sizecheck_core._internal.code.model import DEFAULT, Binding, Definition, Form, Link
+from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.languages import language_of
+from sizecheck_core._internal.languages.javascript import specs
 from sizecheck_core._internal.languages.javascript.resolve import Resolver
 from sizecheck_core._internal.languages.language import Language
+from sizecheck_core._internal.projects.build_system import BuildSystem
 from sizecheck_core._internal.projects.node import NodeProjects
 
 if TYPE_CHECKING:
     from sizecheck_core._internal.code.syntax import Syntax
-
-# A string that stands where a module's name can: after `from` or `import`, as a first argument, or as an attribute.
-_POSSIBLE_SPEC = re.compile(rb"""["'`](?:(?<=[mte] .)|(?<=[mt(=].)|(?<=[ \t\n]{2}.))([^"'`\s]+)["'`]""")
-_ONLY_DOTS = "<dots>"
 
 
 class JavaScript(Language):
     family = "javascript"
     build_system = NodeProjects
     build: NodeProjects
-    markers = (
-        Marker(HAS_PATTERN, b"import.meta.glob"),
-        Marker(HAS_PATTERN, b"`.", rb"`\.[^`\n]*\$\{"),
-        Marker(HAS_PATTERN, b"*", rb"""\(\s*["'`]\.[^"'`\n]*\*"""),
-    )
     unread_neighbours = ("astro",)
+
+    def __init__(self, tree: Tree, build: BuildSystem) -> None:
+        super().__init__(tree, build)
+        self._targets: dict[str, dict[str, list[specs.Spec]]] = {}
 
     @classmethod
     def syntax(cls, extension: str) -> "Syntax":
@@ -45,11 +41,7 @@ class JavaScript(Language):
 
     @classmethod
     def import_words(cls, source: bytes) -> Iterable[bytes]:
-        specs = _POSSIBLE_SPEC.findall(source)
-        words = split_words(b" ".join(specs))
-        if any(not spec.strip(b"./") for spec in specs):
-            words.append(_ONLY_DOTS.encode())
-        return words
+        return specs.import_words(source)
 
     @cached_property
     def _resolver(self) -> Resolver:
@@ -65,10 +57,31 @@ class JavaScript(Language):
                 links.append(Link.nowhere(imported))
         return links
 
+    def rough_links(self, path: str) -> list[Link]:
+        targets = self._possible_targets(path)
+        return [Link(target, (), "", its_specs[0].line, Binding.OPAQUE) for target, its_specs in targets.items()]
+
+    def _possible_targets(self, path: str) -> dict[str, list[specs.Spec]]:
+        if path not in self._targets:
+            by_target = self._targets[path] = {}
+            for spec in specs.among(self.tree.words.imported_by(path)):
+                find = self._resolver.matching if spec.is_pattern else self._resolver.resolve
+                for target in find(spec.text, folder_of(path)):
+                    by_target.setdefault(target, []).append(spec)
+        return self._targets[path]
+
+    def may_take(self, importer: str, target: str, names: Collection[str]) -> bool:
+        if DEFAULT in names or any(self.tree.words.has(importer, name) for name in names):
+            return True
+        return not all(spec.takes_by_name for spec in self._possible_targets(importer).get(target, ()))
+
     def possible_importers(self, target: str) -> Iterable[str]:
         if language_of(target) not in ("", self.family):
             return ()
-        importers = set(self.tree.words.files_with(HAS_PATTERN))
+        return [path for path in self._spelling_its_name(target) if target in self._possible_targets(path)]
+
+    def _spelling_its_name(self, target: str) -> set[str]:
+        importers = set(self.tree.words.files_importing(specs.WILDCARD))
         # A wildcard in a map may stand for any one part of a script's name. Other files go by their whole names.
         is_script = language_of(target) or target.endswith(".json")
         other_names = self._resolver.other_names.get(target, [])
@@ -88,8 +101,8 @@ class JavaScript(Language):
     def _importers_of_folder(self, folder: str) -> set[str]:
         """`../folder` does not name the file, and `..` does not even name the folder."""
         if not folder:
-            return self.tree.words.files_importing(_ONLY_DOTS)
-        from_inside = self.tree.words.files_importing(_ONLY_DOTS).intersection(self.tree.below(folder))
+            return self.tree.words.files_importing(specs.ONLY_DOTS)
+        from_inside = self.tree.words.files_importing(specs.ONLY_DOTS).intersection(self.tree.below(folder))
         return from_inside | self._files_importing(folder_name(folder))
 
     def can_be_imported(self, definition: Definition) -> bool:

@@ -48,7 +48,8 @@ def _imports(parsed: Parsed) -> list[Import]:
         else:
             imports += _call(callee, spec, parsed)
     for node in captures.nodes("asset"):
-        if asset := _string(node, parsed):
+        asset = _string(node, parsed)
+        if asset and not asset.startswith("*"):
             imports += _by_path(f"./{asset}", parsed.line_of(node), Form.FILE)
     for reference in _REFERENCE.finditer(parsed.source):
         imports.append(Import(f"./{reference[1].decode()}", "", "", parsed.line_at(reference.start()), Binding.EFFECT))

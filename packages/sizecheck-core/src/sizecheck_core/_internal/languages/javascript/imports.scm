@@ -1,9 +1,12 @@
 ; Imports, and the exports that may pass them on.
 
 [(import_statement) (export_statement source: (_))] @import @statement
-((call_expression function: (_) @callee arguments: (arguments . (_) @spec)) @call
+((call_expression function: [(import) (identifier) (member_expression)] @callee arguments: (arguments . [(string) (template_string) (array)] @spec)) @call
   (#match? @callee "^(import|require|require\\.resolve|import\\.meta\\.glob\\w*|(vi|jest)\\.\\w*([mM]ock|Actual))$"))
-([(lexical_declaration) (variable_declaration)] @import @required
+([
+  (lexical_declaration (variable_declarator value: (call_expression arguments: (arguments . (string) .))))
+  (variable_declaration (variable_declarator value: (call_expression arguments: (arguments . (string) .))))
+] @import @required
   (#match? @import "^\\w+\\s+([\\w$]+|\\{[\\w$\\s,:]*\\})\\s*=\\s*require\\s*\\(\\s*[\"'][^\"'\\n]*[\"']\\s*\\);?\\Z"))
 ((new_expression constructor: (identifier) @_class arguments: (arguments . (_) @asset . (_) @_base))
   (#eq? @_class "URL")

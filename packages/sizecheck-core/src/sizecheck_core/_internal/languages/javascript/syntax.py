@@ -26,7 +26,10 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _LINE_BREAK = re.compile(rb"\s*\n\s*")
-_MARKUP_MENDS = (Mend(rb"(&)(?=[^<>{}();=]*[<{])(?<!&&)(?!&)", lambda _: b"+"),)
+_MARKUP_MENDS = (
+    Mend(rb"(&)(?=[^<>{}();=]*[<{])(?<!&&)(?!&)", lambda _: b"+"),
+    Mend(rb"""\s(class|for|default|in)=["'{]""", bytes.title),  # an attribute that is named like a keyword
+)
 _IMPORT_MENDS = (Mend(rb"\bimport (defer|source) (?!from\b)", blank),)
 _TYPE_MENDS = (
     # A generic call signature that follows another member with no semicolon between them.
@@ -34,6 +37,7 @@ _TYPE_MENDS = (
         rb"""(?s)[\w>\])}'"](?<!=>)(?:\s*+//[^\n]*+|\s*+/\*.*?\*/)*+[ \t\n]*\n[ \t]*([ \t])(?=<(?:\n|[A-Z]|const ))""",
         lambda _: b";",
     ),
+    Mend(rb"""<(typeof import\(["'][^"'\n]*["']\))>\(""", lambda text: b"_" * len(text)),
     Mend(rb"\bexport (type) \*", blank),
     Mend(rb"[<,]\s*(in out|in|out) [A-Z]", blank),
     Mend(rb"""\bimport\(["'][^"'\n]*["']\)[\w.]+((?:<[^<>\n]*>)?(?:\[\])+|<[^<>\n]*>)""", blank),

@@ -55,12 +55,19 @@ class Configs:
         json_files = (path for path in self._tree.files if path.endswith(".json"))
         return list(self._tree.texts(sorted(path for path in json_files if _CONFIG_NAME.fullmatch(file_name(path)))))
 
+    @cached_property
+    def _by_folder(self) -> dict[str, list[str]]:
+        by_folder: dict[str, list[str]] = {}
+        for path in self.paths:
+            by_folder.setdefault(folder_of(path), []).append(path)
+        return by_folder
+
     def options_for(self, folder: str) -> list[Options]:
         """The nearest config's options, then those of its neighbours, as `tsconfig.app.json` often holds the paths."""
         nearest = self._tree.nearest(folder, "tsconfig.json", "jsconfig.json", "tsconfig.base.json")
         if nearest is None:
             return []
-        beside = [path for path in self.paths if folder_of(path) == folder_of(nearest) and path != nearest]
+        beside = [path for path in self._by_folder.get(folder_of(nearest), ()) if path != nearest]
         return [self.options_of(path) for path in (nearest, *beside)]
 
     def options_of(self, path: str) -> Options:

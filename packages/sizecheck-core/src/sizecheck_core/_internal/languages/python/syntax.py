@@ -88,6 +88,9 @@ class PythonSyntax(Syntax):
     def has_strict_types(self) -> bool:
         return False
 
+    def has_inert_annotations(self) -> bool:
+        return True
+
     def call(self, arguments: "Node", parsed: Parsed) -> Call:
         if arguments.type == "generator_expression":
             return Call(1)

@@ -1,0 +1,71 @@
+"""The modules that a script may import, kept among its words. This needs no parser, and finds a few too many."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from sizecheck_core._internal.basics.text import split_words
+from sizecheck_core._internal.code.markers import PSEUDO
+
+WILDCARD = f"{PSEUDO}wildcard"
+ONLY_DOTS = f"{PSEUDO}dots"
+_SPEC = f"{PSEUDO}spec"  # then the fields of a `Spec`, and each part of its text between spaces, joined by PSEUDO
+
+_POSSIBLE_SPEC = re.compile(
+    rb"(?P<word>from|import|require(?:\.resolve)?|[mM]ock|Actual|module|src=|URL|path=)(?:<[^()\n]*>)?"
+    rb"""(?:[\s(]|/\*.*?\*/|//.*)*+["'`](?P<spec>(?:\$\{[^}\n]*\}|[^"'`\n])++)["'`]"""
+)
+_GLOBS = re.compile(rb"import\.meta\.glob\w*(?:<[^()]*>)?\(([^)]*)")
+_RELATIVE_STRING = re.compile(rb"""["'`](\.[^"'`\n]*)""")
+_SUBSTITUTION = re.compile(rb"\$\{[^}]*\}")
+
+
+class Spec(NamedTuple):
+    line: int
+    takes_by_name: bool  # as `import {a, b} from` does, so that the file spells all that it takes
+    text: str
+
+    @property
+    def is_pattern(self) -> bool:
+        return "*" in self.text or "{" in self.text
+
+
+def import_words(source: bytes) -> Iterator[bytes]:
+    for spec in (*_after_keywords(source), *_globs(source)):
+        yield from split_words(spec.text.encode())
+        yield PSEUDO.join([_SPEC, str(spec.line), str(int(spec.takes_by_name)), *spec.text.split()]).encode()
+        if not spec.text.strip("./"):
+            yield ONLY_DOTS.encode()
+        if spec.is_pattern:
+            yield WILDCARD.encode()
+
+
+def among(words: Iterable[str]) -> list[Spec]:
+    """The specs that `import_words` gave, in order."""
+    specs = []
+    for word in words:
+        if word.startswith(_SPEC):
+            line, takes_by_name, *parts = word.removeprefix(_SPEC + PSEUDO).split(PSEUDO)
+            specs.append(Spec(int(line), takes_by_name == "1", " ".join(parts)))
+    return sorted(specs)
+
+
+def _after_keywords(source: bytes) -> Iterator[Spec]:
+    line, counted_to = 1, 0
+    for match in _POSSIBLE_SPEC.finditer(source):
+        line_start = source.rfind(b"\n", counted_to, match.start("spec")) + 1 or counted_to
+        line += source.count(b"\n", counted_to, line_start)
+        counted_to = line_start
+        if source[line_start : line_start + 80].lstrip().startswith((b"//", b"* ")):  # an example in a comment
+            continue
+        text = _SUBSTITUTION.sub(b"*", match["spec"]).decode()
+        if match["word"] in (b"URL", b"path=") and not text.startswith("*"):
+            text = f"./{text}"
+        if text.startswith(".") or "*" not in text:
+            yield Spec(line, source.endswith(b"} from", 0, match.end("word")), text)
+
+
+def _globs(source: bytes) -> Iterator[Spec]:
+    for call in _GLOBS.finditer(source):
+        line = source.count(b"\n", 0, call.start()) + 1
+        yield from (Spec(line, False, text.decode()) for text in _RELATIVE_STRING.findall(call[1]))
