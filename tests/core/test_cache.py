@@ -1,5 +1,7 @@
 """Neither narrowing by text, nor the cache in any state, nor the workers may change an answer."""
 
+import pickle
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -7,9 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sizecheck_core import SizecheckError, check, scan
+from sizecheck_core import SizecheckError, _internal, check, scan
 from sizecheck_core._internal.index import cache, digesting, workers
 from sizecheck_core._internal.index.imports import ImportGraph
+from sizecheck_core._internal.index.store import version
 from support import lines
 
 PLACES = ["p/a", "p/b", "p/q/a", "p/q/index", "p/q/__init__", "r/c", "t/test_d", "t/e.test"]
@@ -128,6 +131,28 @@ def test_workers_give_the_same_facts_and_never_import_the_repository(repo, datab
     database.unlink()
     (tmp_path / "typing.py").write_text("open('imported', 'w')")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(workers, "BATCH_BYTES", 15_000)
+    monkeypatch.setattr(workers, "BATCH_BYTES", 1000)
     assert repo.ask(check) == wanted
     assert not (tmp_path / "imported").exists()
+
+
+def test_a_failing_worker_costs_only_time(repo, database, monkeypatch):
+    wanted = repo.ask(check)
+    database.unlink()
+    monkeypatch.setattr(workers, "BATCH_BYTES", 1000)
+    monkeypatch.setattr(digesting, "__name__", "no_such_module")
+    assert repo.ask(check) == wanted
+
+
+@pytest.mark.parametrize("name", ["basics/text.py", "files/names.py", "languages/go/facts.scm"])
+def test_the_version_covers_all_that_facts_are_made_with(name, monkeypatch, tmp_path):
+    shutil.copytree(_internal.__path__[0], tmp_path / "copy")
+    monkeypatch.setattr(_internal, "__path__", [str(tmp_path / "copy")])
+    before = version.__wrapped__()
+    (tmp_path / "copy" / name).write_text("")
+    assert version.__wrapped__() != before
+
+
+def test_an_entry_cannot_run_code():
+    with pytest.raises(pickle.UnpicklingError):
+        digesting.load(pickle.dumps(print))

@@ -148,3 +148,10 @@ def test_limits(monkeypatch):
         read(DIFF * 2)
     with pytest.raises(InputError, match="more than 1 files"):
         read("1\t1\ta\n1\t1\tb\n")
+
+
+def test_an_edit_knows_its_line_numbers():
+    diff = "--- a/a.py\n+++ b/a.py\n@@ -7,4 +9,4 @@\n kept\n-old\n \n-older\n+new\n+newer\n"
+    with open_change(input=diff) as change:
+        (edit,) = change._source.patches()["a.py"].edits
+    assert (edit.old_numbers, edit.new_numbers) == ([8, 10], [11, 12])

@@ -80,7 +80,8 @@ def test_the_bundle_from_a_git_url(tmp_path):
     shutil.copytree(PROJECT / "packages", copy.path / "packages")
     copy.commit({name: (PROJECT / name).read_bytes() for name in ("pyproject.toml", "README.md", "LICENSE")})
     scripts = install(tmp_path / "bundle", f"git+{copy.path.as_uri()}")
-    assert json.loads(output(scripts / "sizecheck", "score", cwd=copy.path))["score"] == 0
+    copy.write({"a.ts": "export const a = 1\n"})
+    assert json.loads(output(scripts / "sizecheck", "score", "--since", "HEAD", cwd=copy.path))["exports_changed"] == 1
 
 
 @pytest.mark.tools

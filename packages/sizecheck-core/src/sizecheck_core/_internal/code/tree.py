@@ -99,7 +99,8 @@ class Tree:
         return self.texts([path]).get(path, "")
 
     def load_outlines(self, paths: Iterable[str]) -> None:
-        self._outlines.update(self._blobs.outlines(self._lacking(paths, self._outlines)))
+        if lacking := self._lacking(paths, self._outlines):
+            self._outlines.update(self._blobs.outlines(lacking))
 
     def outline(self, path: str) -> Outline:
         if path not in self._outlines:
@@ -107,7 +108,8 @@ class Tree:
         return self._outlines[path]
 
     def load_facts(self, paths: Iterable[str]) -> None:
-        self._facts.update(self._blobs.facts(self._lacking(paths, self._facts)))
+        if lacking := self._lacking(paths, self._facts):
+            self._facts.update(self._blobs.facts(lacking))
 
     def facts(self, path: str) -> Facts:
         if path not in self._facts:

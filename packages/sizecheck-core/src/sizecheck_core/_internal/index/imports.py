@@ -66,7 +66,8 @@ class ImportGraph:
             if names is not None:
                 unlinked = [path for path in unlinked if self._sources.language(path).may_take(path, target, names)]
             importers.update(unlinked)
-        self.link(importers)
+        if importers:
+            self.link(importers)
 
     def _unlinked_importers(self, target: str) -> list[str]:
         if target not in self._possible and target in self._tree.files:

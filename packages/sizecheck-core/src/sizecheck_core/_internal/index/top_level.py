@@ -45,6 +45,7 @@ class TopLevel:
         self._sources, self._imports, self._scopes = sources, imports, scopes
         self._member_of = member_of
         self._by_alias: dict[str, dict[str, list[Link]]] = {}
+        self._offered: dict[tuple[str, str], Meaning] = {}
         self._inside: dict[tuple[str, str], Meaning] = {}
 
     def links_by_alias(self, path: str) -> dict[str, list[Link]]:
@@ -66,8 +67,11 @@ class TopLevel:
 
     def offered(self, path: str, name: str) -> Meaning:
         """To a file that imports it."""
-        if path not in self._sources:
-            return NOTHING
+        if (path, name) not in self._offered:
+            self._offered[path, name] = self._find_offered(path, name) if path in self._sources else NOTHING
+        return self._offered[path, name]
+
+    def _find_offered(self, path: str, name: str) -> Meaning:
         meaning = self._exported(path, name)
         if meaning.places:
             return meaning

@@ -24,7 +24,7 @@ class JavaSyntax(Syntax):
         """Cloneable Deprecated FunctionalInterface Nonnull NotNull Nullable Override SafeVarargs Serializable
         SuppressWarnings""".split()
     )
-    type_prefix = re.compile(rb"")
+    type_prefix = re.compile(rb"(?:new\s+)?")
     result_field = "type"
     verbatim = frozenset(["string_literal"])
 
