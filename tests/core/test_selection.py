@@ -36,6 +36,18 @@ CASES = {
         "test_other_class.py": case("from b import B, call", "call(B())"),
         "test_other_method.py": case("from a import A", "A().rest()"),
     },
+    "an import inside a function": {
+        "a.py": "def f():\n    return 1\n",
+        "b.py": "def g(make=None):\n    if not make:\n        from a import f as make\n    make()\ndef h(): pass\n",
+        "test_yes.py": case("from b import g", "g()"),
+        "test_other.py": case("from b import h", "h()"),
+    },
+    "a name imported only for types": {
+        "a.py": "def f():\n    return 1\n",
+        "b.py": "import a\nif TYPE_CHECKING:\n    from a import f\nclass B:\n    maker: f\ndef g(): a.f()\n",
+        "test_yes.py": case("from b import g", "g()"),
+        "test_other.py": case("from b import B", "B()"),
+    },
     "a constructor": {
         "a.py": "class A:\n    def __init__(self):\n        self.size = 1\ndef other(): pass\n",
         "b.py": "class B(Outside):\n    def __init__(self): super().__init__()\n",

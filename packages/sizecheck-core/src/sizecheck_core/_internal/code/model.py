@@ -56,7 +56,7 @@ class Role(Choice):
     ON_SUBCLASSING = auto()  # runs when its class is extended
     ABSTRACT = auto()
     APART = auto()  # a member that is written outside its type
-    STAND_IN = auto()  # a field that only names a class, and makes nothing
+    STAND_IN = auto()  # a field that only names something else, and makes nothing
     TEST = auto()
     AMBIENT = auto()  # affects everything that loads its file, as an automatic fixture does
     ENTRY_POINT = auto()  # runs only when the file is run as a program

@@ -5,12 +5,14 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from sizecheck_core._internal.code.model import (
+    CALLABLES,
     DEFAULT,
     MEMBERS,
     Binding,
     Call,
     Definition,
     Kind,
+    Link,
     Names,
     Reference,
     Role,
@@ -141,13 +143,20 @@ class Index:
                     yield _use(user, symbol, reference, trail, certain=False)
         for importer, link in exposure.named_imports:
             if importer in files and link.binding is not Binding.IMPLIED:
-                yield Use(Symbol(importer, (link.alias,)), symbol, link.line, True, Manner.IMPORT)
+                reference = Reference(tuple(link.alias.split(".")), link.line)
+                yield Use(self._importing(importer, link), symbol, link.line, True, Manner.IMPORT, reference)
         for importer, link in exposure.opaque_imports:
             if importer in files:
                 yield Use(self.scopes[importer].at_line(link.line), symbol, link.line, certain=False)
         for importer, name in exposure.star_imports:  # a fixture may be asked for by a string
             if importer in files:
                 yield from self._uses_by_string(symbol, name, importer)
+
+    def _importing(self, path: str, link: Link) -> Symbol:
+        """The function that holds an import, or else the name that it binds."""
+        holder = self.scopes[path].at_line(link.line)
+        definition = self.definition(holder)
+        return holder if definition and definition.kind in CALLABLES else Symbol(path, (link.alias,))
 
     def _is_only_for_types(self, user: Symbol, reference: Reference) -> bool:
         """Whether it starts with a name that is imported for a type checker, and not again where it runs."""

@@ -91,8 +91,8 @@ class Resolver:
             if (alias := ".".join(names[:count])) in links_by_alias:
                 return self.top_level.inside(user.path, alias), count
         outermost = self._scopes.definition(user.outermost) if user.names else None
-        links = links_by_alias.get(names[0], []) if outermost else []
-        if own_links := [link for link in links if outermost and outermost.holds_line(link.line)]:
+        links = links_by_alias.get(names[0], [])
+        if outermost and (own_links := [link for link in links if outermost.holds_line(link.line)]):
             meaning = self.top_level.along(own_links, user.path)
             return Meaning.of_all([meaning, Meaning(via=self.top_level.inside(user.path, names[0]).via[:1])]), 1
         return self.top_level.inside(user.path, names[0]), 1

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from sizecheck_core._internal.code.calls import may_take, still_fits
 from sizecheck_core._internal.code.comparing import Difference
-from sizecheck_core._internal.code.model import MEMBERS, Definition, Kind, Reference, Role, Symbol
+from sizecheck_core._internal.code.model import MEMBERS, Definition, Kind, Role, Symbol
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.deltas.exports import Export
 from sizecheck_core._internal.deltas.files import Delta
@@ -26,7 +26,7 @@ class LeftBehind:
             return []
         uses = self._uses(self._code.before, symbol)
         is_hidden = new is not None and new.visibility is not old.visibility
-        return [use for use in uses if is_hidden or not self._still_resolves(use)]
+        return [use for use in uses if is_hidden or not use.certain or not self._still_resolves(use)]
 
     def by_move(self, symbol: Symbol) -> list[Use]:
         """A renamed file's exports are unchanged, but they are gone for anyone who still imports the old path."""
@@ -78,10 +78,9 @@ class LeftBehind:
 
     def _still_resolves(self, use: Use) -> bool:
         """Whether the name has only moved, and its user finds it in its new place."""
-        reference = use.reference or Reference(tuple(use.user.name.split(".")), use.line)
-        user = use.user if use.reference else use.user.parent
-        before, after = (index.follow(user, reference) for index in (self._code.before, self._code.after))
-        return use.certain and bool(after.end) and len(after.unknown) <= len(before.unknown)
+        assert use.reference  # as every certain use has
+        before, after = (index.follow(use.user, use.reference) for index in (self._code.before, self._code.after))
+        return bool(after.end) and len(after.unknown) <= len(before.unknown)
 
     def _inherits_constructor(self, use: Use) -> bool:
         after = self._code.after

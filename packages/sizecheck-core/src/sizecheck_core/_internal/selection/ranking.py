@@ -9,7 +9,7 @@ from itertools import chain
 
 from sizecheck_core._internal.basics.paths import folder_of, stem
 from sizecheck_core._internal.change import Patch
-from sizecheck_core._internal.code.model import Kind
+from sizecheck_core._internal.code.model import Kind, Role
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.files import names
 from sizecheck_core._internal.history import History
@@ -77,10 +77,11 @@ def _source_folder(test: str) -> str:
 
 
 def _changed_names(code: ChangedCode) -> list[str]:
-    changed = []
+    changed: list[str] = []
     for difference in chain.from_iterable(delta.differences for delta in code.live):
         if difference.definition.kind not in (Kind.IMPORT, Kind.TEST):
-            changed += [name for name in difference.names if name.isidentifier() and not name.startswith("__")]
+            is_called_by_name = Role.IMPLICIT not in difference.definition.roles
+            changed += difference.names if is_called_by_name else difference.names[:-1]
     return changed
 
 

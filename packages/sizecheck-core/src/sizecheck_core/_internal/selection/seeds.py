@@ -89,9 +89,10 @@ class Seeds:
         if self._code.before.scopes[gone.path].holder_of_local(gone.names):
             return
         for use in self._code.before.users_of(gone):
-            if use.manner is Manner.ANNOTATION or self._index.definition(use.user) is None:
+            user = self._index.definition(use.user)
+            if user is None or use.manner is Manner.ANNOTATION:
                 continue
-            if use.manner is not Manner.IMPORT:
+            if user.kind is not Kind.IMPORT:
                 yield use.user
             elif not self._index.meaning_of(use.user.names, use.user.parent):
                 yield use.user.parent

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from sizecheck_core._internal.code.model import MEMBERS, TYPES, Definition, Kind, Role, Symbol, Visibility
+from sizecheck_core._internal.code.model import CALLABLES, MEMBERS, TYPES, Definition, Kind, Role, Symbol, Visibility
 from sizecheck_core._internal.index.exposure import module_name
 from sizecheck_core._internal.index.imports import NO_NEWS
 from sizecheck_core._internal.index.index import Index, Manner, Use
@@ -111,9 +111,11 @@ class Stepper:
 
     def _runs(self, use: Use) -> bool:
         """A function under `@app.route` does not run the other routes of `app`."""
-        if use.manner in (Manner.ANNOTATION, Manner.IMPORT):
-            return False
         user = self._index.definition(use.user)
+        if use.manner is Manner.IMPORT:  # a function imports only what it needs
+            return user is not None and user.kind in CALLABLES
+        if use.manner is Manner.ANNOTATION:
+            return False
         if not user or not use.reference or user.kind is not Kind.FUNCTION or use.user.path in self._tests:
             return True
         return use.reference.names not in user.decorators or use.reference.names[-1] == use.used.name

@@ -17,7 +17,7 @@ from sizecheck_core._internal.code.model import (
     Visibility,
 )
 from sizecheck_core._internal.code.tree import Tree
-from sizecheck_core._internal.languages.java.outline import outline_of
+from sizecheck_core._internal.languages.java.outline import outline_of, package_of
 from sizecheck_core._internal.languages.language import Language
 from sizecheck_core._internal.projects.build_system import BuildSystem
 from sizecheck_core._internal.projects.jvm import JvmProjects
@@ -25,7 +25,6 @@ from sizecheck_core._internal.projects.jvm import JvmProjects
 if TYPE_CHECKING:
     from sizecheck_core._internal.code.syntax import Syntax
 
-_PACKAGE = re.compile(rb"package[ \t]+([\w$.]+)\s*;")
 _QUALIFIED = re.compile(r"(?P<package>(?:[a-z_]\w*\.)+)(?P<names>[\w$.]+)")
 _NO_PACKAGE = "."
 
@@ -52,8 +51,7 @@ class Java(Language):
     @classmethod
     def import_words(cls, source: bytes) -> Iterable[bytes]:
         """A file imports its own package."""
-        package = _PACKAGE.search(source)
-        return [b"jvm:" + (package[1] if package else _NO_PACKAGE.encode())]
+        return [f"jvm:{package_of(source) or _NO_PACKAGE}".encode()]
 
     def links(self, path: str) -> list[Link]:
         links = [Link(self.namespace_of(path), (), EVERYTHING, 1, Binding.IMPLIED)]

@@ -14,6 +14,12 @@ _PACKAGE_BACKWARDS = re.compile(r"[a-z\d_.]+(?![\w$)\]])")
 _LONGEST_PACKAGE = 200
 
 
+def package_of(source: bytes) -> str:
+    """It is the first thing after any comments."""
+    first = next((match for match in _HEADER.finditer(source.decode()) if match.lastgroup), None)
+    return first["name"] if first and first["word"] == "package" else ""
+
+
 def outline_of(source: bytes) -> Outline:
     text = source.decode()
     package, imports = "", []

@@ -28,11 +28,11 @@
   (#eq? @name "__name__")
   (#match? @_main "__main__"))
 
-; `request_class = Request` makes nothing; whoever reads the field does.
-(class_definition
-  body: (block (expression_statement (assignment left: (identifier) @role.stand_in right: (identifier) @_class)))
-  (#match? @role.stand_in "^[a-z_]")
-  (#match? @_class "^_?[A-Z]\\w*[a-z]"))
+; `request_class = Request` makes nothing; whoever reads the field does. A decorated class may read its own fields.
+(module
+  (class_definition
+    body: (block (expression_statement (assignment left: (identifier) @role.stand_in right: (identifier)))))
+  (#match? @role.stand_in "^[a-z_]"))
 
 (module
   (expression_statement (assignment left: (identifier) @role.registry right: [(list) (dictionary) (call)] @_empty))
