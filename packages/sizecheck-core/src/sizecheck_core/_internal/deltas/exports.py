@@ -30,34 +30,32 @@ def exports_of(delta: Delta) -> list[Export]:
     for difference in delta.differences:
         if difference.names:
             by_outermost[difference.names[0]].append(difference)
-    before = _exported(delta.old, delta.file.path_before)
-    after = _exported(delta.new, delta.path)
+    before = _Exported(delta.old, delta.file.path_before)
+    after = _Exported(delta.new, delta.path)
     exports: list[Export] = []
     for name, differences in by_outermost.items():
         exports += _Outermost(name, differences, before, after).exports()
     return exports
 
 
-def _exported(facts: Facts, path: str) -> dict[str, str]:
-    """The name here of each export."""
-    if not facts.definitions:
-        return {}
-    language = languages.load(languages.language_of(path))
-    local_names = {}
-    for definition in facts.definitions.values():
-        local_names.update(dict.fromkeys(language.exported_names(definition, facts, path), definition.name))
-    return local_names
+class _Exported:
+    """The names that one side of a file exports."""
+
+    def __init__(self, facts: Facts, path: str) -> None:
+        self.by_local_name: defaultdict[str, set[str]] = defaultdict(set)
+        self.names: set[str] = set()
+        for definition in facts.definitions.values():
+            names = languages.load(languages.language_of(path)).exported_names(definition, facts, path)
+            self.by_local_name[definition.name].update(names)
+            self.names.update(names)
 
 
 class _Outermost:
     """The differences in one top-level definition, and in all that is inside it."""
 
-    def __init__(
-        self, name: str, differences: Sequence[Difference], before: dict[str, str], after: dict[str, str]
-    ) -> None:
-        self._name, self._before, self._after = name, before, after
-        self._was = {public for public, local in before.items() if local == name}
-        self._now = {public for public, local in after.items() if local == name}
+    def __init__(self, name: str, differences: Sequence[Difference], before: _Exported, after: _Exported) -> None:
+        self._name, self._before, self._after = name, before.names, after.names
+        self._was, self._now = before.by_local_name[name], after.by_local_name[name]
         self._own = next((one for one in differences if one.definition.is_top_level), None)
         self._inner = [one for one in differences if one is not self._own and self._shows(one)]
 
@@ -72,12 +70,12 @@ class _Outermost:
         if any_difference is None:
             return
         local = (self._name,)
-        for name in sorted(self._was - self._after.keys()):
+        for name in sorted(self._was - self._after):
             yield Export((name,), "removed", any_difference, local)
-        for name in sorted(self._now - self._before.keys()):
+        for name in sorted(self._now - self._before):
             yield Export((name,), "added", any_difference, local)
         resigned = self._resigned()
-        for name in sorted(self._now & self._before.keys()):
+        for name in sorted(self._now & self._before):
             if self._inner or name not in self._was or not self._is_only_exported_anew():
                 yield Export((name,), "signature" if resigned else "body", resigned or any_difference, local)
         if not (self._was or self._now or self._own):  # members of a type that is declared in another file

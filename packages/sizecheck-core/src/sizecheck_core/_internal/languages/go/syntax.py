@@ -1,5 +1,6 @@
 """What Go's query cannot say."""
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -57,16 +58,25 @@ class GoSyntax(Syntax):
         return Call(len(nodes), spread=any(node.type == "variadic_argument" for node in nodes))
 
     def unwritten(self, definition: "Node", parsed: Parsed) -> bytes:
-        """A constant with no value repeats the last one, and `iota` is its position."""
-        if definition.type != "const_spec":
+        if definition.type != "const_spec" or definition.parent is None:
             return b""
-        group = named_children(definition.parent, "const_spec")
-        position = group.index(definition)
-        last_with_value = next((spec for spec in group[position::-1] if field(spec, "value")), definition)
-        meaning = parsed.compact(field(last_with_value, "type")) + parsed.compact(field(last_with_value, "value"))
-        if "iota" in meaning:
-            return f"{position} {meaning}".encode()
-        return b"" if last_with_value == definition else meaning.encode()
+        return _implied_values(definition.parent, parsed).get(definition.id, b"")
+
+
+@functools.lru_cache(maxsize=1)  # each constant of a group asks in turn
+def _implied_values(group: "Node", parsed: Parsed) -> dict[int, bytes]:
+    """A constant with no value repeats the last one, and `iota` is its position."""
+    implied = {}
+    last_written = ""
+    for position, constant in enumerate(named_children(group, "const_spec")):
+        value = field(constant, "value")
+        if value:
+            last_written = parsed.compact(field(constant, "type")) + parsed.compact(value)
+        if "iota" in last_written:
+            implied[constant.id] = f"{position} {last_written}".encode()
+        elif value is None:
+            implied[constant.id] = last_written.encode()
+    return implied
 
 
 SYNTAX = GoSyntax()

@@ -101,12 +101,16 @@ def _rewritten(test: Delta, patch: Patch | None) -> list[Definition]:
     old = [one.old for one in test.differences if one.old and one.old.kind is not Kind.IMPORT]
     if patch is None:
         return old if test.file.deleted else []
-    lost_lines = []
+    lost_lines = set()
     for edit in patch.edits:
         for number, line in zip(edit.old_numbers, edit.removed, strict=True):
             if len(line.strip()) >= _SHORTEST_TELLING_LINE:
-                lost_lines.append(number)
-    return [definition for definition in old if any(map(definition.holds_line, lost_lines))]
+                lost_lines.add(number)
+    return [definition for definition in old if _holds_any(definition, lost_lines)]
+
+
+def _holds_any(definition: Definition, lines: set[int]) -> bool:
+    return not all(lines.isdisjoint(range(span.line, span.end_line + 1)) for span in definition.spans)
 
 
 def _symbols(path: str, differences: Iterable[Difference]) -> list[Symbol]:
