@@ -198,3 +198,23 @@ def test_a_nested_namesake_does_not_hide_a_removed_method(new_repo):
 def test_a_file_that_is_named_like_a_test_still_has_users(new_repo):
     files = {"api/spec.py": "def load(): pass\n", "u.py": "from api.spec import load\nload()\n"}
     assert left_behind(new_repo(files, {"api/spec.py": "KEPT = 1\n"})) == {"load": ["u.py:2"]}
+
+
+@pytest.mark.parametrize(("use", "is_left"), [("it.m(1)", True), ("it.m(1, 2)", False), ("it.m", False)])
+def test_a_namesake_counts_only_if_it_could_have_been_a_call(new_repo, use, is_left):
+    old = CLASS.replace("m(self)", "m(self, a)")
+    files = {"a.py": old, "u.py": f"from a import A\nA()\ndef g(it): {use}\n"}
+    assert bool(left_behind(new_repo(files, {"a.py": old.replace("m(self, a)", "m(self)")}))) == is_left
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "user"),
+    [
+        ("a.go", "package m\ntype A struct {\nSize int\n}\n", "package m\nfunc g(a A) int { return a.Size }\n"),
+        ("A.java", "public enum A {\nSize, Other\n}", "class U {\nA a = A.Size; }"),
+    ],
+)
+def test_a_removed_field_or_variant_leaves_its_users_behind(new_repo, path, old, user):
+    user_path = f"U.{path.partition('.')[2]}"
+    repo = new_repo({path: old, user_path: user}, {path: old.replace("Size", "Count")})
+    assert left_behind(repo) == {"A.Size": [f"{user_path}:2"]}

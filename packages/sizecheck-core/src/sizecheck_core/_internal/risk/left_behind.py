@@ -24,7 +24,7 @@ class LeftBehind:
             return []
         if old.kind in MEMBERS and self._may_be_inherited(Symbol(delta.path, symbol.names), old):
             return []
-        uses = self._uses(self._code.before, symbol)
+        uses = [use for use in self._uses(self._code.before, symbol) if use.certain or _could_call(use, old)]
         is_hidden = new is not None and new.visibility is not old.visibility
         return [use for use in uses if is_hidden or not use.certain or not self._still_resolves(use)]
 
@@ -34,14 +34,17 @@ class LeftBehind:
 
     def by_signature(self, delta: Delta, export: Export) -> list[Use]:
         """Naming a type is not calling its constructor, and a call may be to an overload that is still there."""
-        difference = export.difference
+        difference, old = export.difference, export.difference.old
+        assert old
         symbol = Symbol(delta.path, export.local_names)
         uses = [use for use in self._uses(self._code.after, symbol) if use.manner is Manner.CODE]
-        if symbol.names != difference.names or difference.definition.kind is Kind.TYPE:
-            uses = [use for use in uses if use.call or self._inherits_constructor(use)]
-        if difference.old and len(difference.old.signatures) > 1:
+        uses = [use for use in uses if use.certain or _could_call(use, old)]
+        is_overloaded = len(old.signatures) > 1
+        if symbol.names != difference.names or old.kind is Kind.TYPE:
+            uses = [use for use in uses if use.call or (not is_overloaded and self._inherits_constructor(use))]
+        if is_overloaded:
             lost = difference.lost_signatures
-            uses = [use for use in uses if any(use.call is None or may_take(old, use.call) for old in lost)]
+            uses = [use for use in uses if any(use.call is None or may_take(one, use.call) for one in lost)]
         return uses
 
     def _uses(self, index: Index, symbol: Symbol) -> list[Use]:
@@ -88,10 +91,15 @@ class LeftBehind:
         return is_heir and not after.members(use.user, role=Role.CONSTRUCTOR)
 
 
+def _could_call(use: Use, method: Definition) -> bool:
+    """What is not called is more likely a field, unless the method is one that may be read like a field."""
+    if use.call:
+        return any(may_take(signature, use.call) for signature in method.signatures)
+    return any(not signature.parameters and not signature.is_strict for signature in method.signatures)
+
+
 def _likely(possible: list[Use], index: Index, owner: Symbol, method: Definition) -> list[Use]:
     """Those in files that also name the method's type, and have no member of its name themselves."""
-    if Role.APART in method.roles:  # in such languages, what is not called may be a field
-        possible = [use for use in possible if use.call]
     files = {use.user.path for use in possible if not index.scopes[use.user.path].count_named(method.name)}
     naming_the_type = {use.user.path for use in index.users_of(owner, among=files)} if files else set()
     return [use for use in possible if use.user.path in naming_the_type]
