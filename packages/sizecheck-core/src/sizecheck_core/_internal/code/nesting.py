@@ -9,7 +9,7 @@ from attrs import Factory, define
 
 from sizecheck_core._internal.code.model import MEMBERS, MODULE, Kind, Names, Reference, Role
 from sizecheck_core._internal.code.parsing import Match, Parsed, captured
-from sizecheck_core._internal.code.syntax import named_children
+from sizecheck_core._internal.code.syntax import named_children, prefixes_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -144,14 +144,7 @@ class Nesting:
         return node
 
     def _start_of_prefixes(self, node: "Node") -> int:
-        prefixes = self._parsed.syntax.prefixes
-        start = node.start_byte
-        before = node.prev_named_sibling if prefixes else None
-        while before and (before.type in prefixes or before.is_extra):
-            if not before.is_extra:
-                start = before.start_byte
-            before = before.prev_named_sibling
-        return start
+        return min(one.start_byte for one in (node, *prefixes_of(node, self._parsed.syntax.prefixes)))
 
     def _place(self, candidates: list[Draft]) -> None:
         top_level: dict[str, Draft] = {}

@@ -1,7 +1,7 @@
 """What a language tells the reader about its grammar."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from importlib import import_module, resources
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
@@ -117,7 +117,7 @@ class Syntax:
         return Call(len(named_children(arguments)))
 
     def finish(self, definitions: dict[Names, Definition], outline: Outline, parsed: "Parsed") -> None:
-        """Amend the definitions with what only the whole file shows. By default, what is public is exported."""
+        """Amend the definitions with what only the whole file shows."""
 
     def token(self, node: "Node", text: bytes) -> bytes:
         """A verbatim node's text, with the differences that mean nothing taken out."""
@@ -138,6 +138,17 @@ def named_children(node: "Node | None", *types: str) -> "list[Node]":
     if types:
         return [child for child in node.named_children if child.type in types]
     return [child for child in node.named_children if not child.is_extra]
+
+
+def prefixes_of(node: "Node", types: Collection[str]) -> "list[Node]":
+    """The run of siblings of these types just before it, nearest first. Comments may stand among them."""
+    prefixes = []
+    before = node.prev_named_sibling if types else None
+    while before and (before.type in types or before.is_extra):
+        if not before.is_extra:
+            prefixes.append(before)
+        before = before.prev_named_sibling
+    return prefixes
 
 
 def field(node: "Node | None", name: str) -> "Node | None":

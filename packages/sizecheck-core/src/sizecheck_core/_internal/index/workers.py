@@ -43,6 +43,7 @@ class Workers:
         batches = _batches(jobs)
         if depth == "words":  # git keeps a core busy supplying the blobs
             yield from (_here(depth, batch) for batch in batches)
+            return
         while some := list(islice(batches, _BATCHES_AT_ONCE)):
             if self._team is None and len(some) >= _BATCHES_WORTH_A_WORKER and _cores() > 1:
                 self._team = _Team(min(_cores() - 1, _MOST_WORKERS))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from sizecheck_core._internal.code.calls import may_take, still_fits
 from sizecheck_core._internal.code.comparing import Difference
-from sizecheck_core._internal.code.model import MEMBERS, Definition, Kind, Role, Symbol
+from sizecheck_core._internal.code.model import MEMBERS, Definition, Kind, Role, Signature, Symbol
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.deltas.exports import Export
 from sizecheck_core._internal.deltas.files import Delta
@@ -109,13 +109,13 @@ def misfits(uses: Iterable[Use], difference: Difference) -> list[Use]:
     """Those that cannot be shown to fit the new signature."""
     if not difference.breaks_callers or difference.new is None:
         return []
-    return [use for use in uses if not _fits(use, difference, difference.new)]
+    lost = difference.lost_signatures
+    return [use for use in uses if not _fits(use, lost, difference.new)]
 
 
-def _fits(use: Use, difference: Difference, new: Definition) -> bool:
+def _fits(use: Use, lost: list[Signature], new: Definition) -> bool:
     if use.call is None:
         return False
-    lost = difference.lost_signatures
     for old in [signature for signature in lost if may_take(signature, use.call)] or lost:
         if not any(still_fits(use.call, old, signature) for signature in new.signatures):
             return False

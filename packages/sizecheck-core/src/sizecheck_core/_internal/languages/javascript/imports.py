@@ -8,11 +8,11 @@ from sizecheck_core._internal.code.model import DEFAULT, EVERYTHING, Binding, Fo
 from sizecheck_core._internal.code.nesting import covered_by
 from sizecheck_core._internal.code.parsing import Parsed
 from sizecheck_core._internal.code.syntax import field, has_token, named_children
+from sizecheck_core._internal.languages.javascript.specs import with_wildcards
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_SUBSTITUTION = re.compile(r"\$\{[^}]*\}")
 _REFERENCE = re.compile(rb"""///\s*<reference\s+path=["']([^"'\n]+)""")
 _AUGMENTATION = re.compile(rb"""declare\s+module\s+["']([^"'\n]+)""")
 
@@ -62,7 +62,7 @@ def _string(node: "Node | None", parsed: Parsed) -> str:
     """With a `*` for each substitution, and empty for what is no string."""
     if node is None or node.type not in ("string", "template_string"):
         return ""
-    return _SUBSTITUTION.sub("*", parsed.text(node)[1:-1])
+    return with_wildcards(parsed.text(node)[1:-1])
 
 
 def _statement(statement: "Node", parsed: Parsed) -> Iterator[Import]:

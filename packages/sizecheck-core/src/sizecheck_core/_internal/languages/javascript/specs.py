@@ -17,7 +17,7 @@ _POSSIBLE_SPEC = re.compile(
 )
 _GLOBS = re.compile(rb"import\.meta\.glob\w*(?:<[^()]*>)?\(([^)]*)")
 _RELATIVE_STRING = re.compile(rb"""["'`](\.[^"'`\n]*)""")
-_SUBSTITUTION = re.compile(rb"\$\{[^}]*\}")
+_SUBSTITUTION = re.compile(r"\$\{[^}]*\}")
 
 
 class Spec(NamedTuple):
@@ -28,6 +28,10 @@ class Spec(NamedTuple):
     @property
     def is_pattern(self) -> bool:
         return "*" in self.text or "{" in self.text
+
+
+def with_wildcards(template: str) -> str:
+    return _SUBSTITUTION.sub("*", template)
 
 
 def import_words(source: bytes) -> Iterator[bytes]:
@@ -58,7 +62,7 @@ def _after_keywords(source: bytes) -> Iterator[Spec]:
         counted_to = line_start
         if source[line_start : line_start + 80].lstrip().startswith((b"//", b"* ")):  # an example in a comment
             continue
-        text = _SUBSTITUTION.sub(b"*", match["spec"]).decode()
+        text = with_wildcards(match["spec"].decode())
         if match["word"] in (b"URL", b"path=") and not text.startswith("*"):
             text = f"./{text}"
         if text.startswith(".") or "*" not in text:

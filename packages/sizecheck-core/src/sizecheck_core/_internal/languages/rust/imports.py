@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from sizecheck_core._internal.code.model import EVERYTHING, Binding, Form, Import, Outline
 from sizecheck_core._internal.code.nesting import Regions, covered_by
 from sizecheck_core._internal.code.parsing import Parsed, captured
-from sizecheck_core._internal.code.syntax import field, named_children
+from sizecheck_core._internal.code.syntax import field, named_children, prefixes_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -127,10 +127,4 @@ class _Reader:
 
 def attributes_of(item: "Node", parsed: Parsed) -> str:
     """The grammar makes them its siblings."""
-    attributes = []
-    before = item.prev_named_sibling
-    while before and (before.type == "attribute_item" or before.is_extra):
-        if not before.is_extra:
-            attributes.append(parsed.text(before))
-        before = before.prev_named_sibling
-    return " ".join(attributes)
+    return " ".join(map(parsed.text, prefixes_of(item, ["attribute_item"])))
