@@ -14,6 +14,9 @@ inputs:
   label:
     description: Keep a `size/small`, `size/medium`, `size/large` or `size/huge` label. Needs the same access.
     default: "false"
+  artifact:
+    description: A name under which to upload a web page of the lines to read. Default is to upload none.
+    default: ""
   path:
     description: Where the repository is checked out.
     default: .
@@ -40,6 +43,9 @@ outputs:
   report:
     description: The path of the whole report, as JSON.
     value: ${{ steps.report.outputs.report }}
+  page-url:
+    description: Where the uploaded page is, if `artifact` was given.
+    value: ${{ steps.upload.outputs.artifact-url }}
 
 runs:
   using: composite
@@ -81,9 +87,25 @@ runs:
         INPUT_BASE: ${{ inputs.base }}
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_LABEL: ${{ inputs.label }}
+        INPUT_ARTIFACT: ${{ inputs.artifact }}
         INPUT_PATH: ${{ inputs.path }}
         GH_TOKEN: ${{ inputs.token }}
       run: '"$PYTHON" -I "$GITHUB_ACTION_PATH/report.py"'
+
+    - id: upload
+      if: ${{ !cancelled() && steps.report.outputs.page != '' }}
+      uses: actions/upload-artifact@v6
+      with:
+        name: ${{ inputs.artifact }}
+        path: ${{ steps.report.outputs.page }}
+        overwrite: true
+
+    - if: ${{ !cancelled() && steps.upload.outputs.artifact-url != '' }}
+      name: Link the page from the summary
+      shell: bash
+      env:
+        URL: ${{ steps.upload.outputs.artifact-url }}
+      run: printf '\n[The lines to read, as a page](%s)\n' "$URL" >> "$GITHUB_STEP_SUMMARY"
 
     - if: ${{ !cancelled() && steps.report.outputs.report != '' }}
       uses: actions/cache/save@v4

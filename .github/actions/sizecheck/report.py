@@ -66,7 +66,7 @@ def choose_change(event: dict[str, Any]) -> tuple[str, str]:
 
 
 def sizecheck(arguments: list[str], form: str, body: str) -> str:
-    command = [sys.executable, "-I", "-X", "utf8", "-m", "sizecheck_cli", "check", *arguments, "--format", form]
+    command = [sys.executable, "-I", "-X", "utf8", "-m", "sizecheck_cli", *arguments, "--format", form]
     errors = None if form == "json" else subprocess.DEVNULL  # said once is enough
     done = subprocess.run(command, input=body.encode(errors="replace"), stdout=subprocess.PIPE, stderr=errors)
     if done.returncode not in (0, GATE_REACHED):
@@ -133,13 +133,9 @@ def main() -> int:
     base, head = choose_change(event)
     pull = event.get("pull_request")
     limits = os.environ.get("INPUT_FAIL_ON", "").replace(",", " ").split()
-    arguments = [
-        f"--base={base}",
-        f"--head={head}",
-        *(f"--fail-on={limit}" for limit in limits),
-        *(["--body=-"] if pull else []),
-    ]
-    text, markdown = (sizecheck(arguments, form, (pull or {}).get("body") or "") for form in ("json", "markdown"))
+    change, body = [f"--base={base}", f"--head={head}", *(["--body=-"] if pull else [])], (pull or {}).get("body") or ""
+    check = ["check", *change, *(f"--fail-on={limit}" for limit in limits)]
+    text, markdown = (sizecheck(check, form, body) for form in ("json", "markdown"))
     report, path = json.loads(text), Path(os.environ["RUNNER_TEMP"], "sizecheck.json")
     path.write_text(text, encoding="utf-8")
     outputs = {
@@ -150,6 +146,9 @@ def main() -> int:
         "risk-score": report["risk"]["risk"]["score"],
         "report": path,
     }
+    if os.environ.get("INPUT_ARTIFACT"):
+        outputs["page"] = Path(os.environ["RUNNER_TEMP"], "sizecheck.html")
+        outputs["page"].write_text(sizecheck(["diff", *change], "html", body), encoding="utf-8")
     append("GITHUB_OUTPUT", "".join(f"{name}={value}\n" for name, value in outputs.items()))
     append("GITHUB_STEP_SUMMARY", markdown)
     print(report["verdict"])

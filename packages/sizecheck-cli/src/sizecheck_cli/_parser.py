@@ -18,6 +18,7 @@ _EXAMPLES = """\
 sizecheck                          this branch, with its uncommitted files
 sizecheck --base HEAD~1            the last commit
 sizecheck pallets/flask#5127       a pull request, through gh
+sizecheck diff                     the lines that need reading
 sizecheck COMMAND --help           a command's flags and examples"""
 
 
@@ -29,6 +30,10 @@ def _change(parser: Parser, default_format: str = "text", extra_formats: Sequenc
     change.add_argument("--since", metavar="REF", help="from the merge base with REF to the working tree")
     change.add_argument("--staged", action="store_true", help="from HEAD to the index")
     change.add_argument("--input", metavar="FILE", help="a diff, numstat or JSON; - reads stdin")
+    change.add_argument(
+        "--reviewed", metavar="REF", help="only what is new since REF was reviewed, even after a rebase"
+    )
+    change.add_argument("--path", metavar="GLOB", action="append", help="report on these files only; may repeat")
     _root(change)
     settings = parser.add_argument_group("settings")
     settings.add_argument("--config", metavar="FILE", help="use these settings, not the base's")
@@ -64,6 +69,14 @@ def _check(parser: Parser) -> None:
 def _classify(parser: Parser) -> None:
     _review(parser)
     parser.add_argument("--explain", action="store_true", help="show each rule that applied, and each file's bucket")
+
+
+def _diff(parser: Parser) -> None:
+    _change(parser, extra_formats=["html"])
+    parser.add_argument("--all", action="store_true", help="unfold the lines that are set aside")
+    parser.add_argument("--color", choices=("auto", "always", "never"), default="auto", help="default: in a terminal")
+    parser.add_argument("--no-pager", action="store_true", help="print it all at once")
+    parser.add_argument("--body", metavar="FILE", help="the change's description, for the page's verdict")
 
 
 def _risk(parser: Parser) -> None:
@@ -118,6 +131,14 @@ git diff | sizecheck score --input -""",
 sizecheck classify                 this branch's commits
 sizecheck classify --explain       with each rule and each file's bucket
 sizecheck classify pallets/flask#5127""",
+    ),
+    "diff": _Command(
+        "the lines that need reading, with the rest folded",
+        _diff,
+        """\
+sizecheck diff                     this branch's commits
+sizecheck diff --reviewed 1a2b3c4  what is new since that commit was reviewed
+sizecheck diff --format html > review.html""",
     ),
     "risk": _Command(
         "what it can break, and who still uses changed exports",
@@ -199,6 +220,11 @@ def _mistake_in(options: argparse.Namespace) -> str | None:
         return f"{options.pr} is no command or pull request.{guess} For a branch or a commit, use --base {options.pr}"
     if options.input == getattr(options, "body", None) == "-":
         return "--input and --body cannot both read stdin"
+    if options.reviewed is not None and (options.staged or options.input):
+        return "--reviewed needs a branch or a pull request, not --staged or --input"
+    acts = getattr(options, "apply", None) is not None or getattr(options, "verify", None) is not None
+    if acts and (options.reviewed is not None or options.path):
+        return "--apply and --verify need the whole change; leave out --reviewed and --path"
     selectors = {
         "a pull request": options.pr,
         "--base or --head": options.base or options.head,

@@ -15,15 +15,18 @@ if TYPE_CHECKING:
         apply_split,
         assess_risk,
         check,
-        classify,
         plan_split,
         run_tests,
         scan,
         select_tests,
         verify_split,
     )
+    from sizecheck_core._internal.api.reading import classify, diff
     from sizecheck_core._internal.api.scoring import score
     from sizecheck_core._internal.basics.errors import GitError, GitHubError, InputError, SizecheckError
+    from sizecheck_core._internal.change import Place
+    from sizecheck_core._internal.diff.hunks import DiffHunk, DiffRow
+    from sizecheck_core._internal.diff.report import DiffFile, DiffReport, Move, Replacement
     from sizecheck_core._internal.plain.conversion import from_data, to_data
     from sizecheck_core._internal.plain.unstructuring import json_schema
     from sizecheck_core._internal.reading.review import (
@@ -37,7 +40,7 @@ if TYPE_CHECKING:
     from sizecheck_core._internal.risk.dependents import ImpactedFile, Via
     from sizecheck_core._internal.risk.points import RiskPoints
     from sizecheck_core._internal.risk.report import Impacted, ImpactedModule, ModuleCommand, Risk, RiskFile, RiskReport
-    from sizecheck_core._internal.risk.symbols import ChangedSymbol, Place
+    from sizecheck_core._internal.risk.symbols import ChangedSymbol
     from sizecheck_core._internal.selection.commands import TestCommand
     from sizecheck_core._internal.selection.report import SelectedTest, TestsReport, UntestedDefinition
     from sizecheck_core._internal.settings.values import Settings, Thresholds
@@ -52,6 +55,10 @@ __all__ = [
     "ChangeId",
     "ChangedSymbol",
     "CheckReport",
+    "DiffFile",
+    "DiffHunk",
+    "DiffReport",
+    "DiffRow",
     "DirectoryChurn",
     "ExplainedFile",
     "Explanation",
@@ -66,11 +73,13 @@ __all__ = [
     "InputError",
     "LineCounts",
     "ModuleCommand",
+    "Move",
     "OpenChange",
     "Part",
     "Place",
     "Plan",
     "Reading",
+    "Replacement",
     "ReviewReport",
     "Risk",
     "RiskFile",
@@ -93,6 +102,7 @@ __all__ = [
     "assess_risk",
     "check",
     "classify",
+    "diff",
     "from_data",
     "json_schema",
     "open_change",
@@ -114,10 +124,14 @@ _HOMES = {
     "risk.points": "RiskPoints",
     "risk.report": "Impacted ImpactedModule ModuleCommand Risk RiskFile RiskReport",
     "selection.report": "SelectedTest TestsReport UntestedDefinition",
-    "risk.symbols": "ChangedSymbol Place",
+    "risk.symbols": "ChangedSymbol",
+    "change": "Place",
+    "api.reading": "classify diff",
+    "diff.hunks": "DiffHunk DiffRow",
+    "diff.report": "DiffFile DiffReport Move Replacement",
     "api.opening": "OpenChange open_change",
     "api.overview": "Area ChangeId CheckReport FileToRead",
-    "api.questions": "apply_split assess_risk check classify plan_split run_tests scan select_tests verify_split",
+    "api.questions": "apply_split assess_risk check plan_split run_tests scan select_tests verify_split",
     "api.scoring": "score",
     "settings.values": "Settings Thresholds",
     "reading.review": "ExplainedFile Explanation LineCounts Reading ReviewReport SetAside",

@@ -3,7 +3,7 @@
 import io
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from typing import Literal
@@ -27,6 +27,8 @@ def opened(
         since=options.since,
         staged=options.staged,
         input=None if options.input is None else read_file(options.input, "--input"),
+        reviewed=options.reviewed,
+        path=options.path,
         default=default,
         pr=options.pr,
         body=read_file(options.body, "--body") if getattr(options, "body", None) else None,
@@ -56,13 +58,27 @@ def show(options: Namespace, change: OpenChange, report: object, *, has_notes: b
     else:
         render = getattr(import_module(f"sizecheck_cli._render.{options.command}"), options.format)
         output = render(report, change.summary, **details)
+    say_notes(change, () if has_notes else change.notes)
+    if options.format == "markdown":
+        print_for_the_web(output)
+    elif output:
+        print(fit_console(output) if options.format == "text" else output)
+
+
+def say_notes(change: OpenChange, notes: Sequence[str]) -> None:
     if change.is_empty:
         say("nothing to size")
-    for note in () if has_notes else change.notes:
+    for note in notes:
         say(note)
-    if options.format == "markdown" and isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # it is for a web page, whatever the console takes
-    elif options.format == "text" and not sys.stdout.encoding.lower().startswith("utf"):
-        output = output.replace("→", "->").replace("—", "-")
-    if output:
-        print(output)
+
+
+def print_for_the_web(output: str) -> None:
+    """In UTF-8, whatever the console takes."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    print(output)
+
+
+def fit_console(text: str) -> str:
+    is_unicode = sys.stdout.encoding.lower().startswith("utf")
+    return text if is_unicode else text.replace("→", "->").replace("—", "-").replace("━", "=")

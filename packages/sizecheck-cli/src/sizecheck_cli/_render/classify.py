@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from sizecheck_cli._render.escaping import as_json, code, plain, prose
-from sizecheck_cli._render.layout import MARKDOWN, TEXT, blocks, counted
+from sizecheck_cli._render.layout import MARKDOWN, TEXT, blocks, counted, reasons
 from sizecheck_cli._render.split import plans
 from sizecheck_core import AppliedRule, ExplainedFile, Explanation, ReviewReport, SetAside, SplitReport, to_data
 
@@ -49,10 +49,6 @@ def _content_type(report: ReviewReport, explanation: Explanation) -> str:
     shares = ", ".join(f"{bucket} {count / report.lines.total:.0%}" for bucket, count in lines.most_common() if count)
     kind = f"Mixed→strictest={report.rated_as}" if report.content_type == "Mixed" else report.content_type
     return f"{kind} ({shares})" if shares else kind
-
-
-def reasons(set_aside: SetAside) -> dict[str, int]:
-    return {reason: count for reason, count in to_data(set_aside).items() if count}
 
 
 def _set_aside(set_aside: SetAside, files: Sequence[ExplainedFile], name: Callable[[str], str]) -> str:

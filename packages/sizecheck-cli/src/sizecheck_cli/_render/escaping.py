@@ -21,9 +21,18 @@ def _spelt_out(character: str) -> str:
 
 def plain(text: str) -> str:
     """One line that no terminal or CI log will act on."""
+    return _defused(text, _CI_COMMAND)
+
+
+def source_line(text: str) -> str:
+    """The same, for code that is printed after a gutter and is never wrapped. There, `::` can stay."""
+    return _defused(text, _BRACKET_COMMAND)
+
+
+def _defused(text: str, commands: str) -> str:
     if not text.isprintable():
         text = "".join(character if character.isprintable() else _spelt_out(character) for character in text)
-    return re.sub(_CI_COMMAND, lambda match: _spelt_out(match[0]), text) if "::" in text or "##" in text else text
+    return re.sub(commands, lambda match: _spelt_out(match[0]), text) if "::" in text or "##" in text else text
 
 
 def code(text: str) -> str:

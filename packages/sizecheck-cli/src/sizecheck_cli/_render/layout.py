@@ -1,13 +1,26 @@
 """Small pieces that several reports are built from."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sizecheck_cli._render.escaping import code, plain, prose
+from sizecheck_core import to_data
+
+if TYPE_CHECKING:
+    from sizecheck_core import SetAside
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def reasons(set_aside: "SetAside") -> dict[str, int]:
+    return {reason: count for reason, count in to_data(set_aside).items() if count}
+
+
+def set_aside_in_words(set_aside: "SetAside") -> str:
+    largest_first = sorted(reasons(set_aside).items(), key=lambda item: -item[1])
+    return ", ".join(f"{count:,} {reason}" for reason, count in largest_first)
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str | int]]) -> str:

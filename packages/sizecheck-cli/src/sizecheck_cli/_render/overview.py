@@ -4,8 +4,7 @@ import re
 import shlex
 from typing import NamedTuple
 
-from sizecheck_cli._render.classify import reasons
-from sizecheck_cli._render.layout import counted
+from sizecheck_cli._render.layout import counted, set_aside_in_words
 from sizecheck_core import ChangedSymbol, CheckReport, TestsReport
 
 _COLOURS = {
@@ -26,6 +25,11 @@ class Scale(NamedTuple):
     @property
     def colour(self) -> str:
         return _COLOURS[self.grade]
+
+
+def left_behind(report: CheckReport) -> list[ChangedSymbol]:
+    symbols = report.risk.impacted.symbols if report.risk else ()
+    return [symbol for symbol in symbols if symbol.used_by and symbol.breaking]
 
 
 class Overview(NamedTuple):
@@ -50,17 +54,15 @@ class Overview(NamedTuple):
         return [Scale("Size", score.risk, size), rated, Scale("Risk", risk.risk.level, detail)]
 
     def set_aside(self) -> str:
-        counts = sorted(reasons(self.report.review.reading.set_aside).items(), key=lambda item: -item[1])
-        return ", ".join(f"{count:,} {reason}" for reason, count in counts)
+        return set_aside_in_words(self.report.review.reading.set_aside)
 
     def left_behind(self) -> list[ChangedSymbol]:
-        symbols = self.report.risk.impacted.symbols if self.report.risk else ()
-        return [symbol for symbol in symbols if symbol.used_by and symbol.breaking]
+        return left_behind(self.report)
 
     def command(self, words: str) -> str:
         """Another command on the same change."""
-        selector = self.report.change.selector
+        selector, flag, globs = self.report.change.selector.partition(" --path ")  # which are quoted already
         # No shell minds the `~` or `#` inside `HEAD~1` or `owner/repo#7`.
         quoted = (word if re.fullmatch(r"[\w-][\w./~#-]*", word) else shlex.quote(word) for word in selector.split())
         chosen = "--input FILE" if selector == "--input" else " ".join(quoted)
-        return f"sizecheck {words} {chosen}"
+        return f"sizecheck {words} {chosen}{flag}{globs}"

@@ -1,15 +1,18 @@
 """One open change, with the work that its answers share. What a list of counts does not need is imported late."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.basics.errors import SizecheckError
 from sizecheck_core._internal.basics.text import some
 from sizecheck_core._internal.change import FileChange
-from sizecheck_core._internal.files.roles import ATTRIBUTES, Role, role_of
-from sizecheck_core._internal.reading.review import Review
+from sizecheck_core._internal.files.roles import ATTRIBUTES, BY_HEADER, Evidence, Role, role_of
+from sizecheck_core._internal.reading.review import Review, context_of
+from sizecheck_core._internal.reading.sifting import Sifted
+from sizecheck_core._internal.reading.texts import Texts
 from sizecheck_core._internal.settings.values import Settings
+from sizecheck_core._internal.size.rubric import Context
 from sizecheck_core._internal.sources.source import Source
 
 if TYPE_CHECKING:
@@ -26,28 +29,53 @@ class Analysis:
         self.settings = settings
         self.files = source.change.files
         self._progress = progress
+        self._texts = Texts(source.contents)
 
     @cached_property
     def roles(self) -> dict[str, Role]:
-        attributes, tops = self.source.attributes(ATTRIBUTES), self.source.tops()
-        return {
-            file.path: role_of(file, self.settings, attributes.get(file.path, {}), tops.get(file.path))
-            for file in self.files
-        }
+        """Of every changed file, chosen or not."""
+        source = self.source
+        evidence = Evidence(source.attributes(ATTRIBUTES), source.tops(), source.folders_with_vendors())
+        return {file.path: role_of(file, self.settings, evidence) for file in source.files_as_text()}
+
+    @cached_property
+    def counted_files(self) -> list[FileChange]:
+        """The chosen files, with the lines of text that git takes for binary."""
+        chosen = {file.path for file in self.files}
+        return [file for file in self.source.files_as_text() if file.path in chosen]
 
     @cached_property
     def review(self) -> Review:
-        review = self.review_of(self.files, self.source.change.description)
-        if unsifted := review.sifted.unsifted:
-            self.source.notes.append(
+        chosen = {file.path for file in self.files}
+
+        def turn(file: FileChange) -> tuple[bool, bool]:
+            """A repeated edit is read in the first file that has it."""
+            return file.path not in chosen, self.roles[file.path].is_test
+
+        sifted = self._sift(sorted(self.source.files_as_text(), key=turn))
+        self.source.notes += self._notes_on_reading([path for path in sifted.unsifted if path in chosen])
+        context = self.context_of(self.counted_files, self.source.change.description)
+        return Review(self.counted_files, self.roles, sifted, context)
+
+    def _notes_on_reading(self, unsifted: Sequence[str]) -> Iterator[str]:
+        new = [file.path for file in self.files if file.status == "A"]
+        if self_declared := [path for path in new if self.roles[path].reason == BY_HEADER]:
+            yield f"New files that were set aside because they call themselves generated: {', '.join(self_declared)}."
+        if unsifted:
+            yield (
                 f"Moved, repeated and whitespace lines were not looked for in {some(unsifted)}, "
                 "whose lines were not given or are too many."
             )
-        return review
 
-    def review_of(self, files: Sequence[FileChange], description: str | None = None) -> Review:
-        """Of some of the files, as if they were a change of their own."""
-        return Review(files, self.roles, self.source.patches(), self.settings.thresholds, description)
+    def review_of(self, files: Sequence[FileChange]) -> Review:
+        """Of some of the counted files, as if they were a change of their own."""
+        return Review(files, self.roles, self._sift(files), self.context_of(files))
+
+    def context_of(self, files: Sequence[FileChange], description: str | None = None) -> Context:
+        return context_of(files, self.roles, self.source.patches(), self.settings.thresholds, description)
+
+    def _sift(self, files: Sequence[FileChange]) -> Sifted:
+        return Sifted(files, self.roles, self.source.patches(), self._texts)
 
     @property
     def comparison(self) -> "Comparison":
@@ -73,7 +101,7 @@ class Analysis:
         from sizecheck_core._internal.deltas.changed_code import ChangedCode
         from sizecheck_core._internal.index.sides import Sides
 
-        return ChangedCode(Sides(self.comparison, self._progress), self.settings)
+        return ChangedCode(Sides(self.comparison, self._progress), self.files, self.settings)
 
     @cached_property
     def blind_spots(self) -> list[str]:

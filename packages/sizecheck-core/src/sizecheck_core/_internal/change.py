@@ -35,8 +35,19 @@ class FileChange:
         return self.added + self.deleted
 
     @property
+    def is_regular(self) -> bool:
+        """No symlink or submodule, on either side."""
+        return {self.old_mode, self.new_mode} <= {"", *REGULAR_MODES}
+
+    @property
     def path_before(self) -> str:
         return self.old_path or self.path
+
+
+@frozen
+class Place:
+    path: str
+    line: int
 
 
 class Edit(NamedTuple):
@@ -55,9 +66,35 @@ class Tops(NamedTuple):
     new: list[bytes]
 
 
-class Patch(NamedTuple):
+class Hunk(NamedTuple):
+    """Edits that lie close together, with the unchanged lines around them."""
+
+    old_start: int  # the number of its first line on each side
+    new_start: int
+    lines: list[bytes]  # each after a space, a `-` or a `+`
     edits: list[Edit]
-    tops: Tops
+
+    def side(self, sign: bytes) -> list[bytes]:
+        """The lines before the change for `-`, and after it for `+`."""
+        return [line[1:] for line in self.lines if line[:1] in (b" ", sign)]
+
+
+class Patch(NamedTuple):
+    hunks: list[Hunk]
+
+    @property
+    def edits(self) -> list[Edit]:
+        return list(chain.from_iterable(hunk.edits for hunk in self.hunks))
+
+    @property
+    def tops(self) -> Tops:
+        first = self.hunks[0] if self.hunks else None
+        if first is None or max(first.old_start, first.new_start) > 1:
+            return Tops([], [])
+        return Tops(first.side(b"-")[:TOP_LINES], first.side(b"+")[:TOP_LINES])
+
+    def holds_every_line(self, file: FileChange) -> bool:
+        return (len(self.added), len(self.removed)) == (file.added, file.deleted)
 
     @property
     def removed(self) -> list[bytes]:

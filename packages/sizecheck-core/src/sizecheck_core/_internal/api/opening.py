@@ -67,6 +67,8 @@ def open_change(
     staged: bool = False,
     pr: str | int | None = None,
     input: bytes | str | Mapping[str, Any] | None = None,
+    reviewed: str | None = None,
+    path: Sequence[str] | None = None,
     default: Literal["commits", "branch", "uncommitted"] = "commits",
     body: bytes | str | None = None,
     config: "Settings | str | os.PathLike[str] | None" = None,
@@ -82,9 +84,14 @@ def open_change(
     chosen = {"base": base or head, "since": since, "staged": staged or None, "pr": pr, "input": input}
     if len(given := [name for name, value in chosen.items() if value is not None]) > 1:
         raise InputError(f"{' and '.join(given)} each choose a change", "Give only one of them.")
-    for name, value in {"base": base, "head": head, "since": since}.items():
+    for name, value in {"base": base, "head": head, "since": since, "reviewed": reviewed}.items():
         if value == "":
             raise InputError(f"{name} is empty", "Name a branch or a commit, or leave it out.")
+    if reviewed and (staged or input is not None):
+        raise InputError(f"reviewed cannot be used with {given[0]}", "Choose a branch or a pull request instead.")
+    globs = [path] if isinstance(path, str) else path
+    if globs and not all(globs):
+        raise InputError("path holds an empty glob", "Give a file, a folder or a pattern, or leave it out.")
     if isinstance(config, str | os.PathLike):
         from sizecheck_core._internal.sources.selecting import read_config
 
@@ -99,10 +106,14 @@ def open_change(
 
             folder, number = None if root is None else os.fspath(root), None if pr is None else str(pr)
             with os_errors_explained():
-                source = select(Selectors(folder, base, head, since, staged, number, default), config, cleanup)
+                source = select(
+                    Selectors(folder, base, head, since, staged, number, reviewed, default), config, cleanup
+                )
                 config = config or settings_on_base(source)
         if body is not None:
             source.change = evolve(source.change, description=decode(body) if isinstance(body, bytes) else body)
+        if globs:
+            source.narrow(globs)
         yield OpenChange(source, config, exclude, progress)
 
 

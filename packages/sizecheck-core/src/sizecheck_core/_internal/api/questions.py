@@ -14,10 +14,11 @@ from sizecheck_core._internal.api.overview import (
     limits_reached,
     verdict_on,
 )
+from sizecheck_core._internal.api.reading import classify
 from sizecheck_core._internal.api.scoring import score
+from sizecheck_core._internal.basics.errors import InputError
 from sizecheck_core._internal.basics.text import some
 from sizecheck_core._internal.git.repository import Repository
-from sizecheck_core._internal.reading.review import ReviewReport
 from sizecheck_core._internal.risk.points import SCORED_DEPTH
 from sizecheck_core._internal.risk.report import RiskReport, risk_report
 from sizecheck_core._internal.selection.commands import TestCommand
@@ -26,12 +27,6 @@ from sizecheck_core._internal.selection.running import run_commands
 from sizecheck_core._internal.settings.values import Settings
 from sizecheck_core._internal.split.limits import Limits
 from sizecheck_core._internal.split.report import SplitReport, split_report
-
-
-@os_errors_explained()
-def classify(change: OpenChange, *, explain: bool = False) -> ReviewReport:
-    """Whether the change can be reviewed as it is. `explain` adds the working, which names files."""
-    return change._analysis.review.report(change._source.change.commits, explain=explain)
 
 
 @os_errors_explained()
@@ -86,6 +81,7 @@ def plan_split(
 @os_errors_explained()
 def apply_split(change: OpenChange, report: SplitReport, *, prefix: str) -> SplitReport:
     """Make the first plan as the new branches `prefix/1`, `prefix/2` and so on, and return the report with them."""
+    _require_whole(change, "applied")
     if not report.plans:
         return report
     from sizecheck_core._internal.split.stack import make_branches
@@ -98,11 +94,17 @@ def verify_split(
     change: OpenChange, report: SplitReport, *, command: str, starting: Callable[[str], None] | None = None
 ) -> SplitReport:
     """Run a shell command on each step of the first plan, and return the report with the results."""
+    _require_whole(change, "verified")
     if not report.plans:
         return report
     from sizecheck_core._internal.split.verifying import verify
 
     return evolve(report, verification=verify(change._analysis.comparison, report.plans[0], command, starting))
+
+
+def _require_whole(change: OpenChange, verb: str) -> None:
+    if options := " and ".join(change._source.narrowed_by):
+        raise InputError(f"a plan for only a part of the change cannot be {verb}", f"Leave out {options}.")
 
 
 @os_errors_explained()

@@ -62,7 +62,7 @@ def some(names: Sequence[str], most: int = 3) -> str:
     return ", ".join(names[:most]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
-def shared_length(first: Sequence[str], second: Sequence[str]) -> int:
+def shared_length(first: Sequence[object], second: Sequence[object]) -> int:
     """How many items the two start with in common."""
     pairs = zip(first, second, strict=False)
     return next((at for at, (one, other) in enumerate(pairs) if one != other), min(len(first), len(second)))

@@ -1,7 +1,7 @@
 """What a language tells the reader about its grammar."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from importlib import import_module, resources
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from tree_sitter import Language, Node, Query
 
     from sizecheck_core._internal.code.parsing import Parsed
+
+_USED_FURTHER = re.compile(rb"[(\[.`!]|\s*\??\.")
 
 
 class Grammar:
@@ -78,6 +80,16 @@ class Syntax:
     verbatim: ClassVar[frozenset[str]] = frozenset()
     optional_tokens: ClassVar[frozenset[bytes]] = frozenset()
     punctuated: ClassVar[frozenset[str]] = frozenset()
+    strings: ClassVar[frozenset[str]] = frozenset()  # whole literals, with their quotes
+    # Types of node that may add nothing to their children but brackets.
+    optional_nodes: ClassVar[frozenset[str]] = frozenset(["parenthesized_expression"])
+
+    # Types of node that may have a heading, and those among them that have one only as a top-level variable.
+    headed: ClassVar[frozenset[str]] = frozenset()
+    variables: ClassVar[frozenset[str]] = frozenset()
+    # Types of node that may be an import, and lists in one whose order means nothing.
+    imports: ClassVar[frozenset[str]] = frozenset()
+    import_lists: ClassVar[frozenset[str]] = frozenset()
 
     def for_source(self, source: bytes) -> "Syntax":
         """Where a file's extension does not settle its grammar."""
@@ -122,6 +134,34 @@ class Syntax:
     def token(self, node: "Node", text: bytes) -> bytes:
         """A verbatim node's text, with the differences that mean nothing taken out."""
         return text
+
+    def needs(self, punctuation: "Node", parent: "Node") -> bool:
+        """Whether a trailing comma, or an optional token, means something here."""
+        return parent.type in self.punctuated
+
+    def is_optional(self, node: "Node", parsed: "Parsed") -> bool:
+        """For one of `optional_nodes`. `(a.b)()` may have the tree of `a.b()`, and another meaning."""
+        return node.type != "parenthesized_expression" or not _USED_FURTHER.match(parsed.source, node.end_byte)
+
+    def indentation(self, nodes: "Sequence[Node]") -> bytes:
+        """What it means that a line starts with the last of these nodes, each of which holds the next."""
+        return b""
+
+    def is_docstring(self, string: "Node") -> bool:
+        return False
+
+    def heading(self, node: "Node", parsed: "Parsed") -> Names:
+        """What one of `headed` adds to the names of the code inside it, if it is a function or a type."""
+        name = field(node, "name")
+        return (parsed.text(name),) if name and node.type not in self.variables else ()
+
+    def is_import(self, node: "Node", parsed: "Parsed") -> bool:
+        """For one of `imports`."""
+        return True
+
+    def is_sortable(self, node: "Node", parsed: "Parsed") -> bool:
+        """Whether it is an import that is not there to run its module, or to hide another's names."""
+        return self.is_import(node, parsed)
 
     def unwritten(self, definition: "Node", parsed: "Parsed") -> bytes:
         """Whatever decides a definition's meaning but is not among its tokens."""

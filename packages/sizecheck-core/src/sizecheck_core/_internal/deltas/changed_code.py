@@ -1,7 +1,9 @@
 """A change together with its code, which is what risk, selection and splitting all start from."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
+from sizecheck_core._internal.change import FileChange
 from sizecheck_core._internal.deltas.exports import Export, exports_of
 from sizecheck_core._internal.deltas.files import Delta, find_deltas
 from sizecheck_core._internal.files.roles import is_test
@@ -11,8 +13,10 @@ from sizecheck_core._internal.settings.values import Settings
 
 
 class ChangedCode:
-    def __init__(self, sides: Sides, settings: Settings) -> None:
+    def __init__(self, sides: Sides, files: Sequence[FileChange], settings: Settings) -> None:
+        """`files` are those of the change that are to be reported on."""
         self.sides = sides
+        self._files = files
         self._settings = settings
 
     @property
@@ -25,7 +29,7 @@ class ChangedCode:
 
     @cached_property
     def deltas(self) -> dict[str, Delta]:
-        return find_deltas(self.sides.comparison.files, self.sides.store)
+        return find_deltas(self._files, self.sides.store)
 
     @cached_property
     def live(self) -> list[Delta]:
@@ -34,7 +38,7 @@ class ChangedCode:
 
     @cached_property
     def touched(self) -> frozenset[str]:
-        """Each changed file's path, on either side."""
+        """Each changed file's path, on either side, whether it is reported on or not."""
         files = self.sides.comparison.files
         return frozenset(file.path for file in files) | {file.path_before for file in files}
 

@@ -1,22 +1,40 @@
-"""What a file's name and folders say about it. Letter case never matters."""
+"""What a file's name and folders say about it, in any letter case."""
 
 import re
+from collections.abc import Container
 
-from sizecheck_core._internal.basics.paths import extension, file_name, folder_name, in_test_folder, is_below_any, stem
-from sizecheck_core._internal.languages.catalog import GENERATED_NAMES, PROGRAM_EXTENSIONS, TEST_WORDS, VAGUE_STEMS
+from sizecheck_core._internal.basics.paths import (
+    extension,
+    file_name,
+    folder_name,
+    folders_above,
+    in_test_folder,
+    is_below_any,
+    stem,
+)
+from sizecheck_core._internal.languages import language_of
+from sizecheck_core._internal.languages.catalog import (
+    GENERATED_NAMES,
+    MINIFIED_NAMES,
+    PROGRAM_EXTENSIONS,
+    SHARED_CODE,
+    TEST_WORDS,
+    VAGUE_STEMS,
+)
 from sizecheck_core._internal.projects.catalog import (
     CONFIGURATION_EXTENSIONS,
     CONFIGURATION_NAMES,
     LOCKFILES,
     MANIFESTS,
+    TOOL_OUTPUT,
+    VENDORED_TREES,
 )
 
 _PROSE = frozenset(["adoc", "asciidoc", "markdown", "md", "mdx", "org", "pod", "rdoc", "rst", "tex", "textile", "txt"])
 _PROSE_NAMES = re.compile(
     r"(?:authors|changelog|changes|contributing|contributors|copying|licen[cs]e|news|notice|readme)"
 )
-_VENDORED_FOLDERS = frozenset(["vendor", "_vendor", "third_party", "third-party", "node_modules", "bower_components"])
-_SNAPSHOT_FOLDERS = frozenset(["__snapshots__"])
+_MIGRATION_FOLDERS = frozenset(["migrate", "migrations"])
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
 
@@ -49,12 +67,37 @@ def is_manifest(path: str) -> bool:
     return bool(MANIFESTS.fullmatch(path.lower()))
 
 
-def is_vendored(path: str) -> bool:
-    return is_below_any(path, _VENDORED_FOLDERS)
+def language(path: str) -> str:
+    """The same for files whose lines mean the same in each."""
+    if is_prose(path) and not is_configuration(path):
+        return "prose"
+    ending = extension(path)
+    group = next((group for group in SHARED_CODE if ending in group.split()), None)
+    return language_of(path) or group or ending
+
+
+def is_vendored(path: str, projects: Container[str] = ()) -> bool:
+    """`vendor` is also a word of business, so it counts only at the top, or in one of the `projects`' folders."""
+    return bool(VENDORED_TREES.search(path)) or any(not folder or folder in projects for folder in above_vendor(path))
+
+
+def above_vendor(path: str) -> list[str]:
+    """The folders on its way that hold one called `vendor`."""
+    if "vendor/" not in path.lower():
+        return []
+    return [folder for folder in folders_above(path) if path[len(folder) :].lower().startswith("vendor/")]
 
 
 def is_generated(path: str) -> bool:
-    return bool(GENERATED_NAMES.fullmatch(file_name(path).lower())) or is_below_any(path, _SNAPSHOT_FOLDERS)
+    return bool(GENERATED_NAMES.fullmatch(file_name(path).lower()) or TOOL_OUTPUT.fullmatch(path.lower()))
+
+
+def may_be_minified(path: str) -> bool:
+    return bool(MINIFIED_NAMES.fullmatch(path.lower()))
+
+
+def is_migration(path: str) -> bool:
+    return is_below_any(path, _MIGRATION_FOLDERS)
 
 
 def is_test(path: str) -> bool:

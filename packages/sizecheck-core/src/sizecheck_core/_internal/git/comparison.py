@@ -38,6 +38,7 @@ class Comparison:
         self.git = repository.git
         self.tip, self.base, self.kind, self.head = tip, base, kind, head
         self.notes: list[str] = []
+        self.recounted: list[str] = []  # files that only the change marks `-diff`
         self._on_disk: dict[str, str] = {}
         if kind != "commit" and not repository.has_working_tree:
             raise GitError(f"this repository has no {kind}", "Compare two commits: --base A --head B.")
@@ -119,8 +120,9 @@ class Comparison:
             for file in files
             if marked.get(file.path) != on_base.get(file.path) and (counted := self._recount(file))
         }
+        self.recounted = list(recounted)
         if recounted:
-            self.notes.append(f"Counted though marked -diff, since the base has no such mark: {some(list(recounted))}.")
+            self.notes.append(f"Counted though marked -diff, since the base has no such mark: {some(self.recounted)}.")
         return [recounted.get(file.path, file) for file in files]
 
     def _recount(self, file: FileChange) -> FileChange | None:

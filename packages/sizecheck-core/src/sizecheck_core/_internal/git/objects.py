@@ -5,11 +5,12 @@ import tempfile
 from collections.abc import Iterable, Sequence
 
 from sizecheck_core._internal.basics.paths import folders_above
-from sizecheck_core._internal.basics.text import decode_path, encode_path
+from sizecheck_core._internal.basics.text import as_utf8, decode_path, encode_path
 from sizecheck_core._internal.change import REGULAR_MODES
 from sizecheck_core._internal.git.blobs import read_blobs
 from sizecheck_core._internal.git.process import Git, environment_outside_hooks
 
+_MOST_RULE_BYTES = 2**22
 _PATH_BYTES_PER_CALL = 20_000  # Windows allows a command 32,767 characters
 
 
@@ -53,6 +54,11 @@ def attributes_at(git: Git, commit: str, paths: Sequence[str], names: Sequence[s
     # `check-attr --source` needs git 2.40, so put the rule files in an index of their own.
     with tempfile.TemporaryDirectory(prefix="sizecheck-") as folder:
         git = git.using("-c", "core.sparseCheckout=false", GIT_INDEX_FILE=os.path.join(folder, "index"))
+        contents = dict(read_blobs(git, list(rules.values()), _MOST_RULE_BYTES))
+        if any(as_utf8(text) != text for text in contents.values()):  # git would take a byte-order mark for a pattern
+            git = git.using(GIT_OBJECT_DIRECTORY=folder)
+            for path, blob in rules.items():
+                rules[path] = git.line("hash-object", "-w", "--stdin", stdin=as_utf8(contents.get(blob, b"")))
         entries = nul_joined(f"100644 {blob}\t{path}" for path, blob in rules.items())
         git.run("update-index", "-z", "--index-info", stdin=entries)
         return check_attributes(git, paths, "--cached", *names)
@@ -64,7 +70,7 @@ def attributes_from_text(rules: bytes, paths: Sequence[str], names: Sequence[str
         git = Git(folder, environment_outside_hooks())
         git.run("init", "-q", "--template=")
         with open(os.path.join(folder, ".gitattributes"), "wb") as file:
-            file.write(rules)
+            file.write(as_utf8(rules))
         return check_attributes(git, paths, *names)
 
 

@@ -1,5 +1,6 @@
 """A private copy of the index that also knows the untracked files, so that nothing in `.git` is written."""
 
+import copy
 import os
 import shutil
 
@@ -21,6 +22,14 @@ def scratch_git(repository: Repository, scratch: str) -> Git:
     borrow_objects(objects, repository.objects)
     # Git LFS's clean filter stores each file that it is shown.
     return repository.git.using("-c", f"lfs.storage={os.path.join(scratch, 'lfs')}", GIT_OBJECT_DIRECTORY=objects)
+
+
+def scratch_repository(repository: Repository, scratch: str) -> Repository:
+    """The same, for all that is asked of a repository."""
+    borrower = copy.copy(repository)
+    borrower.is_partial = repository.is_partial
+    borrower.git, borrower.objects = scratch_git(repository, scratch), os.path.join(scratch, "objects")
+    return borrower
 
 
 def snapshot(repository: Repository, scratch: str) -> tuple[Git, list[str]]:

@@ -9,25 +9,72 @@ PROGRAM_EXTENSIONS = frozenset(
     zig zsh""".split()
 )
 GENERATED_NAMES = re.compile(
-    r".*(?:_pb2(?:_grpc)?\.pyi?|\.pb(?:\.gw)?\.(?:go|cc|h|swift|dart)|_pb\.(?:js|d\.ts|rb)|[.-]min\.(?:m?js|css)"
-    r"|\.(?:m?js|css)\.map|\.snap|\.ambr|\.(?:g|freezed)\.dart|\.(?:g|designer)\.cs|\.generated\.\w+)|zz_generated.*"
+    r".*(?:_pb2(?:_grpc)?\.pyi?|\.pb(?:\.gw)?\.(?:go|cc|h|swift|dart)|_pb\.(?:js|(?:d\.)?ts|rb)|\.min\.(?:m?js|css)"
+    r"|\.(?:[cm]?js|css)\.map|\.snap|\.ambr|\.(?:g|freezed)\.dart|\.(?:g|designer|feature)\.(?:cs|vb)"
+    r"|\.gen(?:erated)?\.(?:d\.)?\w+|\.zep\.(?:c|h|php)|_tlb\.pas)|zz_generated.*"
 )
+MINIFIED_NAMES = re.compile(r".*-min\.(?:m?js|css)")  # which `array-min.js` need not be
 GENERATOR_WORDS = frozenset(["pb", "2", "grpc", "gen", "generated", "mock"])  # what a tool adds to its source's name
 TEST_WORDS = frozenset(["test", "tests", "spec", "conftest"])
 
 FOLDER_STEMS = frozenset(["__init__", "__main__", "index", "mod"])  # such a file is imported by its folder's name
 VAGUE_STEMS = FOLDER_STEMS | {"main", "lib", "tests"}
 
+# Lines may move between the extensions of one group.
+SHARED_CODE = ("c cc cpp cxx h hh hpp", "kt kts", "bash sh", "yaml yml", "css less scss", "htm html", "json jsonc")
+
 # In these, spacing means nothing between tokens.
-SPACED_BY_TOKENS = frozenset(
-    "c cc cjs cpp cs cts cxx dart go h hpp java js json jsonc jsx kt mjs mts proto py pyi rs ts tsx".split()
-)
+_C_LIKE = "c cc cjs cpp cs cts cxx dart go h hpp java js json jsonc kt kts mjs mts proto rs ts"
+SPACED_BY_TOKENS = frozenset(f"{_C_LIKE} py pyi".split())
 # In these, only the amount of space between words means nothing.
 SPACED_BY_WORDS = frozenset(
-    """adoc bash css gradle groovy hcl htm html less lua markdown md php rb rst scala scss sh sql svelte swift tf toml
-    vue xml yaml yml""".split()
+    """adoc bash css gradle groovy hcl htm html jsx less lua markdown md php rb rst scala scss sh sql svelte swift tf
+    toml tsx vue xml yaml yml""".split()
 )
 INDENTATION_MATTERS = frozenset("adoc markdown md py pyi rst scala yaml yml".split())
+LINE_ENDS_MATTER = frozenset("bash bat cmd sh zsh".split())
+BROKEN_BY_SPACES = frozenset(["markdown", "md"])
+
+# Patterns for comments and for text that is kept as written, each with the extensions that have it. The first wins.
+_SLASHES = f"{_C_LIKE} gradle groovy hcl jsx less php scala scss swift tf tsx"
+COMMENTS = {
+    r"//[^\n]*": _SLASHES,
+    r"/\*.*?(?:\*/|\Z)": f"{_SLASHES} css sql",
+    r"(?<![^\s])#[^\n]*": "bash hcl php py pyi rb sh tf toml yaml yml zsh",
+    r"--(?!\[=*\[)[^\n]*": "lua sql",
+    r"<!--.*?(?:-->|\Z)": "htm html markdown md svelte vue xml",
+    r'(?<=:\n)[ \t]*"{3}.*?"{3}': "py pyi",
+}
+STRINGS = {
+    r'"{3}.*?(?:"{3}|\Z)': "cs dart gradle groovy java kt kts py pyi scala swift toml",
+    r"'{3}.*?(?:'{3}|\Z)": "dart gradle groovy py pyi toml",
+    r"^[ \t]*(?P<fence>`{3,}|~{3,}).*?(?:^[ \t]*(?P=fence)|\Z)": "markdown md",
+    r"`(?:[^`\\]|\\.)*+(?:`|\Z)": "cjs cts htm html js jsx mjs mts svelte ts tsx vue",
+    r"`[^`]*+(?:`|\Z)": "go",
+    r"<<[-~<]? ?\\?[\"']?(?P<end>[A-Za-z_]\w*).*?(?:^[ \t]*(?P=end)\b|\Z)": "bash hcl php rb sh tf zsh",
+    r'\bR"(?P<tag>\w*)\(.*?(?:\)(?P=tag)"|\Z)': "cc cpp cxx h hpp",
+    r'\br(?P<hashes>#+)".*?(?:"(?P=hashes)|\Z)': "rs",
+    r'@\$?"(?:[^"]|"")*+(?:"|\Z)': "cs",
+    r"\[=*\[.*?(?:\]=*\]|\Z)": "lua",
+    r"%[qQ]?(?:\([^)]*+|\{[^}]*+|\[[^]]*+)": "rb",
+    r"<(?P<element>pre|textarea)\b.*?(?:</(?P=element)|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)": "htm html svelte vue xml",
+    r"<(?P<part>template|style)\b[^>]*\blang=.(?!s?css|less|html|post).*?(?:^</(?P=part)|\Z)": "svelte vue",
+    r"^(?P<indent> *+)[^\n#]*[:-] +[|>][-+\d]* *(?:\n+(?P=indent) [^\n]*)*+": "yaml yml",
+    r"'(?:[^'\\\n]|\\.)'": "rs",
+    r'"(?:[^"\\]|\\.)*+(?:"|\Z)': "bash php rb rs sh sql zsh",
+    r"'(?:[^'\\]|\\.)*+(?:'|\Z)": "bash php rb sh sql zsh",
+    r"""\"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'""": f"{_SLASHES.replace(' rs', '')} css lua py pyi toml",
+}
+IMPORT_LINE = re.compile(rb"""[ \t]*(?:import\b|from \S+ import|use |using |#include|require\b|[^\n]*\bfrom ["'])""")
+DEFINED_NAME = re.compile(
+    rb"^(?:[ \t]*(?:[a-z()]+ )*?(?:class|def|enum|fn|fun|func|function|interface|struct|trait|type) (?:\([^)\n]*\) )?"
+    rb"|(?:(?:export|pub) )?(?:const|let|static|var) |(?=\w+ = ))(\w+)",
+    re.MULTILINE,
+)
+DEFINITION_START = re.compile(
+    rb"\s*(?:@|#\[|(?:async|class|def|enum|export|fn|fun|func|function|impl|interface|internal|module|override|private"
+    rb"|protected|pub|public|static|struct|sub|type|void)\b)|[\w*][\w* :<>]*\([^;=]*$"
+)
 
 # The line that starts a test, in languages that keep tests in their source files.
 INLINE_TESTS = {"rs": re.compile(rb"\s*#\[(?:\w+::)*test\b")}

@@ -25,6 +25,20 @@ LOCKFILES = re.compile(
     r"|gems\.locked"
 )
 
+# What build tools and editors write, as whole paths.
+TOOL_OUTPUT = re.compile(
+    r"(?:.*/)?(?:gradlew(?:\.bat)?|mvnw(?:\.cmd)?|\.mvn/wrapper/[^/]*\.(?:jar|java)|gradle/wrapper/[^/]*\.jar"
+    r"|\.pnp\.[^/]*|\.sqlx/query-[^/]*\.json|config\.(?:guess|sub)|aclocal\.m4|ltmain\.sh"
+    r"|[^/]*\.(?:nib|xcuserstate|xcworkspacedata)|(?:__generated__|__snapshots__|__pycache__|htmlcov|\.gradle)/.*)",
+    re.DOTALL,
+)
+# Other people's code, at any depth. Only CocoaPods' folder has a capital; `pods` is about Kubernetes.
+VENDORED_TREES = re.compile(
+    r"(?:^|/)(?:Pods|(?i:_vendor|(?:third|3rd)[-_]?party|node_modules|bower_components|jspm_packages|site-packages"
+    r"|carthage/(?:build|checkouts)|godeps/_workspace|flow-typed/npm"
+    r"|\.yarn/(?:cache|plugins|releases|sdks|unplugged|versions)))/"
+)
+
 # Folders that only hold the layout of a project, and so say nothing of what their code is about.
 LAYOUT_FOLDERS = frozenset(["src", "lib", "pkg", "internal", "main", "java", "packages", "crates", "cmd"])
 

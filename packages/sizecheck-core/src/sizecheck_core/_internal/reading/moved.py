@@ -1,95 +1,149 @@
-"""Finding blocks that left one place and arrived in another unchanged."""
+"""Deciding how much of each moved block is harmless. The same lines may do something else in their new place."""
 
-import re
-from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from enum import Enum, auto
+from itertools import chain, groupby, pairwise
+from typing import TYPE_CHECKING, NamedTuple
 
-from sizecheck_core._internal.reading.marks import MarkedEdit, Side
+from sizecheck_core._internal.languages.catalog import DEFINITION_START
+from sizecheck_core._internal.reading.blocks import Block, Pair, find_blocks
+from sizecheck_core._internal.reading.marks import Line, Mark, MarkedEdit, Side
+from sizecheck_core._internal.reading.versions import Ground
 
-LEAST_LINES = 3
-_CANDIDATES = 4  # trying only the first few origins of a block keeps the search linear
-_LONGEST_GAP = 20  # lines without substance
-_SUBSTANTIAL = re.compile(rb"(?:[^A-Za-z0-9\x80-\xff]*+.){3}", re.DOTALL)
+if TYPE_CHECKING:
+    from sizecheck_core._internal.code.places import Heading
 
-_Place = tuple[MarkedEdit, int]
-
-
-def mark_moved(edits: Sequence[MarkedEdit]) -> Counter[tuple[str, str]]:
-    """Mark both sides of each move. Returns how many lines moved between each pair of files."""
-    origins: defaultdict[tuple[bytes, ...], deque[_Place]] = defaultdict(deque)
-    for edit in edits:
-        for start, opening in _openings(edit.removed):
-            origins[opening].append((edit, start))
-    routes: Counter[tuple[str, str]] = Counter()
-    for edit in edits if origins else ():
-        for start, opening in _openings(edit.added):
-            if edit.added.marks[start] or not (places := origins.get(opening)):
-                continue
-            while places and _is_taken(places[0]):
-                places.popleft()
-            blocks = [(_block(old.removed, at, edit.added, start), old) for old, at in islice(places, _CANDIDATES)]
-            block, old = max(blocks, key=lambda found: len(found[0]), default=([], edit))
-            if block:
-                _mark(old.removed, edit.added, block)
-                routes[old.path, edit.path] += len(block)
-    return routes
+_EVERYWHERE = range(2**62)
 
 
-def _openings(side: Side) -> Iterator[tuple[int, tuple[bytes, ...]]]:
-    """Each place where a block could start, with its first substantial lines."""
-    if len(side.lines) < LEAST_LINES:
-        return
-    starts = [index for index in side.unmarked() if _SUBSTANTIAL.match(side.lines[index])]
-    texts = [side.lines[index].rstrip() for index in starts]
-    yield from zip(starts, zip(*(texts[offset:] for offset in range(LEAST_LINES)), strict=False), strict=False)
+class MovedBlock(NamedTuple):
+    origin: Side
+    target: Side
+    pairs: list[Pair]  # those that are set aside
+
+    def edits(self) -> Iterator[tuple[Pair, MarkedEdit]]:
+        """What lies between two pairs, with the pair before it."""
+        for (old, new), (next_old, next_new) in pairwise(self.pairs):
+            if next_old.old - old.old > 1 or next_new.new - new.new > 1:
+                yield (old, new), MarkedEdit(self.origin.between(old, next_old), self.target.between(new, next_new))
 
 
-def _is_taken(place: _Place) -> bool:
-    """Whether another move has claimed a line of the opening here."""
-    side, substantial = place[0].removed, 0
-    for index in range(place[1], min(len(side.lines), place[1] + _LONGEST_GAP)):
-        if side.marks[index] == "moved":
-            return True
-        substantial += bool(_SUBSTANTIAL.match(side.lines[index]))
-        if substantial == LEAST_LINES:
-            break
-    return False
+class _Verdict(Enum):
+    HARMLESS = auto()
+    IN_DOUBT = auto()  # its first line is read at both ends, which takes a reviewer to each
+    REORDERED = auto()  # all of it is read
+    IN_PLACE = auto()  # it did not move, so whatever made git show it is still to be explained
 
 
-def _same(old: Side, at: int, new: Side, to: int) -> bool:
-    if not (0 <= at < len(old.lines) and 0 <= to < len(new.lines)) or old.lines[at].rstrip() != new.lines[to].rstrip():
+class _Holders(NamedTuple):
+    """The innermost function, type or table around a line before and after. None at the top, or without a parser."""
+
+    old: "Heading | None"
+    new: "Heading | None"
+
+
+def mark_moved(edits: Sequence[MarkedEdit]) -> list[MovedBlock]:
+    judge = _Judge()
+    moves = []
+    for block in find_blocks(edits):
+        pairs = list(judge.harmless_pairs(block))
+        if pairs:
+            moves.append(MovedBlock(block.origin, block.target, pairs))
+    return moves
+
+
+class _Judge:
+    def __init__(self) -> None:
+        self._last_taken: dict[tuple[str, str, _Holders], int] = {}  # the old line that last went this way
+
+    def harmless_pairs(self, block: Block) -> Iterator[Pair]:
+        """Marks them too."""
+        changed = [(old, new) for old, new in block.pairs if "read" in (old.mark, new.mark)]
+        alike = [pair for pair in changed if _stand_alike(block, *pair)]
+        for holders, run in groupby(alike, key=lambda pair: _holders(block, *pair)):
+            pairs = list(run)
+            code = [pair for pair in pairs if _is_statement(block, pair[1])]
+            verdict = self._verdict(block, holders, pairs, code)
+            if verdict is _Verdict.IN_PLACE:
+                _remark(pairs, None)
+            elif verdict is not _Verdict.REORDERED:
+                if verdict is _Verdict.IN_DOUBT:
+                    pairs.remove(code[0])
+                _remark(pairs, "moved")
+                yield from pairs
+
+    def _verdict(self, block: Block, holders: _Holders, pairs: Sequence[Pair], code: Sequence[Pair]) -> _Verdict:
+        file = block.origin.file
+        is_one_file = file is block.target.file
+        old, new = (code or pairs)[0]
+        if is_one_file and not file.passes_kept_line(old.old, new.new):
+            return _Verdict.IN_PLACE
+        if not code or file.role.bucket == "Docs":
+            return _Verdict.HARMLESS
+        route = (block.origin.path, block.target.path, holders)
+        is_out_of_order = old.old < self._last_taken.get(route, 0)
+        if not is_out_of_order:
+            self._last_taken[route] = old.old
+        if is_one_file and file.passes_kept_line(old.old, new.new, within=(_span(holders.old), _span(holders.new))):
+            return _within_one_holder(block, holders, new)
+        if is_out_of_order:
+            return _Verdict.REORDERED if holders.old or holders.new else _Verdict.IN_DOUBT
+        return _Verdict.IN_DOUBT if _changes_hands(block, holders) else _Verdict.HARMLESS
+
+
+def _remark(pairs: Sequence[Pair], mark: Mark | None) -> None:
+    for line in chain.from_iterable(pairs):
+        if line.mark == "read":
+            line.mark = mark
+
+
+def _within_one_holder(block: Block, holders: _Holders, first: Line) -> _Verdict:
+    """For statements that pass others, which stay in the same function or at the top of the same file."""
+    if bool(holders.old) != bool(holders.new):
+        return _Verdict.IN_DOUBT if _changes_hands(block, holders) else _Verdict.HARMLESS
+    version = block.target.version
+    if holders.old or (any(block.shift) and version.dialect.indentation_matters):
+        return _Verdict.REORDERED
+    may_be_definitions = version.headings(first.new) is not None or DEFINITION_START.match(first.text)
+    return _Verdict.IN_DOUBT if may_be_definitions else _Verdict.REORDERED
+
+
+def _stand_alike(block: Block, old: Line, new: Line) -> bool:
+    """A line that leaves a comment or a string starts to run, and within a string its spacing counts."""
+    before, after = block.origin.version, block.target.version
+    if before.ground(old.old) is not after.ground(new.new):
         return False
-    marks = (old.marks[at], new.marks[to])
-    # A lone brace is easily taken for a whitespace change, which should not end the block.
-    return not any(marks) or ("moved" not in marks and not _SUBSTANTIAL.match(old.lines[at]))
+    is_exact = old.text.removesuffix(b"\r") == new.text.removesuffix(b"\r")
+    return is_exact or not after.starts_in_string(new.new)
 
 
-def _block(old: Side, at: int, new: Side, to: int) -> list[tuple[int, int]]:
-    """The pairs of lines that agree around here, passing over blank ones. Empty if too few are substantial."""
-    pairs = []
-    while at < len(old.lines) and to < len(new.lines):
-        if _same(old, at, new, to):
-            pairs.append((at, to))
-            at, to = at + 1, to + 1
-        elif not pairs or at + to - sum(pairs[-1]) > _LONGEST_GAP:
-            break
-        elif not old.lines[at].strip():
-            at += 1
-        elif not new.lines[to].strip():
-            to += 1
-        else:
-            break
-    if sum(bool(_SUBSTANTIAL.match(old.lines[index])) for index, _ in pairs) < LEAST_LINES:
-        return []
-    at, to = pairs[0]
-    while _same(old, at := at - 1, new, to := to - 1):
-        pairs.append((at, to))
-    return pairs
+def _is_statement(block: Block, line: Line) -> bool:
+    """Not a comment, a lone brace, or an import that goes to another file with its users."""
+    ground = block.target.version.ground(line.new) if line.is_substantial else Ground.COMMENT
+    if ground is Ground.IMPORT:
+        return block.origin.file is block.target.file
+    return ground is not Ground.COMMENT
 
 
-def _mark(old: Side, new: Side, block: list[tuple[int, int]]) -> None:
-    for side, indexes in zip((old, new), zip(*block, strict=True), strict=True):
-        paired = set(indexes)
-        for index in range(min(paired), max(paired) + 1):
-            side.marks[index] = side.marks[index] or ("moved" if index in paired else "whitespace")
+def _holders(block: Block, old: Line, new: Line) -> _Holders:
+    return _Holders(_holder(block.origin, old.old), _holder(block.target, new.new))
+
+
+def _holder(side: Side, number: int) -> "Heading | None":
+    headings = side.version.headings(number)
+    return headings[-1] if headings and not headings[-1].runs_in_order else None
+
+
+def _span(holder: "Heading | None") -> range:
+    return range(holder.line, holder.end_line + 1) if holder else _EVERYWHERE
+
+
+def _changes_hands(block: Block, holders: _Holders) -> bool:
+    """Whether one definition loses statements to another, and the change shows the heading of neither."""
+    old, new = holders
+    if old is None and new is None:
+        return False
+    origin, target = block.origin.file, block.target.file
+    origin_stays = old.line not in origin.removed if old else origin.change.status != "D"
+    target_was_there = new.line not in target.added if new else target.change.status != "A"
+    return origin_stays and target_was_there

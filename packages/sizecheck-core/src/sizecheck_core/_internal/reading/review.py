@@ -11,7 +11,7 @@ from sizecheck_core._internal.change import FileChange, Patch
 from sizecheck_core._internal.files.roles import Bucket, Column, Role
 from sizecheck_core._internal.languages.catalog import INLINE_TESTS
 from sizecheck_core._internal.plain.unstructuring import OMIT_EMPTY
-from sizecheck_core._internal.reading.sifting import sift
+from sizecheck_core._internal.reading.sifting import Sifted
 from sizecheck_core._internal.settings.values import Thresholds
 from sizecheck_core._internal.size.rubric import (
     MEANINGS,
@@ -44,6 +44,7 @@ class SetAside:
     moved: int = 0
     whitespace: int = 0
     repeated: int = 0
+    deleted: int = 0
 
 
 @frozen
@@ -98,27 +99,30 @@ class ReviewReport:
 
 
 class Review:
-    """The rubric's findings on some files, which may be a whole change or one step of a split."""
+    """The rubric's findings on some of the files that were sifted."""
 
     def __init__(
-        self,
-        files: Sequence[FileChange],
-        roles: Mapping[str, Role],
-        patches: Mapping[str, Patch],
-        thresholds: Thresholds,
-        description: str | None = None,
+        self, files: Sequence[FileChange], roles: Mapping[str, Role], sifted: Sifted, context: Context
     ) -> None:
-        context = context_of(files, roles, patches, thresholds, description)
+        self.changes, self.roles, self.sifted = files, roles, sifted
         self.files = [Counted(file.path, file.added, file.deleted, roles[file.path]) for file in files]
-        self.sifted = sift(files, roles, patches)
-        self.whole, self.rest = rate(self.files, context), rate(self.sifted.left, context)
-        self.to_read = {file.path: 0 for file in files} | {file.path: file.lines for file in self.sifted.left}
+        self.left: list[Counted] = []
+        self.to_read: dict[str, int] = {}
+        self.set_aside: dict[str, Counter[str]] = {}
+        for file in files:
+            added, deleted = sifted.counts(file)
+            left = Counted(file.path, added.pop("read", 0), deleted.pop("read", 0), roles[file.path])
+            self.to_read[file.path] = left.lines
+            self.set_aside[file.path] = Counter(added + deleted)
+            if left.lines:
+                self.left.append(left)
+        self.whole, self.rest = rate(self.files, context), rate(self.left, context)
         self.reading_tier = min(self.whole.tier, self.rest.tier, key=TIERS.index)
 
     def report(self, commits: int | None, *, explain: bool) -> ReviewReport:
         added, deleted = sum(file.added for file in self.files), sum(file.deleted for file in self.files)
         set_aside: Counter[str] = Counter()
-        for counts in self.sifted.set_aside.values():
+        for counts in self.set_aside.values():
             set_aside.update(counts)
         whole, meaning = self.whole, MEANINGS[self.whole.tier]
         return ReviewReport(
@@ -149,7 +153,7 @@ class Review:
                 role.reason,
                 added + deleted,
                 self.to_read[path],
-                SetAside(**self.sifted.set_aside[path]),
+                SetAside(**self.set_aside[path]),
             )
             for path, added, deleted, role in self.files
         )

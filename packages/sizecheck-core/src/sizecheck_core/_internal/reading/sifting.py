@@ -1,57 +1,106 @@
 """Which of a change's lines need reading."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 
 from sizecheck_core._internal.change import FileChange, Patch
 from sizecheck_core._internal.files.roles import Role
-from sizecheck_core._internal.reading.marks import MarkedEdit
+from sizecheck_core._internal.reading.marks import Line, Mark, MarkedFile
 from sizecheck_core._internal.reading.moved import mark_moved
 from sizecheck_core._internal.reading.repeated import mark_repeated
-from sizecheck_core._internal.reading.whitespace import mark_whitespace
-from sizecheck_core._internal.size.rubric import Counted
+from sizecheck_core._internal.reading.sorted_imports import mark_sorted_imports
+from sizecheck_core._internal.reading.texts import Texts
+from sizecheck_core._internal.reading.whitespace import mark_blank_lines, mark_whitespace
 
 MOST_LINES = 300_000  # in all; files past it, the largest first, are counted whole
 
-
-class Sifted(NamedTuple):
-    left: list[Counted]
-    set_aside: dict[str, Counter[str]]
-    moves: Counter[tuple[str, str]]
-    unsifted: list[str]  # files whose lines were not at hand, or were too many
+Counts = Counter[Mark]
 
 
-def sift(files: Sequence[FileChange], roles: Mapping[str, Role], patches: Mapping[str, Patch]) -> Sifted:
-    written = [file for file in files if file.churn and not roles[file.path].set_aside_as]
-    edits: dict[str, list[MarkedEdit]] = {}
-    room = MOST_LINES
-    for file in sorted(written, key=lambda file: file.churn):
-        if file.churn <= room and _holds_every_line(patches.get(file.path), file):
-            edits[file.path] = [MarkedEdit(file.path, edit) for edit in patches[file.path].edits]
-            room -= file.churn
-    in_order = [edit for file in written for edit in edits.get(file.path, ())]
-    for edit in in_order:
-        mark_whitespace(edit)
-    moves = mark_moved(in_order)
-    mark_repeated(in_order)
+class Sifted:
+    """Marks the lines of some files. A repeated edit is read in the earliest of them that has it."""
 
-    left, set_aside = [], {}
-    for file in files:
-        role = roles[file.path]
-        added, deleted = _set_aside(file, role, edits.get(file.path, ()))
-        set_aside[file.path] = added + deleted
-        if set_aside[file.path].total() < file.churn:
-            left.append(Counted(file.path, file.added - added.total(), file.deleted - deleted.total(), role))
-    return Sifted(left, set_aside, moves, [file.path for file in written if file.path not in edits])
+    def __init__(
+        self, files: Sequence[FileChange], roles: Mapping[str, Role], patches: Mapping[str, Patch], texts: Texts
+    ) -> None:
+        self._roles, self._patches, self._texts = roles, patches, texts
+        written = [file for file in files if file.churn and not roles[file.path].set_aside_as]
+        chosen = _within_limit(file for file in written if self.has_lines(file))
+        self._marked = {file.path: self._unmarked(file) for file in written if file.path in chosen}
+        self.unsifted = [file.path for file in written if file.path not in chosen and file.status != "D"]
+
+        for file in self._marked.values():
+            for hunk in file.hunks:
+                mark_whitespace(hunk)
+            mark_sorted_imports(file)
+        edits = list(chain.from_iterable(file.edits for file in self._marked.values()))
+        hunks = chain.from_iterable(file.hunks for file in self._marked.values())
+        self.moves = mark_moved(list(chain.from_iterable(hunk.rewrites() for hunk in hunks)))
+        edits_in_moves = [edit for _, edit in chain.from_iterable(move.edits() for move in self.moves)]
+        order = {file: place for place, file in enumerate(self._marked.values())}
+        self.repetitions = mark_repeated(sorted(edits_in_moves + edits, key=lambda edit: order[edit.added.file]))
+        for edit in edits:
+            mark_blank_lines(edit)
+        for edit in edits_in_moves:
+            for line in edit.removed.unmarked():
+                line.mark = "read"  # even in a deleted file, since what is left of the block lives on without it
+        for file in self._marked.values():
+            _mark_rest(file)
+
+    def has_lines(self, file: FileChange) -> bool:
+        patch = self._patches.get(file.path)
+        return patch is not None and patch.holds_every_line(file)
+
+    def _unmarked(self, file: FileChange) -> MarkedFile:
+        return MarkedFile(file, self._roles[file.path], self._patches[file.path], self._texts)
+
+    def marked(self, file: FileChange) -> MarkedFile:
+        """For a file that `has_lines`."""
+        if file.path in self._marked:
+            return self._marked[file.path]
+        whole = self._unmarked(file)
+        _mark_rest(whole)
+        return whole
+
+    def counts(self, file: FileChange) -> tuple[Counts, Counts]:
+        """Its added and its removed lines, by mark."""
+        if marked := self._marked.get(file.path):
+            added = [line for line in marked.lines() if not line.old]
+            return _by_mark(added), _by_mark(line for line in marked.lines() if not line.new)
+        mark = self._roles[file.path].set_aside_as or "read"
+        if mark == "read" and file.status == "D" and file.deleted:
+            return Counter({"read": file.added}), Counter({"read": 1, "deleted": file.deleted - 1})
+        return Counter({mark: file.added}), Counter({mark: file.deleted})
+
+    def routes(self) -> Counter[tuple[str, str]]:
+        """How many lines moved from each file to each other, by their paths after the change."""
+        routes: Counter[tuple[str, str]] = Counter()
+        for move in self.moves:
+            routes[move.origin.file.change.path, move.target.path] += len(move.pairs)
+        return routes
 
 
-def _holds_every_line(patch: Patch | None, file: FileChange) -> bool:
-    return patch is not None and (len(patch.added), len(patch.removed)) == (file.added, file.deleted)
+def _within_limit(files: Iterable[FileChange]) -> set[str]:
+    chosen, room = set(), MOST_LINES
+    for file in sorted(files, key=lambda file: file.churn):
+        room -= file.churn
+        if room >= 0:
+            chosen.add(file.path)
+    return chosen
 
 
-def _set_aside(file: FileChange, role: Role, edits: Sequence[MarkedEdit]) -> tuple[Counter[str], Counter[str]]:
-    if role.set_aside_as:
-        return Counter({role.set_aside_as: file.added}), Counter({role.set_aside_as: file.deleted})
-    added: Counter[str] = Counter(mark for edit in edits for mark in edit.added.marks if mark)
-    return added, Counter(mark for edit in edits for mark in edit.removed.marks if mark)
+def _mark_rest(file: MarkedFile) -> None:
+    """Give each changed line that has no mark yet its last one."""
+    rest = [line for line in file.lines() if not line.mark]
+    mark: Mark = file.role.set_aside_as or "read"
+    if mark == "read" and file.change.status == "D":
+        if rest and all(line.mark != "read" for line in file.lines()):
+            rest.pop(0).mark = "read"
+        mark = "deleted"
+    for line in rest:
+        line.mark = mark
+
+
+def _by_mark(lines: Iterable[Line]) -> Counts:
+    return Counter(line.mark or "read" for line in lines)

@@ -1,82 +1,99 @@
-"""Finding lines that changed only in spacing that means nothing in their language."""
+"""Finding lines that changed only in layout: spacing, wrapping, and a formatter's quotes, commas and semicolons."""
 
-import re
-from collections import defaultdict, deque
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from sizecheck_core._internal.basics.paths import extension
-from sizecheck_core._internal.languages.catalog import INDENTATION_MATTERS, SPACED_BY_TOKENS, SPACED_BY_WORDS
-from sizecheck_core._internal.reading.marks import LONGEST_LINE, MarkedEdit
+from sizecheck_core._internal.reading.aligning import Match, letters_of, matches
+from sizecheck_core._internal.reading.marks import Line, MarkedEdit, MarkedHunk
 
-# A quote that is never closed takes the rest of the line, which errs towards counting it.
-_QUOTED = rb""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?|`[^`]*`?"""
-_WORDS = re.compile(rb"(?:%s|\\.|\S)+" % _QUOTED)
-_COMMENT = (b"//", b"#")
-_TOKENS = re.compile(
-    # Comments, prefixed strings, what may be a regular expression, words, and operators that a space would split.
-    rb"//.*|#.*|\w*(?:%s)|/(?!\*)[^/]*/|\d[\w.]*|[\w$\x80-\xff]+|[-+*/%%&|^<>=!:?]=+|\+\+|--|&&|\|\||<<|>>|->|=>|<-|::|\*\*"
-    rb"|\?[?.]|\.\.+|/\*|\*/|\S" % _QUOTED
-)
-_BREAK_AFTER = frozenset([b"(", b"[", b"{", b",", b"&&", b"||", b"=", b"=>", b"."])
-_BREAK_BEFORE = frozenset([b")", b"]", b"}", b".", b"?.", b"&&", b"||"])
+_LONGEST_STRETCH = 400  # lines, past which none is tried again with more
 
 
-class Spacing(NamedTuple):
-    pieces: re.Pattern[bytes] | None  # the spacing between these means nothing; None: all of it may matter
-    indentation_matters: bool
+def mark_whitespace(hunk: MarkedHunk) -> None:
+    for edit in hunk.edits:
+        for match in _matches_in(edit):
+            if not _mark_if_same(hunk, match):
+                _mark_if_same(hunk, Match(_without_closers(match.old), _without_closers(match.new)))
+    for stretch in _balanced_stretches(hunk):
+        if any(line.mark is None and not line.is_blank for line in stretch):
+            _mark_if_same(hunk, Match([line for line in stretch if line.old], [line for line in stretch if line.new]))
 
 
-def spacing_of(path: str) -> Spacing:
-    ending = extension(path)
-    if ending in SPACED_BY_TOKENS:
-        return Spacing(_TOKENS, ending in INDENTATION_MATTERS)
-    if ending in SPACED_BY_WORDS:
-        return Spacing(_WORDS, ending in INDENTATION_MATTERS)
-    return Spacing(None, indentation_matters=True)
+def mark_blank_lines(edit: MarkedEdit) -> None:
+    """Those beside a line that is set aside, or in an edit with nothing to read. Others are read with their code."""
+    is_harmless = all(line.is_blank or _is_set_aside(line) for line in (*edit.removed.lines, *edit.added.lines))
+    for side in edit:
+        for lines in side.lines, side.lines[::-1]:
+            is_free = is_harmless
+            for line in lines:
+                if not line.is_blank:
+                    is_free = _is_set_aside(line)
+                elif is_free and not line.mark and side.version.is_loose(line.number):
+                    line.mark = "whitespace"
 
 
-def mark_whitespace(edit: MarkedEdit) -> None:
-    removed, added = edit.removed, edit.added
-    if not (removed.lines and added.lines) and any(line.strip() for line in removed.lines or added.lines):
-        return
-    spacing = spacing_of(edit.path)
-    old, new = ([_essence(line, spacing) for line in side.lines] for side in (removed, added))
-    if _unwrapped(old, spacing) == _unwrapped(new, spacing):
-        removed.marks, added.marks = ["whitespace"] * len(old), ["whitespace"] * len(new)
-        return
-    places: defaultdict[tuple[bytes, ...], deque[int]] = defaultdict(deque)
-    for index, essence in enumerate(new):
-        places[essence].append(index)
-    last = -1
-    for index, essence in enumerate(old):
-        # Pairs must keep their order, or two lines that swapped places would be set aside.
-        later = places[essence]
-        while later and later[0] <= last:
-            later.popleft()
-        if later and essence:
-            last = later.popleft()
-            removed.marks[index] = added.marks[last] = "whitespace"
+def _is_set_aside(line: Line) -> bool:
+    return line.mark not in (None, "read")
 
 
-def _essence(line: bytes, spacing: Spacing) -> tuple[bytes, ...]:
-    """The indentation if it matters, then the line's pieces. Nothing for a blank line."""
-    text = line.strip()
-    if not text:
-        return ()
-    if spacing.pieces is None or len(line) > LONGEST_LINE:
-        return b"", line.rstrip(b"\r ")
-    pieces = spacing.pieces.findall(text)
-    if pieces[-1].startswith(_COMMENT):
-        pieces[-1] = b" ".join(_WORDS.findall(pieces[-1]))
-    return line[: len(line) - len(line.lstrip())] if spacing.indentation_matters else b"", *pieces
+def _matches_in(edit: MarkedEdit) -> Iterator[Match]:
+    removed, added = ([line for line in side.lines if not line.is_blank] for side in edit)
+    if removed and added:
+        yield from matches(removed, added)
 
 
-def _unwrapped(lines: list[tuple[bytes, ...]], spacing: Spacing) -> list[bytes]:
-    """All pieces in a row, with only the line breaks that could mean something."""
-    pieces: list[bytes] = []
-    for indentation, *line in filter(None, lines):
-        continues = pieces and spacing.pieces is _TOKENS and not pieces[-1].startswith(_COMMENT)
-        if not (continues and (pieces[-1] in _BREAK_AFTER or line[0] in _BREAK_BEFORE)):
-            pieces.append(b"\n" + indentation)
-        pieces += line
-    return pieces
+def _without_closers(lines: Sequence[Line]) -> Sequence[Line]:
+    """A bracket on a line of its own may close what a real edit opened."""
+    end = len(lines)
+    while end > 1 and not letters_of(lines[end - 1]):
+        end -= 1
+    return lines[:end]
+
+
+def _balanced_stretches(hunk: MarkedHunk) -> Iterator[list[Line]]:
+    """Stretches with as many letters added as removed.
+
+    Git may pair a brace with the wrong one, or keep a line in the middle of a call, and so cut one rewrapping in two.
+    """
+    seen_at: dict[int, int] = {}  # where each balance first stood
+    balance = position = 0
+    for is_context, run in groupby(hunk.lines, key=lambda line: line.mark == "context"):
+        lines = list(run)
+        if not is_context:
+            seen_at.setdefault(balance, position)
+            balance += sum(len(letters_of(line)) * (1 if line.new else -1) for line in lines)
+        position += len(lines)
+        if not is_context and balance in seen_at:
+            stretch = hunk.lines[seen_at[balance] : position]
+            yield stretch
+            if all(line.mark for line in stretch) or len(stretch) > _LONGEST_STRETCH:
+                seen_at.clear()
+
+
+def _mark_if_same(hunk: MarkedHunk, match: Match) -> bool:
+    if not (match.old and match.new):
+        return False
+    if b"".join(map(letters_of, match.old)) != b"".join(map(letters_of, match.new)):
+        return False
+    before, after = range(match.old[0].old, match.old[-1].old + 1), range(match.new[0].new, match.new[-1].new + 1)
+    if not _mean_the_same(hunk, before, after):
+        return False
+    removed, added = ([line for line in lines if line.mark is None] for lines in match)
+    for line in (*removed, *added):
+        line.mark = "whitespace"
+    if removed and added:
+        for line in removed:
+            line.twin = added[0]
+        for line in added:
+            line.twin = removed[-1]
+    return True
+
+
+def _mean_the_same(hunk: MarkedHunk, before: range, after: range) -> bool:
+    old, new = hunk.versions
+    if old.hazards(before) != new.hazards(after):
+        return False
+    old_tokens, new_tokens = old.tokens(before), new.tokens(after)
+    if old_tokens is not None and new_tokens is not None:
+        return old_tokens == new_tokens
+    return old.pieces(before) == new.pieces(after)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from attrs import frozen
 
+from sizecheck_core._internal.change import Place
 from sizecheck_core._internal.code.comparing import Difference, How
 from sizecheck_core._internal.code.model import DEFAULT, Role, Symbol
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
@@ -15,12 +16,6 @@ from sizecheck_core._internal.index.index import Manner, Use
 from sizecheck_core._internal.risk.left_behind import LeftBehind, misfits
 
 _BY_URGENCY = ("removed", "signature", "body", "added")
-
-
-@frozen
-class Place:
-    path: str
-    line: int
 
 
 @frozen

@@ -174,7 +174,7 @@ class _ApiSource(Source):
 
     def attributes(self, names: Sequence[str]) -> Mapping[str, Mapping[str, str]]:
         rules = self.base_files([".gitattributes"]).get(".gitattributes")
-        return attributes_from_text(rules, [file.path for file in self.change.files], names) if rules else {}
+        return attributes_from_text(rules, self._all_paths(), names) if rules else {}
 
     def code(self) -> SizecheckError:
         return GitError(

@@ -1,12 +1,13 @@
 """A change in a local repository: two commits, the index or the working tree."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.basics.errors import SizecheckError
-from sizecheck_core._internal.basics.text import counted
-from sizecheck_core._internal.change import REGULAR_MODES, TOP_LINES, Change, Patch, Tops
+from sizecheck_core._internal.basics.text import as_utf8, counted
+from sizecheck_core._internal.change import TOP_LINES, Change, FileChange, Patch, Tops
 from sizecheck_core._internal.git import objects
 from sizecheck_core._internal.git.comparison import Comparison
 from sizecheck_core._internal.git.repository import Repository
@@ -14,7 +15,11 @@ from sizecheck_core._internal.settings.values import Settings
 from sizecheck_core._internal.sources.base import Base, detect_base
 from sizecheck_core._internal.sources.source import Source
 
+if TYPE_CHECKING:
+    from sizecheck_core._internal.sources.hidden_text import HiddenText
+
 MOST_PATCH_BYTES = 128 * 2**20
+_MOST_CONTENT_BYTES = 2 * 2**20
 _TOP_BYTES = 4096
 _PARTIAL = "This is a partial clone, so git may download the objects that it lacks."
 
@@ -25,7 +30,7 @@ class GitSource(Source):
         end = comparison.head or repository.head
         commits = repository.count_commits(comparison.base, end) if end else 0
         notes = [*notes, *comparison.notes, *([_PARTIAL] if repository.is_partial else [])]
-        super().__init__(Change(comparison.files, commits, notes=tuple(notes)), selector, summary)
+        super().__init__(Change(comparison.files, commits, notes=tuple(dict.fromkeys(notes))), selector, summary)
         self.comparison = comparison
         self.base, self.head = comparison.base, comparison.head
 
@@ -36,23 +41,50 @@ class GitSource(Source):
         return objects.read_files(self.comparison.repository.git, self.comparison.tip, paths)
 
     def attributes(self, names: Sequence[str]) -> Mapping[str, Mapping[str, str]]:
-        paths = [file.path for file in self.change.files]
-        return objects.attributes_at(self.comparison.repository.git, self.comparison.tip, paths, names)
+        return objects.attributes_at(self.comparison.repository.git, self.comparison.tip, self._all_paths(), names)
+
+    def _known_paths(self) -> Iterable[str]:
+        return [*self._all_paths(), *self.comparison.base_listing]
+
+    def files_as_text(self) -> Sequence[FileChange]:
+        hidden = self._hidden_text
+        return [hidden[file.path].file if file.path in hidden else file for file in self._all_files]
+
+    def contents(self, file: FileChange) -> tuple[bytes, bytes] | None:
+        if not file.is_regular:
+            return None
+        blobs = dict(self.comparison.read(filter(None, (file.old_id, file.new_id)), _MOST_CONTENT_BYTES))
+        old, new = (blobs.get(blob, b"") for blob in (file.old_id, file.new_id))
+        if _MOST_CONTENT_BYTES in (len(old), len(new)):
+            return None
+        return (as_utf8(old), as_utf8(new)) if file.path in self._hidden_text else (old, new)
 
     def tops(self) -> Mapping[str, Tops]:
-        files = [file for file in self.change.files if file.churn and (file.new_mode or file.old_mode) in REGULAR_MODES]
+        files = [file for file in self.files_as_text() if file.churn and file.is_regular]
         ids = [blob for file in files for blob in (file.old_id, file.new_id) if blob]
-        top = {blob: text.split(b"\n")[:TOP_LINES] for blob, text in self.comparison.read(ids, _TOP_BYTES)}
+        top = {blob: as_utf8(text).split(b"\n")[:TOP_LINES] for blob, text in self.comparison.read(ids, _TOP_BYTES)}
         return {file.path: Tops(top.get(file.old_id, []), top.get(file.new_id, [])) for file in files}
 
     def patches(self) -> Mapping[str, Patch]:
-        return self._parsed_patches
+        return self._all_patches
 
     @cached_property
-    def _parsed_patches(self) -> Mapping[str, Patch]:
+    def _all_patches(self) -> Mapping[str, Patch]:
+        return self._git_patches() | {path: text.patch for path, text in self._hidden_text.items()}
+
+    @cached_property
+    def _hidden_text(self) -> "dict[str, HiddenText]":
+        if not (self.comparison.recounted or any(file.binary for file in self._all_files)):
+            return {}
+        from sizecheck_core._internal.sources.hidden_text import find_hidden_text
+
+        return find_hidden_text(self.comparison)
+
+    def _git_patches(self) -> dict[str, Patch]:
         from sizecheck_core._internal.sources.unified import read_git_patches
 
-        options = ("-p", "-U0", "--inter-hunk-context=2", "--src-prefix=a/", "--dst-prefix=b/", "--submodule=short")
+        # With no context, git would trim the files' common end first, and could find other lines than it counted.
+        options = ("-p", "-U3", "--src-prefix=a/", "--dst-prefix=b/", "--submodule=short")
         with self.comparison.git.stream(*self.comparison.diff_command(*options)) as output:
             text = output.read(MOST_PATCH_BYTES)
         if len(text) == MOST_PATCH_BYTES:

@@ -20,11 +20,21 @@ class Selectors(NamedTuple):
     since: str | None
     staged: bool
     pr: str | None
+    reviewed: str | None
     default: Literal["commits", "branch", "uncommitted"]
 
 
 def select(selectors: Selectors, given: Settings | None, cleanup: ExitStack) -> Source:
-    root, base, head, since, staged, pr, default = selectors
+    whole = _select_whole(selectors, given, cleanup)
+    if not selectors.reviewed:
+        return whole
+    from sizecheck_core._internal.sources.reviewed import new_since
+
+    return new_since(selectors.reviewed, whole)
+
+
+def _select_whole(selectors: Selectors, given: Settings | None, cleanup: ExitStack) -> Source:
+    root, base, head, since, staged, pr, reviewed, default = selectors
     if pr is not None:
         from sizecheck_core._internal.sources.github import read_pull_request
 
@@ -35,7 +45,7 @@ def select(selectors: Selectors, given: Settings | None, cleanup: ExitStack) -> 
         return changes.up_to_index()
     if base or head or (not since and (default == "commits" or not repository.has_working_tree)):
         return changes.between_commits(base, head)
-    if since or default == "branch":
+    if since or reviewed or default == "branch":
         return changes.up_to_working_tree(since)
     return changes.up_to_working_tree("HEAD", mention_branch=True)
 

@@ -5,7 +5,7 @@ import re
 from attrs import define
 
 from sizecheck_core._internal.basics.errors import InputError
-from sizecheck_core._internal.change import TOP_LINES, Change, Edit, FileChange, Patch, Status, Tops
+from sizecheck_core._internal.change import Change, Edit, FileChange, Hunk, Patch, Status
 from sizecheck_core._internal.sources.arguments import refuse_too_many
 from sizecheck_core._internal.sources.paths import QUOTED, accumulate, unquote
 
@@ -180,10 +180,10 @@ class _Reader:
         if file.old_path in self.patches and file.path not in self.patches:
             self.patches[file.path] = self.patches.pop(file.old_path)
         if patch and (first := self.patches.setdefault(file.path, patch)) is not patch:
-            first.edits.extend(patch.edits)
+            first.hunks.extend(patch.hunks)
 
     def hunks(self, path: str, *, required: bool = True) -> _Hunks:
-        hunks = _Hunks(Patch([], Tops([], [])))
+        hunks = _Hunks(Patch([]))
         if required and not _HUNK.match(self.peek()):
             raise self.error(f"a hunk of {path} should start here")
         while header := _HUNK.match(self.peek()):
@@ -199,7 +199,9 @@ class _Reader:
         old_start, old, new_start, new = map(int, header.groups(b"1"))
         hunks.from_nothing, hunks.to_nothing = old_start == 0 and new_start == 1, new_start == 0 and old_start == 1
         old_end, new_end = old_start + old, new_start + new
-        start, edit = self.at, None
+        # An empty side is numbered by the line before it.
+        hunk, edit = Hunk(old_start + (not old), new_start + (not new), [], []), None
+        hunks.patch.hunks.append(hunk)
         while old or new or self.peek().startswith(b"\\"):
             if self.at >= len(self.lines):
                 raise self.error(f"it ends inside a hunk of {path}")
@@ -207,7 +209,8 @@ class _Reader:
             mark = line[:1]
             if (mark == b"-" and old) or (mark == b"+" and new):
                 if edit is None:
-                    hunks.patch.edits.append(edit := Edit([], [], [], []))
+                    hunk.edits.append(edit := Edit([], [], [], []))
+                hunk.lines.append(line)
                 if mark == b"-":
                     edit.removed.append(line[1:])
                     edit.old_numbers.append(old_end - old)
@@ -218,16 +221,12 @@ class _Reader:
                     new, hunks.added = new - 1, hunks.added + 1
             elif mark in (b" ", b"", b"\r") and old and new:  # editors strip the space from a blank context line
                 old, new = old - 1, new - 1
+                hunk.lines.append(line if mark == b" " else b" " + line)
                 # Git pairs up unrelated blank lines, which would cut a moved block to pieces.
                 edit = None if line.strip() else edit
             elif mark != b"\\":
                 raise self.error(f"a hunk of {path} does not hold the lines that its `@@` line says")
             self.at += 1
-        top = self.lines[start : min(self.at, start + TOP_LINES)]
-        if old_start <= 1:
-            hunks.patch.tops.old.extend(line[1:] for line in top if line[:1] in b" -")
-        if new_start <= 1:
-            hunks.patch.tops.new.extend(line[1:] for line in top if line[:1] in b" +")
 
 
 def _status(is_new: bool, is_gone: bool) -> Status:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.basics.text import some
-from sizecheck_core._internal.reading.review import Review, context_of
+from sizecheck_core._internal.reading.review import Review
 from sizecheck_core._internal.size.rubric import rate
 from sizecheck_core._internal.split.constraints import GUESSES, Need
 from sizecheck_core._internal.split.limits import Limits
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 class Parts:
     def __init__(self, analysis: "Analysis", limits: Limits, wiring: set[str]) -> None:
         self._analysis, self._limits, self._wiring = analysis, limits, wiring
-        self._files = {file.path: file for file in analysis.files}
-        counted = analysis.review.files if limits.count_all else analysis.review.sifted.left
+        self._files = {file.path: file for file in analysis.counted_files}
+        counted = analysis.review.files if limits.count_all else analysis.review.left
         self._counted = {file.path: file for file in counted}
         self.lines = dict.fromkeys(self._files, 0) | {file.path: file.lines for file in counted}
         self._reviews: dict[tuple[str, ...], Review] = {}
@@ -36,8 +36,7 @@ class Parts:
         thresholds = analysis.settings.thresholds
         if lines > max(thresholds.code[-1], thresholds.infra[-1], thresholds.docs[-1]):
             return False
-        files = [self._files[path] for path in paths]
-        context = context_of(files, analysis.roles, analysis.source.patches(), thresholds)
+        context = analysis.context_of([self._files[path] for path in paths])
         rating = rate([self._counted[path] for path in paths if path in self._counted], context)
         return self._limits.allow(lines, rating.tier)
 

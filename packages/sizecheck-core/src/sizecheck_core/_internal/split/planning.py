@@ -78,7 +78,9 @@ class Planner:
     def _by_commits(self) -> Iterator[_Candidate]:
         source = self._analysis.source
         comparison = source.code()
-        if isinstance(comparison, SizecheckError) or not 2 <= (source.change.commits or 0) <= MOST_COMMITS:
+        if isinstance(comparison, SizecheckError) or source.narrowed_by:
+            return
+        if not 2 <= (source.change.commits or 0) <= MOST_COMMITS:
             return
         runs = commit_runs(comparison, self._analysis.constraints)
 

@@ -5,13 +5,15 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sizecheck_core._internal.code.model import Call, Outline, Parameter, Passing, Visibility
+from sizecheck_core._internal.code.model import Call, Names, Outline, Parameter, Passing, Visibility
 from sizecheck_core._internal.code.parsing import Parsed
 from sizecheck_core._internal.code.syntax import Grammar, Mend, Syntax, field, named_children
 from sizecheck_core._internal.languages.go.outline import outline_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+_RECEIVER_TYPE = re.compile(r"(\w+)(?:\[.*\])?\)")
 
 
 class GoSyntax(Syntax):
@@ -22,9 +24,13 @@ class GoSyntax(Syntax):
     )
     type_prefix = re.compile(rb"[*&]*")
     result_field = "result"
-    verbatim = frozenset(["interpreted_string_literal", "raw_string_literal"])
+    verbatim = strings = frozenset(["interpreted_string_literal", "raw_string_literal"])
     optional_tokens = frozenset([b";"])
     punctuated = frozenset(["for_clause"])
+    optional_nodes = Syntax.optional_nodes | {"statement_list"}
+    variables = frozenset(["const_spec", "var_spec"])
+    headed = variables | {"function_declaration", "method_declaration", "type_spec"}
+    imports = frozenset(["import_spec"])
 
     def outline(self, parsed: Parsed) -> Outline:
         return outline_of(parsed.source)
@@ -56,6 +62,14 @@ class GoSyntax(Syntax):
     def call(self, arguments: "Node", parsed: Parsed) -> Call:
         nodes = named_children(arguments)
         return Call(len(nodes), spread=any(node.type == "variadic_argument" for node in nodes))
+
+    def heading(self, node: "Node", parsed: Parsed) -> Names:
+        receiver = _RECEIVER_TYPE.search(parsed.text(field(node, "receiver")))
+        names = super().heading(node, parsed)
+        return (receiver[1], *names) if receiver else names
+
+    def is_sortable(self, node: "Node", parsed: Parsed) -> bool:
+        return parsed.text(field(node, "name")) != "_"
 
     def unwritten(self, definition: "Node", parsed: Parsed) -> bytes:
         if definition.type != "const_spec" or definition.parent is None:

@@ -26,7 +26,12 @@ class JavaSyntax(Syntax):
     )
     type_prefix = re.compile(rb"(?:new\s+)?")
     result_field = "type"
-    verbatim = frozenset(["string_literal"])
+    verbatim = strings = frozenset(["string_literal"])
+    headed = frozenset(
+        """annotation_type_declaration class_declaration constructor_declaration enum_declaration interface_declaration
+        method_declaration record_declaration""".split()
+    )
+    imports = frozenset(["import_declaration"])
 
     def outline(self, parsed: Parsed) -> Outline:
         return outline_of(parsed.source)

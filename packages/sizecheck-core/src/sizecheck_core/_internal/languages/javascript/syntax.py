@@ -26,6 +26,9 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _LINE_BREAK = re.compile(rb"\s*\n\s*")
+_LONE_PARAMETER = re.compile(rb"[(\s]*[\w$]+[,)\s]*")
+_TEST_CALL = re.compile(rb"""(?:Deno\.)?(?:it|test|describe|suite)\b[\w.]*\(\s*(["'`])(?P<title>.*?)\1\s*,""")
+_REQUIRE = re.compile(rb"""\w+\s+(?:[\w$]+|\{[\w$\s,:]*\})\s*=\s*require\(["'][^"'\n]*["']\);?""")
 _MARKUP_MENDS = (
     Mend(rb"(&)(?=[^<>{}();=]*[<{])(?<!&&)(?!&)", lambda _: b"+"),
     Mend(rb"""\s(class|for|default|in)=["'{]""", bytes.title),  # an attribute that is named like a keyword
@@ -55,8 +58,18 @@ class JavaScriptSyntax(Syntax):
     prefixes = frozenset(["decorator"])
     type_prefix = re.compile(rb"(?:[:\s]|new\b|await\b)*")
     verbatim = frozenset(["string", "regex", "jsx_text"])
+    strings = frozenset(["string", "template_string", "regex"])
     optional_tokens = frozenset([b";"])
     punctuated = frozenset(["for_statement"])
+    optional_nodes = Syntax.optional_nodes | {"formal_parameters", "required_parameter"}
+    variables = frozenset(["variable_declarator"])
+    headed = variables | frozenset(
+        """abstract_class_declaration call_expression class_declaration enum_declaration field_definition
+        function_declaration generator_function_declaration interface_declaration internal_module method_definition
+        public_field_definition type_alias_declaration""".split()
+    )
+    imports = frozenset(["export_statement", "import_statement", "lexical_declaration", "variable_declaration"])
+    import_lists = frozenset(["export_clause", "named_imports", "object_pattern"])
 
     def outline(self, parsed: Parsed) -> Outline:
         return outline_of(parsed)
@@ -102,6 +115,36 @@ class JavaScriptSyntax(Syntax):
         if node.type == "jsx_text":  # the space around a line break counts only between words, and then as one
             return b" ".join(filter(None, _LINE_BREAK.split(text)))
         return text
+
+    def needs(self, punctuation: "Node", parent: "Node") -> bool:
+        """A comma after no item leaves a hole in an array."""
+        before = punctuation.prev_sibling if parent.type in ("array", "array_pattern") else None
+        return super().needs(punctuation, parent) or (before is not None and before.type in (",", "["))
+
+    def is_optional(self, node: "Node", parsed: Parsed) -> bool:
+        """`x =>` is `(x) =>`."""
+        if node.type == "parenthesized_expression":
+            return super().is_optional(node, parsed)
+        return bool(_LONE_PARAMETER.fullmatch(parsed.source, *node.byte_range))
+
+    def heading(self, node: "Node", parsed: Parsed) -> Names:
+        if node.type == "call_expression":
+            test = _TEST_CALL.match(parsed.source, *node.byte_range)
+            return (f'"{" ".join(test["title"].decode(errors="replace").split())}"',) if test else ()
+        if node.type in ("variable_declarator", "field_definition", "public_field_definition"):
+            value = field(node, "value")
+            if value is None or value.type not in ("arrow_function", "function_expression", "class"):
+                return ()
+        return (parsed.text(field(node, "name") or field(node, "property")),)
+
+    def is_import(self, node: "Node", parsed: Parsed) -> bool:
+        if node.type in ("import_statement", "export_statement"):
+            return field(node, "source") is not None
+        return bool(_REQUIRE.fullmatch(parsed.source, *node.byte_range))
+
+    def is_sortable(self, node: "Node", parsed: Parsed) -> bool:
+        only_runs = node.type == "import_statement" and not named_children(node, "import_clause")
+        return self.is_import(node, parsed) and not only_runs
 
     def finish(self, definitions: dict[Names, Definition], outline: Outline, parsed: Parsed) -> None:
         exports = defaultdict(list)

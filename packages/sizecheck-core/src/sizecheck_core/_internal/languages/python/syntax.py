@@ -1,12 +1,16 @@
 """What Python's query cannot say."""
 
+import functools
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from attrs import evolve
 
 from sizecheck_core._internal.code.model import (
+    EVERYTHING,
     Call,
     Definition,
     Kind,
@@ -38,6 +42,7 @@ _ROLES_BY_NAME = {
     "pytestmark": {Role.AMBIENT},
     "collect_ignore": {Role.AMBIENT},
 }
+_CLAUSES = frozenset(["elif_clause", "else_clause", "except_clause", "finally_clause"])
 _TYPE_PARAMETERS_WITH_DEFAULTS = rb"\b(?:class|def|type) +\w+(\[[^\n]*?=[^\n]*?\])(?=\s*[(:=])"
 _FIXTURE = re.compile(r"@[\w.]*fixture\b.*?\n\s*(?:@|(?:async )?def )", re.DOTALL)
 _FIXTURE_NAME = re.compile(r"""\bname\s*=\s*["'](\w+)""")
@@ -50,9 +55,13 @@ class PythonSyntax(Syntax):
     wrappers = frozenset(["decorated_definition", "expression_statement", "assignment"])
     inert_names = frozenset(f"{_INERT_DECORATORS} {_INERT_BASES}".split())
     type_prefix = re.compile(rb"(?:await\s+)?")
-    verbatim = frozenset(["string_start", "string_content", "string_end", "interpolation"])
+    verbatim = frozenset(["string_start", "string_content", "string_end", "interpolation", "line_continuation"])
+    strings = frozenset(["string"])
     optional_tokens = frozenset([b";"])
-    punctuated = frozenset(["subscript"])
+    optional_nodes = Syntax.optional_nodes | {"import_from_statement", "with_clause"}
+    variables = frozenset(["assignment"])
+    headed = variables | {"class_definition", "function_definition"}
+    imports = import_lists = frozenset(["import_from_statement", "import_statement"])
 
     def outline(self, parsed: Parsed) -> Outline:
         return Outline(imports=scan_imports(parsed.source))
@@ -107,7 +116,35 @@ class PythonSyntax(Syntax):
     def token(self, node: "Node", text: bytes) -> bytes:
         if node.type in ("string_start", "string_end"):
             return text.rstrip(b"\"'").lower() + b'"'
+        if node.type == "line_continuation":
+            return b""
+        if node.type == "string_content" and b"\n" in text and node.parent and self.is_docstring(node.parent):
+            return text.replace(b"\n" + b" " * node.parent.start_point.column, b"\n")
         return text
+
+    def needs(self, punctuation: "Node", parent: "Node") -> bool:
+        """A comma makes a tuple of one item."""
+        if parent.type == "subscript":
+            return len(parent.children_by_field_name("subscript")) == 1
+        return parent.type == "tuple_pattern" and len(named_children(parent)) == 1
+
+    def indentation(self, nodes: "Sequence[Node]") -> bytes:
+        """The grammar forgives a stray indent or line break, so those are spelt out."""
+        start, depth, is_in_brackets = nodes[-1].start_byte, 0, False
+        for parent, node in pairwise(nodes):
+            depth += parent.type == "block"
+            if node.start_byte == start and _starts_statement_or_clause(node, parent):
+                expected = 0 if parent.type == "module" else parent.start_point.column
+                return b"%d %d" % (depth, node.start_point.column - expected)
+            is_in_brackets = is_in_brackets or _is_bracketed(parent)
+        return b"" if is_in_brackets else b"\n"
+
+    def is_docstring(self, string: "Node") -> bool:
+        statement = string.parent
+        return statement is not None and statement.type == "expression_statement" and statement.child_count == 1
+
+    def is_sortable(self, node: "Node", parsed: Parsed) -> bool:
+        return parsed.line_of(node) not in _imports_that_may_hide_names(parsed)
 
     def finish(self, definitions: dict[Names, Definition], outline: Outline, parsed: Parsed) -> None:
         listed = definitions.get(("__all__",))
@@ -122,6 +159,25 @@ class PythonSyntax(Syntax):
                 exported_as = tuple(name for name in definition.strings if _is_supplied(name, definitions))
             if roles != definition.roles or exported_as != definition.exported_as:
                 definitions[names] = evolve(definition, roles=roles, exported_as=exported_as)
+
+
+def _starts_statement_or_clause(node: "Node", parent: "Node") -> bool:
+    return parent.type in ("module", "block", "decorated_definition") or node.type in _CLAUSES
+
+
+def _is_bracketed(node: "Node") -> bool:
+    last = node.child(node.child_count - 1)
+    return last is not None and last.type in (")", "]", "}")
+
+
+@functools.lru_cache(maxsize=2)  # each import of a run asks in turn
+def _imports_that_may_hide_names(parsed: Parsed) -> set[int]:
+    """Their lines."""
+    imports = scan_imports(parsed.source)
+    origins = defaultdict(set)
+    for imported in imports:
+        origins[imported.alias].add((imported.spec, imported.name))
+    return {imported.line for imported in imports if imported.alias == EVERYTHING or len(origins[imported.alias]) > 1}
 
 
 def _fixture_decorator(definition: Definition, parsed: Parsed) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sizecheck_core._internal.code.model import Call, Outline, Parameter, Passing, Visibility
+from sizecheck_core._internal.code.model import Call, Names, Outline, Parameter, Passing, Visibility
 from sizecheck_core._internal.code.parsing import Parsed
 from sizecheck_core._internal.code.syntax import Grammar, Mend, Syntax, blank, field, named_children
 from sizecheck_core._internal.languages.rust.imports import attributes_of, outline_of
@@ -22,8 +22,14 @@ class RustSyntax(Syntax):
     wrappers = frozenset(["expression_statement"])
     prefixes = frozenset(["attribute_item"])
     type_prefix = re.compile(rb"(?:[&\s]|'\w+|mut\b|dyn\b|impl\b)*")
-    verbatim = frozenset(["string_literal", "raw_string_literal"])
+    verbatim = strings = frozenset(["string_literal", "raw_string_literal"])
     punctuated = frozenset(["token_tree", "token_tree_pattern"])
+    headed = frozenset(
+        """const_item enum_item function_item impl_item macro_definition mod_item static_item struct_item trait_item
+        type_item union_item""".split()
+    )
+    imports = frozenset(["extern_crate_declaration", "mod_item", "use_declaration"])
+    import_lists = frozenset(["use_list"])
 
     def outline(self, parsed: Parsed) -> Outline:
         return outline_of(parsed)
@@ -31,8 +37,7 @@ class RustSyntax(Syntax):
     def name_of(self, name: "Node", parsed: Parsed) -> str:
         text = parsed.text(name)
         if name.start_byte in parsed.captures.starts("extended"):
-            type_name = _TYPE_NAME.search(text)
-            return type_name[1] if type_name else "impl"
+            return _name_of_type(text)
         if name.start_byte in parsed.captures.starts("request"):  # a macro that makes tests
             return f"{text}!"
         return text
@@ -64,6 +69,28 @@ class RustSyntax(Syntax):
         if arguments.type == "token_tree":
             return Call(0, spread=True)
         return Call(sum(node.type != "attribute_item" for node in named_children(arguments)))
+
+    def needs(self, punctuation: "Node", parent: "Node") -> bool:
+        """A comma makes a tuple of one item."""
+        is_lone = parent.type in ("tuple_pattern", "tuple_type") and len(named_children(parent)) <= 1
+        return is_lone or super().needs(punctuation, parent)
+
+    def heading(self, node: "Node", parsed: Parsed) -> Names:
+        if node.type == "impl_item":
+            return (_name_of_type(parsed.text(field(node, "type"))),)
+        is_declaration = node.type == "mod_item" and self.is_import(node, parsed)
+        return () if is_declaration else super().heading(node, parsed)
+
+    def is_import(self, node: "Node", parsed: Parsed) -> bool:
+        return field(node, "body") is None
+
+    def is_sortable(self, node: "Node", parsed: Parsed) -> bool:
+        return self.is_import(node, parsed) and "macro_use" not in attributes_of(node, parsed)
+
+
+def _name_of_type(text: str) -> str:
+    name = _TYPE_NAME.search(text)
+    return name[1] if name else "impl"
 
 
 SYNTAX = RustSyntax()

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 def find_constraints(analysis: "Analysis") -> Constraints:
     """The surest rules come first, since the first reason for a need is the one that is shown."""
     constraints = Constraints()
-    roles, patches = analysis.roles, analysis.source.patches()
+    roles = {file.path: analysis.roles[file.path] for file in analysis.files}
+    patches = analysis.source.patches()
     words = EditedWords(patches, (path for path, role in roles.items() if not role.origin))
     parsed = set()
     homes: dict[str, str] = {}
@@ -32,5 +33,5 @@ def find_constraints(analysis: "Analysis") -> Constraints:
                 parsed.add(path)
             if not roles[path].is_test:
                 homes.update((export.names[0], path) for export in code.exports[path] if export.is_top_level)
-    NameRules(constraints, analysis.files, roles, words).apply(analysis.review.sifted.moves, parsed, homes)
+    NameRules(constraints, analysis.files, roles, words).apply(analysis.review.sifted.routes(), parsed, homes)
     return constraints

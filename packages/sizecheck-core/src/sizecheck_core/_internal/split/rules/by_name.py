@@ -32,7 +32,7 @@ class NameRules:
     def apply(self, moves: Mapping[tuple[str, str], int], parsed: Collection[str], homes: Mapping[str, str]) -> None:
         """`parsed` files have had their definitions looked at. `homes` maps changed exports to their files."""
         for (origin, target), lines in moves.items():
-            if lines >= LEAST_MOVED_LINES:
+            if lines >= LEAST_MOVED_LINES and origin in self._files and target in self._files:
                 self._constraints.tie(origin, target, Cause.CODE_MOVES)
         self._place_files_that_become_folders()
         for path, role in self._roles.items():

@@ -1,0 +1,76 @@
+"""Runs of imports whose order means nothing."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from sizecheck_core._internal.code.parsing import Parsed
+from sizecheck_core._internal.code.places import nodes_at
+from sizecheck_core._internal.code.syntax import prefixes_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_PUNCTUATION = frozenset("(),;")
+_LONGEST = 20_000  # bytes
+_REST_OF_LINE = re.compile(rb"\s*((?://|#|/\*).*)?")
+_KEPT_IN_PLACE = re.compile(rb"noqa|isort|unused")  # what a comment says of an import that only runs its module
+
+
+class Statement(NamedTuple):
+    """An import on lines of its own."""
+
+    meaning: bytes  # whatever the order of its names
+    line: int
+    end_line: int
+
+
+def run_at(parsed: Parsed, offset: int) -> list[Statement]:
+    """The imports around the one at this byte, up to any other code. Empty if there is none here."""
+    for node in nodes_at(parsed, offset):
+        if node.type in parsed.syntax.imports and (statement := _statement(node, parsed)):
+            before = list(_neighbours(node, parsed, "prev_named_sibling"))
+            return [*reversed(before), statement, *_neighbours(node, parsed, "next_named_sibling")]
+    return []
+
+
+def _neighbours(node: "Node", parsed: Parsed, direction: str) -> Iterator[Statement]:
+    while node := getattr(node, direction):
+        if node.is_extra or node.type in parsed.syntax.prefixes:
+            continue
+        statement = _statement(node, parsed) if node.type in parsed.syntax.imports else None
+        if not statement:
+            return
+        yield statement
+
+
+def _statement(node: "Node", parsed: Parsed) -> Statement | None:
+    if node.has_error or node.end_byte - node.start_byte > _LONGEST or not parsed.syntax.is_sortable(node, parsed):
+        return None
+    parts = [*reversed(prefixes_of(node, parsed.syntax.prefixes)), node]
+    span = parsed.span(parts[0].start_byte, node.end_byte)
+    before = parsed.source[parsed.span_of_line(span.line).start : span.start]
+    after = _REST_OF_LINE.fullmatch(parsed.source, span.end, parsed.span_of_line(span.end_line).end)
+    if before.strip() or not after or _KEPT_IN_PLACE.search(after[0]):
+        return None
+    try:
+        meanings = [_meaning(part, parsed) for part in parts]
+    except RecursionError:  # a thousand braces
+        return None
+    return Statement(b" ".join([*meanings, after[0].strip()]), span.line, span.end_line)
+
+
+def _meaning(node: "Node", parsed: Parsed) -> bytes:
+    text = parsed.source[node.start_byte : node.end_byte]
+    if node.type in parsed.syntax.verbatim:
+        return parsed.syntax.token(node, text)
+    children = node.children
+    if not children:
+        return text
+    parts = []
+    for index, child in enumerate(children):
+        if child.type not in _PUNCTUATION:
+            role = node.field_name_for_child(index) or ""
+            parts.append(role.encode() + b":" + _meaning(child, parsed))
+    is_list = node.type in parsed.syntax.import_lists
+    return b"(%s)" % b" ".join(sorted(parts) if is_list else parts)

@@ -1,0 +1,101 @@
+"""Replaying an earlier state of a change on today's base, in a scratch store, as a rebase would."""
+
+import os
+import tempfile
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from sizecheck_core._internal.basics.errors import GitError
+from sizecheck_core._internal.change import FileChange
+from sizecheck_core._internal.git.comparison import DIFF_OPTIONS, parse_raw_numstat
+from sizecheck_core._internal.git.objects import nul_joined
+from sizecheck_core._internal.git.process import Git
+
+# Fixed, so that the same replay is always the same commit.
+_IDENTITY = {
+    f"GIT_{role}_{key}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for key, value in {"NAME": "sizecheck", "EMAIL": "sizecheck@invalid", "DATE": "@86400 +0000"}.items()
+}
+
+
+class Replay(NamedTuple):
+    commit: str
+    conflicts: list[str]  # files that were left as the base has them
+
+
+class _Entry(NamedTuple):
+    """A change to the index. With no mode, the path is removed."""
+
+    path: str
+    mode: str = ""
+    blob: str = ""
+
+
+def replay(git: Git, *, start: str, end: str, onto: str) -> Replay:
+    """The change from `start` to `end`, as one commit on `onto`. No merge driver runs."""
+    upstream = _changed(git, start, onto)
+    by_old_path = {file.path_before: file for file in upstream}
+    newcomers = {file.path for file in upstream if file.status == "R"}
+    entries: list[_Entry] = []
+    conflicts = []
+    with tempfile.TemporaryDirectory(prefix="sizecheck-") as folder:
+        for ours in _changed(git, start, end):
+            theirs = by_old_path.get(ours.path_before)
+            merged = _merged(git, ours, theirs, folder) if theirs else list(_entries(ours))
+            if merged is None or (not theirs and ours.path in newcomers):
+                conflicts.append(ours.path)
+            else:
+                entries += merged
+        git = git.using("-c", "core.sparseCheckout=false", GIT_INDEX_FILE=os.path.join(folder, "index"), **_IDENTITY)
+        git.run("read-tree", onto)
+        git.run("update-index", "-z", "--index-info", stdin=_index_info(entries, no_blob="0" * len(onto)))
+        tree = git.line("write-tree", "--missing-ok")
+    return Replay(git.line("commit-tree", "--no-gpg-sign", "-p", onto, "-m", "Reviewed", tree), conflicts)
+
+
+def _changed(git: Git, start: str, end: str) -> list[FileChange]:
+    return parse_raw_numstat(git.run("diff-tree", *DIFF_OPTIONS, "-z", "--raw", "--no-abbrev", start, end, "--"))
+
+
+def _entries(file: FileChange) -> Iterator[_Entry]:
+    if file.old_path:
+        yield _Entry(file.old_path)
+    yield _Entry(file.path, file.new_mode, file.new_id)
+
+
+def _merged(git: Git, ours: FileChange, theirs: FileChange, folder: str) -> list[_Entry] | None:
+    """For a file that both changed. None for a conflict."""
+    if (ours.path, ours.new_mode, ours.new_id) == (theirs.path, theirs.new_mode, theirs.new_id):
+        return []
+    is_renamed_apart = ours.old_path and theirs.old_path and ours.path != theirs.path
+    if is_renamed_apart or not (ours.old_id and ours.new_id and theirs.new_id):
+        return None
+    blob = _merged_blob(git, ours, theirs, folder)
+    if blob is None:
+        return None
+    mode = theirs.new_mode if ours.new_mode == ours.old_mode else ours.new_mode
+    return [_Entry(theirs.path), _Entry(ours.path if ours.old_path else theirs.path, mode, blob)]
+
+
+def _merged_blob(git: Git, ours: FileChange, theirs: FileChange, folder: str) -> str | None:
+    if ours.old_id in (ours.new_id, theirs.new_id):
+        return theirs.new_id if ours.new_id == ours.old_id else ours.new_id
+    if not (ours.is_regular and theirs.is_regular):
+        return None
+    paths = []
+    for name, blob in {"ours": ours.new_id, "base": ours.old_id, "theirs": theirs.new_id}.items():
+        paths.append(os.path.join(folder, name))
+        with open(paths[-1], "wb") as file:
+            file.write(git.run("cat-file", "blob", blob))
+    try:
+        merged = git.run("merge-file", "--stdout", "--quiet", *paths)
+    except GitError:  # a conflict, or a binary file
+        return None
+    return git.line("hash-object", "-w", "--stdin", stdin=merged)
+
+
+def _index_info(entries: Sequence[_Entry], no_blob: str) -> bytes:
+    """Removals go first, since another file may take the place."""
+    in_order = sorted(entries, key=lambda entry: bool(entry.mode))
+    return nul_joined(f"{entry.mode or 0} {entry.blob or no_blob}\t{entry.path}" for entry in in_order)

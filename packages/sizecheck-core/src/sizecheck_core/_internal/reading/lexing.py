@@ -1,0 +1,91 @@
+"""What patterns can tell of a file without a parser. Each errs towards saying that spacing matters."""
+
+import functools
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sizecheck_core._internal.basics.paths import extension
+from sizecheck_core._internal.languages import catalog
+
+LONGEST_LINE = 5000  # a longer line is never taken apart, so it counts unless it moved
+
+# A quote that is never closed takes the rest of the line, and so does one that may be an apostrophe or a lifetime.
+_QUOTED = rb""""(?:[^"\\]|\\.)*+"?|'[^'"]*+".*|'(?:[^'\\]|\\.)*+'?|`[^`]*`?"""
+_WORDS = re.compile(rb"(?:%s|\\.|\S)+" % _QUOTED)
+_TOKENS = re.compile(
+    b"|".join(
+        (
+            rb"//.*|#.*",
+            rb"\w*(?:%s)" % _QUOTED,
+            rb"""/(?!\*)(?:[^"'`]*+["'`].*|[^/]*/)""",  # what may be a regular expression
+            rb"\d[\w.]*|[\w$\x80-\xff]+",
+            rb"[-+*/%&|^<>=!:?]=+|\+\+|--|&&|\|\||<<|>>|->|=>|<-|::|\*\*|\?[?.]|\.\.+|/\*|\*/",
+            rb"\S",
+        )
+    )
+)
+_COMMENT = (b"//", b"#")
+_BREAK_AFTER = frozenset([b"(", b"[", b"{", b",", b"&&", b"||", b"=", b"=>", b"."])
+_BREAK_BEFORE = frozenset([b")", b"]", b"}", b".", b"?.", b"&&", b"||"])
+
+
+class Dialect(NamedTuple):
+    pieces: re.Pattern[bytes] | None  # the spacing between these means nothing; None: all of it may matter
+    indentation_matters: bool
+    line_ends_matter: bool
+    breaks_by_spaces: bool  # two at the end of a line break it
+    asides: re.Pattern[bytes]  # each match is a `comment` or a `string`
+
+
+def dialect_of(path: str) -> Dialect:
+    return _dialect(extension(path))
+
+
+@functools.cache
+def _dialect(ending: str) -> Dialect:
+    pieces = None
+    if ending in catalog.SPACED_BY_TOKENS:
+        pieces = _TOKENS
+    elif ending in catalog.SPACED_BY_WORDS:
+        pieces = _WORDS
+    comments = "|".join(pattern for pattern, endings in catalog.COMMENTS.items() if ending in endings.split())
+    strings = "|".join(pattern for pattern, endings in catalog.STRINGS.items() if ending in endings.split())
+    asides = rf"(?P<comment>{comments or '(?!)'})|(?P<string>{strings or '(?!)'})"
+    return Dialect(
+        pieces=pieces,
+        indentation_matters=pieces is None or ending in catalog.INDENTATION_MATTERS,
+        line_ends_matter=ending in catalog.LINE_ENDS_MATTER,
+        breaks_by_spaces=ending in catalog.BROKEN_BY_SPACES,
+        asides=re.compile(asides.encode(), re.DOTALL | re.MULTILINE),
+    )
+
+
+def pieces_of(lines: Iterable[bytes], dialect: Dialect) -> list[bytes]:
+    """All pieces in a row, with only the line breaks and indentation that could mean something."""
+    pieces: list[bytes] = []
+    for line in lines:
+        if not line.strip():
+            continue
+        own = _pieces_of_line(line, dialect)
+        may_continue = pieces and dialect.pieces is _TOKENS and not pieces[-1].startswith(_COMMENT)
+        if not (may_continue and (pieces[-1] in _BREAK_AFTER or own[0] in _BREAK_BEFORE)):
+            pieces.append(b"\n" + indentation_of(line) if dialect.indentation_matters else b"\n")
+        pieces += own
+    return pieces
+
+
+def _pieces_of_line(line: bytes, dialect: Dialect) -> list[bytes]:
+    line = line.removesuffix(b"\r")
+    if dialect.pieces is None or len(line) > LONGEST_LINE or line.rstrip().endswith(b"\\"):
+        return [line.lstrip() if b"\\" in line else line.lstrip().rstrip(b" ")]
+    pieces = dialect.pieces.findall(line.strip())
+    if pieces[-1].startswith(_COMMENT):
+        pieces[-1] = b" ".join(_WORDS.findall(pieces[-1]))
+    if dialect.breaks_by_spaces and line.endswith(b"  "):
+        pieces.append(b"  ")
+    return pieces
+
+
+def indentation_of(line: bytes) -> bytes:
+    return line[: len(line) - len(line.lstrip())]

@@ -1,0 +1,98 @@
+"""A whole file in a language that has a parser."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from sizecheck_core._internal import languages
+from sizecheck_core._internal.basics.paths import extension
+from sizecheck_core._internal.code.import_runs import Statement, run_at
+from sizecheck_core._internal.code.parsing import Parsed
+from sizecheck_core._internal.code.places import Heading, headings_at, nodes_at
+from sizecheck_core._internal.code.tokens import scan
+from sizecheck_core._internal.reading.lexing import indentation_of
+from sizecheck_core._internal.reading.versions import Ground, Version
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+class ParsedVersion(Version):
+    """Where the grammar fails, or the text is not for it, patterns answer as they do for any file."""
+
+    def __init__(self, path: str, lines: Sequence[bytes]) -> None:
+        super().__init__(path, lines)
+        self._path = path
+
+    @cached_property
+    def _parsed(self) -> Parsed:
+        language = languages.load(languages.language_of(self._path))
+        return Parsed(self._source, language.syntax(extension(self._path)))
+
+    @cached_property
+    def _code(self) -> bytes:
+        return self._parsed.syntax.code_in(self._source)
+
+    @cached_property
+    def _errors(self) -> list[tuple[int, int]]:
+        return [(span.start, span.end) for span in self._parsed.unparsed()]
+
+    def _is_understood(self, start: int, end: int) -> bool:
+        if self._code is not self._source and self._code[start:end] != self._source[start:end]:
+            return False
+        return not any(error_start <= end and start <= error_end for error_start, error_end in self._errors)
+
+    def tokens(self, numbers: range) -> list[bytes] | None:
+        start, end = self._offset(numbers.start), self._offset(numbers.stop)
+        if not self._is_understood(start, end):
+            return None
+        tokens = [text for text, _, _ in scan(self._parsed, start, end)]
+        if self.dialect.indentation_matters:
+            tokens += filter(None, map(self._indentation, numbers))
+        return tokens
+
+    def _indentation(self, number: int) -> bytes:
+        if not self.line(number).strip() or self.line(number - 1).rstrip(b"\r").endswith(b"\\"):
+            return b""
+        offset = self._first_character(number)
+        nodes = nodes_at(self._parsed, offset)
+        if nodes[-1].is_extra or self._ground(offset)[1] < offset:  # a comment, or the rest of a string
+            return b""
+        return self._parsed.syntax.indentation(nodes)
+
+    def _first_character(self, number: int) -> int:
+        return self._offset(number) + len(indentation_of(self.line(number)))
+
+    def _ground(self, offset: int) -> tuple[Ground, int]:
+        if offset < 0 or not self._is_understood(offset, offset + 1):
+            return super()._ground(offset)
+        found = (Ground.CODE, offset)
+        nodes = nodes_at(self._parsed, offset)
+        if len(nodes) == 1 and self._code is not self._source:
+            return super()._ground(offset)
+        for node in nodes:
+            ground = self._ground_of(node)
+            if ground is Ground.STRING and found[0] is Ground.CODE:
+                found = (ground, node.start_byte)
+            elif ground is Ground.COMMENT:
+                return ground, node.start_byte
+            elif ground is Ground.IMPORT:
+                found = (ground, offset)
+        return found
+
+    def _ground_of(self, node: "Node") -> Ground:
+        kind, syntax = node.type, self._parsed.syntax
+        if kind.endswith("comment"):
+            return Ground.COMMENT
+        if kind in syntax.strings:
+            return Ground.COMMENT if syntax.is_docstring(node) else Ground.STRING
+        if kind in syntax.imports and syntax.is_import(node, self._parsed):
+            return Ground.IMPORT
+        return Ground.CODE
+
+    def headings(self, number: int) -> list[Heading] | None:
+        offset = self._first_character(number)
+        return headings_at(self._parsed, number) if self._is_understood(offset, offset + 1) else None
+
+    def imports_around(self, number: int) -> list[Statement]:
+        return run_at(self._parsed, self._first_character(number))

@@ -1,0 +1,76 @@
+"""Finding imports that only changed places with other imports."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from sizecheck_core._internal.basics.text import split_words
+from sizecheck_core._internal.reading.marks import Line, MarkedFile, Side
+
+if TYPE_CHECKING:
+    from sizecheck_core._internal.code.import_runs import Statement
+
+_Run = Sequence["Statement"]
+
+
+def mark_sorted_imports(file: MarkedFile) -> None:
+    if not _may_have_any(file):
+        return
+    new_runs = list(_changed_runs([edit.added for edit in file.edits]))
+    if not new_runs:
+        return
+    for old in _changed_runs([edit.removed for edit in file.edits]):
+        for new in new_runs:
+            if _are_one_run(file, old, new):
+                _mark_common(file, old, new)
+
+
+def _may_have_any(file: MarkedFile) -> bool:
+    """Sorting leaves a removed line whose words are all added again. Without one, the file need not be parsed."""
+    added = set(split_words(b" ".join(line.text for line in file.added.values() if not line.mark)))
+    for line in file.removed.values():
+        words = None if line.mark else split_words(line.text)
+        if words and added.issuperset(words):
+            return True
+    return False
+
+
+def _changed_runs(sides: Sequence[Side]) -> Iterator[_Run]:
+    done_to = 0
+    for side in sides:
+        for line in side.unmarked():
+            if line.number > done_to and not line.is_blank and (run := side.version.imports_around(line.number)):
+                done_to = run[-1].end_line
+                yield run
+
+
+def _are_one_run(file: MarkedFile, old: _Run, new: _Run) -> bool:
+    """Whether no code that stays in place lies between them."""
+    before_start = file.kept_before(old[0].line, new[0].line)
+    before_end = file.kept_before(old[-1].end_line + 1, new[-1].end_line + 1)
+    return max(before_start) <= min(before_end)
+
+
+def _mark_common(file: MarkedFile, old: _Run, new: _Run) -> None:
+    arrived = defaultdict(list)
+    for statement in new:
+        arrived[statement.meaning].append(_changed_lines(statement, file.added))
+    moved: list[Line] = []
+    unmatched = []
+    for statement in old:
+        lines = _changed_lines(statement, file.removed)
+        if arrived[statement.meaning]:
+            moved += lines + arrived[statement.meaning].pop(0)
+        else:
+            unmatched.append(lines)
+    for left_over in arrived.values():
+        unmatched += left_over
+    # Git can make a new import wholly out of the lines of others, and then those are all that shows of it.
+    if all(unmatched):
+        for line in moved:
+            line.mark = "moved"
+
+
+def _changed_lines(statement: "Statement", changed: Mapping[int, Line]) -> list[Line]:
+    lines = (changed.get(number) for number in range(statement.line, statement.end_line + 1))
+    return [line for line in lines if line and not line.mark]
