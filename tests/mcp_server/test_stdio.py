@@ -67,7 +67,7 @@ def test_every_answer_is_short_and_fits_its_schema(hub, monkeypatch, tmp_path):
         messages.append(message)
 
     async def conversation(client):
-        tools = (await client.list_tools()).tools[1:]
+        tools = [tool for tool in (await client.list_tools()).tools if "limit" in tool.input_schema["properties"]]
         answers = [(tool, await client.call_tool(tool.name, change, progress_callback=on_progress)) for tool in tools]
         mistakes = [change | {"base": "nope"}, change | {"run": True}, change | {"limit": "3"}, {"pr": []}]
         errors = [await client.call_tool("select_tests", mistake) for mistake in mistakes]
@@ -84,6 +84,27 @@ def test_every_answer_is_short_and_fits_its_schema(hub, monkeypatch, tmp_path):
     assert all(error.is_error for error in errors)
     assert any("source files" in message for message in messages)
     assert hub.fingerprint() == before
+
+
+def test_an_agent_reads_each_line_once_in_pages(new_repo):
+    repo = new_repo({"a.py": lines(9, "m")}, {"a.py": "", "b.py": lines(9, "m") + lines(400, "b"), "c.py": "c\n"})
+    change = {"root": str(repo.path), "path": ["b.py"]}
+
+    async def conversation(client):
+        (tool,) = [tool for tool in (await client.list_tools()).tools if tool.name == "read_change"]
+        return tool, [await client.call_tool("read_change", change | {"page": page}) for page in (1, 2, 3)]
+
+    tool, (*pages, past_the_end) = talk(conversation)
+    texts = []
+    for page in pages:
+        jsonschema.validate(page.structured_content, tool.output_schema)
+        assert len(page.content[0].text) < 26_000
+        (file,) = page.structured_content["files"]
+        texts += [row["text"] for hunk in file["hunks"] for row in hunk["rows"]]
+    assert texts == lines(400, "b").splitlines()
+    assert pages[0].structured_content["verdict"].endswith("Call again with page 2 of 2.")
+    assert [move["lines"] for move in pages[1].structured_content["moves"]] == [9]
+    assert "from 1 to 2" in past_the_end.content[0].text
 
 
 def test_the_server_can_be_confined(hub, new_repo):

@@ -61,10 +61,12 @@ def test_no_expression_reaches_a_shell():
 
 
 def test_summary_outputs_and_gate(report, tmp_path, github):
-    done = report(fail_on="size:huge, risk:high")
+    done = report(fail_on="size:huge, risk:high", artifact="review")
     assert done.returncode == 3, done.stderr
     found = outputs(tmp_path)
-    assert found.keys() == DEFINITION["outputs"].keys()
+    with open(found.pop("page"), encoding="utf-8") as file:
+        assert "<h1>Split first: two parts.</h1>" in file.read()
+    assert found.keys() == DEFINITION["outputs"].keys() - {"page-url"}
     assert (found["verdict"], found["size"], found["tier"]) == ("Split first: two parts.", "huge", "Black")
     with open(found["report"]) as file:
         review = json.load(file)["review"]

@@ -109,7 +109,11 @@ class _Screen:
     def _read_first(self) -> Iterator[Text]:
         files = self._report.read_first
         yield from self._columns([(file.path, file.reason) for file in files[:_MOST]])
-        yield from self._rest(len(files), _MOST, "--json")
+        if files and self._report.change.base:
+            more = f"{len(files) - _MOST:,} more, and " if len(files) > _MOST else ""
+            yield Text(plain(f"{more}the lines: {self._overview.command('diff')}"), "dim")
+        else:
+            yield from self._rest(len(files), _MOST, "--json")
 
     def _tests(self) -> Iterator[Text]:
         tests, first = self._report.tests, self._overview.first_tests

@@ -37,6 +37,13 @@ def sign_of(row: DiffRow, *, is_unfolded: bool) -> str | None:
     return "~" if row.new else None
 
 
+def _runs_on(above: DiffHunk, below: DiffHunk) -> bool:
+    """Whether there is neither a gap nor a new definition between them."""
+    last, first = above.rows[-1], below.rows[0]
+    is_next = (last.old and first.old == last.old + 1) or (last.new and first.new == last.new + 1)
+    return bool(is_next) and above.definition == below.definition
+
+
 class _Writer:
     def __init__(self, report: DiffReport, *, is_unfolded: bool, in_colour: bool) -> None:
         self._report, self._is_unfolded, self._in_colour = report, is_unfolded, in_colour
@@ -73,10 +80,14 @@ class _Writer:
         return f"{self._styled('━━', _DIM)} {self._styled(path, _BOLD)}  {self._styled(f'{about} {rule}', _DIM)}"
 
     def _file(self, file: DiffFile) -> Iterator[str]:
+        above: DiffHunk | None = None
         for item in self._arrangement.in_brief(file, is_unfolded=self._is_unfolded):
             if not isinstance(item, MoveEnd):
-                yield from self._hunk(item, file.path)
+                heading, *rows = self._hunk(item, file.path)
+                yield from rows if above and _runs_on(above, item) else [heading, *rows]
+                above = item
                 continue
+            above = None
             yield self._styled(f">> {plain(wording.moved(item.move))}", _MAGENTA)
             for hunk in item.move.hunks if item.is_target and not self._is_unfolded else ():
                 yield from self._hunk(hunk, file.path, remark="edited as it moved")

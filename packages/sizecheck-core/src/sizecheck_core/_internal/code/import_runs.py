@@ -1,7 +1,8 @@
 """Runs of imports whose order means nothing."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 from sizecheck_core._internal.code.parsing import Parsed
@@ -20,7 +21,7 @@ _KEPT_IN_PLACE = re.compile(rb"noqa|isort|unused")  # what a comment says of an 
 class Statement(NamedTuple):
     """An import on lines of its own."""
 
-    meaning: bytes  # whatever the order of its names
+    items: frozenset[bytes]  # one for each name, as if that had the statement to itself
     line: int
     end_line: int
 
@@ -54,23 +55,27 @@ def _statement(node: "Node", parsed: Parsed) -> Statement | None:
     if before.strip() or not after or _KEPT_IN_PLACE.search(after[0]):
         return None
     try:
-        meanings = [_meaning(part, parsed) for part in parts]
+        items = _joined([*(_items(part, parsed) for part in parts), [after[0].strip()]])
     except RecursionError:  # a thousand braces
         return None
-    return Statement(b" ".join([*meanings, after[0].strip()]), span.line, span.end_line)
+    return Statement(frozenset(items), span.line, span.end_line)
 
 
-def _meaning(node: "Node", parsed: Parsed) -> bytes:
+def _items(node: "Node", parsed: Parsed) -> list[bytes]:
     text = parsed.source[node.start_byte : node.end_byte]
     if node.type in parsed.syntax.verbatim:
-        return parsed.syntax.token(node, text)
-    children = node.children
-    if not children:
-        return text
-    parts = []
-    for index, child in enumerate(children):
-        if child.type not in _PUNCTUATION:
-            role = node.field_name_for_child(index) or ""
-            parts.append(role.encode() + b":" + _meaning(child, parsed))
-    is_list = node.type in parsed.syntax.import_lists
-    return b"(%s)" % b" ".join(sorted(parts) if is_list else parts)
+        return [parsed.syntax.token(node, text)]
+    if not node.child_count:
+        return [text]
+    common, listed = [], []
+    for index, child in enumerate(node.children):
+        is_listed = node.type in parsed.syntax.import_lists and node.field_name_for_child(index) != "module_name"
+        if is_listed and child.is_named and not child.is_extra:
+            listed += _items(child, parsed)
+        elif child.type not in _PUNCTUATION:
+            common.append(_items(child, parsed))
+    return _joined([*common, listed or [b""]])
+
+
+def _joined(parts: Sequence[Sequence[bytes]]) -> list[bytes]:
+    return [b" ".join(filter(None, choice)) for choice in product(*parts)]

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node, TreeCursor
 
 OPEN, CLOSE = b"\0(", b"\0)"
+_COMMENT = b"\0#"
 _BRACKETS = frozenset([b"(", b")"])
 _CLOSER_AHEAD = re.compile(rb"(?:\s++|(?://|#)[^\n]*+|/\*.*?\*/)*+[)\]}>]", re.DOTALL)
 
@@ -74,7 +75,11 @@ class _Scanner:
     def _close(self) -> None:
         node, is_marked = self._around.pop()
         if is_marked and node.end_byte <= self._end:
-            self._tokens.append((CLOSE, node.start_byte, node))
+            # A comment falls inside a statement that has no semicolon, and after one that has.
+            place = len(self._tokens)
+            while place and self._tokens[place - 1][0].startswith(_COMMENT):
+                place -= 1
+            self._tokens.insert(place, (CLOSE, node.start_byte, node))
 
     def _add_gap(self, end: int) -> None:
         """Text that is in no node: what was mended, or is not for this grammar."""
@@ -88,7 +93,7 @@ class _Scanner:
         if kind in self._syntax.verbatim:
             text = self._syntax.token(node, text)
         elif kind.endswith("comment"):
-            text = b" ".join(text.split())
+            text = _COMMENT + b" ".join(text.split())
         elif not node.is_named:
             text = text.strip()
             if self._means_nothing(node, text):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sizecheck_core._internal.reading.marks import Line
 
-_LOOSE = b" \t\r\f\"'`,;()\\" + codecs.BOM_UTF8  # what a formatter or an editor may add or take away
+_LOOSE = b" \t\r\f\"'`,;|()\\" + codecs.BOM_UTF8  # what a formatter or an editor may add or take away
 _KEY_LENGTH = 12
 _MOST_TRIES = 4  # on either side of where a line is expected
 _MOST_LINES = 200  # in one match

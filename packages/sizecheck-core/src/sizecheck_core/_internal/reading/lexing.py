@@ -26,6 +26,7 @@ _TOKENS = re.compile(
     )
 )
 _COMMENT = (b"//", b"#")
+_NESTING = {b"(": 1, b"[": 1, b"{": 1, b")": -1, b"]": -1, b"}": -1}
 _BREAK_AFTER = frozenset([b"(", b"[", b"{", b",", b"&&", b"||", b"=", b"=>", b"."])
 _BREAK_BEFORE = frozenset([b")", b"]", b"}", b".", b"?.", b"&&", b"||"])
 
@@ -64,14 +65,17 @@ def _dialect(ending: str) -> Dialect:
 def pieces_of(lines: Iterable[bytes], dialect: Dialect) -> list[bytes]:
     """All pieces in a row, with only the line breaks and indentation that could mean something."""
     pieces: list[bytes] = []
+    open_brackets = 0
     for line in lines:
         if not line.strip():
             continue
         own = _pieces_of_line(line, dialect)
-        may_continue = pieces and dialect.pieces is _TOKENS and not pieces[-1].startswith(_COMMENT)
+        is_free = dialect.pieces is _TOKENS and (open_brackets > 0 or not dialect.indentation_matters)
+        may_continue = is_free and pieces and not pieces[-1].startswith(_COMMENT)
         if not (may_continue and (pieces[-1] in _BREAK_AFTER or own[0] in _BREAK_BEFORE)):
             pieces.append(b"\n" + indentation_of(line) if dialect.indentation_matters else b"\n")
         pieces += own
+        open_brackets += sum(_NESTING.get(piece, 0) for piece in own)
     return pieces
 
 

@@ -6,13 +6,14 @@ from itertools import chain, groupby, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from sizecheck_core._internal.languages.catalog import DEFINITION_START
-from sizecheck_core._internal.reading.blocks import Block, Pair, find_blocks
+from sizecheck_core._internal.reading.blocks import LEAST_LINES, Block, Pair, find_blocks
 from sizecheck_core._internal.reading.marks import Line, Mark, MarkedEdit, Side
 from sizecheck_core._internal.reading.versions import Ground
 
 if TYPE_CHECKING:
     from sizecheck_core._internal.code.places import Heading
 
+_LEAST_LEFT = LEAST_LINES - 1  # of a block, to be worth setting aside
 _EVERYWHERE = range(2**62)
 
 
@@ -47,7 +48,8 @@ def mark_moved(edits: Sequence[MarkedEdit]) -> list[MovedBlock]:
     moves = []
     for block in find_blocks(edits):
         pairs = list(judge.harmless_pairs(block))
-        if pairs:
+        if sum(old.is_substantial for old, _ in pairs) >= _LEAST_LEFT:
+            _remark(pairs, "moved")
             moves.append(MovedBlock(block.origin, block.target, pairs))
     return moves
 
@@ -57,7 +59,7 @@ class _Judge:
         self._last_taken: dict[tuple[str, str, _Holders], int] = {}  # the old line that last went this way
 
     def harmless_pairs(self, block: Block) -> Iterator[Pair]:
-        """Marks them too."""
+        """Lines that turn out not to have moved lose their marks."""
         changed = [(old, new) for old, new in block.pairs if "read" in (old.mark, new.mark)]
         alike = [pair for pair in changed if _stand_alike(block, *pair)]
         for holders, run in groupby(alike, key=lambda pair: _holders(block, *pair)):
@@ -69,7 +71,6 @@ class _Judge:
             elif verdict is not _Verdict.REORDERED:
                 if verdict is _Verdict.IN_DOUBT:
                     pairs.remove(code[0])
-                _remark(pairs, "moved")
                 yield from pairs
 
     def _verdict(self, block: Block, holders: _Holders, pairs: Sequence[Pair], code: Sequence[Pair]) -> _Verdict:
@@ -139,11 +140,13 @@ def _span(holder: "Heading | None") -> range:
 
 
 def _changes_hands(block: Block, holders: _Holders) -> bool:
-    """Whether one definition loses statements to another, and the change shows the heading of neither."""
+    """Whether one definition loses statements to another, and neither's heading has to be read."""
     old, new = holders
+    origin, target = block.origin.file, block.target.file
     if old is None and new is None:
         return False
-    origin, target = block.origin.file, block.target.file
-    origin_stays = old.line not in origin.removed if old else origin.change.status != "D"
-    target_was_there = new.line not in target.added if new else target.change.status != "A"
-    return origin_stays and target_was_there
+    if (old is None and origin.change.status == "D") or (new is None and target.change.status == "A"):
+        return False
+    changed = [line for line in (old and origin.removed.get(old.line), new and target.added.get(new.line)) if line]
+    moves_whole = changed and old and new and old.names[-1] == new.names[-1]
+    return not moves_whole and all(line.mark for line in changed)

@@ -1,5 +1,6 @@
 """A whole file in a language that has a parser."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -15,6 +16,8 @@ from sizecheck_core._internal.reading.versions import Ground, Version
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+_SEMICOLON = re.compile(rb"\s*;")
 
 
 class ParsedVersion(Version):
@@ -46,17 +49,23 @@ class ParsedVersion(Version):
         start, end = self._offset(numbers.start), self._offset(numbers.stop)
         if not self._is_understood(start, end):
             return None
-        tokens = [text for text, _, _ in scan(self._parsed, start, end)]
+        tokens = [text for text, _, _ in scan(self._parsed, self._past_semicolon(start), self._past_semicolon(end))]
         if self.dialect.indentation_matters:
             tokens += filter(None, map(self._indentation, numbers))
         return tokens
+
+    def _past_semicolon(self, line_start: int) -> int:
+        """One that starts a line ends the statement above, and goes with that."""
+        semicolon = _SEMICOLON.match(self._source, line_start)
+        return semicolon.end() if semicolon else line_start
 
     def _indentation(self, number: int) -> bytes:
         if not self.line(number).strip() or self.line(number - 1).rstrip(b"\r").endswith(b"\\"):
             return b""
         offset = self._first_character(number)
         nodes = nodes_at(self._parsed, offset)
-        if nodes[-1].is_extra or self._ground(offset)[1] < offset:  # a comment, or the rest of a string
+        is_in_string = any(node.type in self._parsed.syntax.strings and node.start_byte < offset for node in nodes)
+        if is_in_string or nodes[-1].is_extra:
             return b""
         return self._parsed.syntax.indentation(nodes)
 

@@ -31,8 +31,7 @@ class Sifted:
         self.unsifted = [file.path for file in written if file.path not in chosen and file.status != "D"]
 
         for file in self._marked.values():
-            for hunk in file.hunks:
-                mark_whitespace(hunk)
+            mark_whitespace(file)
             mark_sorted_imports(file)
         edits = list(chain.from_iterable(file.edits for file in self._marked.values()))
         hunks = chain.from_iterable(file.hunks for file in self._marked.values())

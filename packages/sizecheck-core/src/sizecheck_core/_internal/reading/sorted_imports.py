@@ -1,7 +1,7 @@
 """Finding imports that only changed places with other imports."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.basics.text import split_words
@@ -52,23 +52,21 @@ def _are_one_run(file: MarkedFile, old: _Run, new: _Run) -> bool:
 
 
 def _mark_common(file: MarkedFile, old: _Run, new: _Run) -> None:
-    arrived = defaultdict(list)
-    for statement in new:
-        arrived[statement.meaning].append(_changed_lines(statement, file.added))
-    moved: list[Line] = []
-    unmatched = []
-    for statement in old:
-        lines = _changed_lines(statement, file.removed)
-        if arrived[statement.meaning]:
-            moved += lines + arrived[statement.meaning].pop(0)
-        else:
-            unmatched.append(lines)
-    for left_over in arrived.values():
-        unmatched += left_over
+    """Statements may be joined or divided too. One with a name that is new or gone is read, and so are its kin."""
+    statements = [(one.items, _changed_lines(one, file.removed)) for one in old]
+    statements += [(one.items, _changed_lines(one, file.added)) for one in new]
+    edited = _items_in(old) ^ _items_in(new)
+    to_read = set(chain.from_iterable(items for items, _ in statements if items & edited))
     # Git can make a new import wholly out of the lines of others, and then those are all that shows of it.
-    if all(unmatched):
-        for line in moved:
+    if any(items & edited and not lines for items, lines in statements):
+        return
+    for items, lines in statements:
+        for line in lines if items.isdisjoint(to_read) else ():
             line.mark = "moved"
+
+
+def _items_in(run: _Run) -> set[bytes]:
+    return set(chain.from_iterable(statement.items for statement in run))
 
 
 def _changed_lines(statement: "Statement", changed: Mapping[int, Line]) -> list[Line]:

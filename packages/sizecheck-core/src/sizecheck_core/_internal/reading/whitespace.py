@@ -1,22 +1,33 @@
 """Finding lines that changed only in layout: spacing, wrapping, and a formatter's quotes, commas and semicolons."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
+from typing import NamedTuple
 
 from sizecheck_core._internal.reading.aligning import Match, letters_of, matches
-from sizecheck_core._internal.reading.marks import Line, MarkedEdit, MarkedHunk
+from sizecheck_core._internal.reading.marks import Line, MarkedEdit, MarkedFile, MarkedHunk
 
-_LONGEST_STRETCH = 400  # lines, past which none is tried again with more
+_LONGEST_STRETCH = 500  # runs of lines
 
 
-def mark_whitespace(hunk: MarkedHunk) -> None:
-    for edit in hunk.edits:
+class _Run(NamedTuple):
+    """Changed lines, or the unchanged ones between them."""
+
+    hunk: MarkedHunk
+    lines: list[Line]
+
+
+def mark_whitespace(file: MarkedFile) -> None:
+    for edit in file.edits:
         for match in _matches_in(edit):
-            if not _mark_if_same(hunk, match):
-                _mark_if_same(hunk, Match(_without_closers(match.old), _without_closers(match.new)))
-    for stretch in _balanced_stretches(hunk):
-        if any(line.mark is None and not line.is_blank for line in stretch):
-            _mark_if_same(hunk, Match([line for line in stretch if line.old], [line for line in stretch if line.new]))
+            if not _mark_if_same(edit.added.hunk, match):
+                _mark_if_same(edit.added.hunk, Match(_without_closers(match.old), _without_closers(match.new)))
+    for stretch in _balanced_stretches(file):
+        lines = list(chain.from_iterable(run.lines for run in stretch))
+        first, last = stretch[0].hunk, stretch[-1].hunk
+        if _may_be_rewrapped(lines) and first.versions == last.versions:
+            _mark_if_same(first, Match([line for line in lines if line.old], [line for line in lines if line.new]))
 
 
 def mark_blank_lines(edit: MarkedEdit) -> None:
@@ -50,30 +61,36 @@ def _without_closers(lines: Sequence[Line]) -> Sequence[Line]:
     return lines[:end]
 
 
-def _balanced_stretches(hunk: MarkedHunk) -> Iterator[list[Line]]:
-    """Stretches with as many letters added as removed.
+def _balanced_stretches(file: MarkedFile) -> Iterator[Sequence[_Run]]:
+    """Stretches with as many letters added as removed, and last the whole file.
 
     Git may pair a brace with the wrong one, or keep a line in the middle of a call, and so cut one rewrapping in two.
     """
-    seen_at: dict[int, int] = {}  # where each balance first stood
-    balance = position = 0
-    for is_context, run in groupby(hunk.lines, key=lambda line: line.mark == "context"):
-        lines = list(run)
-        if not is_context:
-            seen_at.setdefault(balance, position)
-            balance += sum(len(letters_of(line)) * (1 if line.new else -1) for line in lines)
-        position += len(lines)
-        if not is_context and balance in seen_at:
-            stretch = hunk.lines[seen_at[balance] : position]
-            yield stretch
-            if all(line.mark for line in stretch) or len(stretch) > _LONGEST_STRETCH:
-                seen_at.clear()
+    runs: list[_Run] = []
+    for hunk in file.hunks:
+        runs += [_Run(hunk, list(lines)) for _, lines in groupby(hunk.lines, key=lambda line: line.mark == "context")]
+    last_at: dict[int, int] = {}  # by balance, the last edit that started with it
+    balance = 0
+    for index, run in enumerate(runs):
+        if run.lines[0].mark != "context":
+            last_at[balance] = index
+            balance += sum(len(letters_of(line)) * (1 if line.new else -1) for line in run.lines)
+            if balance in last_at and index - last_at[balance] <= _LONGEST_STRETCH:
+                yield runs[last_at[balance] : index + 1]
+    if runs and not balance:
+        yield runs
+
+
+def _may_be_rewrapped(lines: Sequence[Line]) -> bool:
+    """Whether something here is still to be explained, and the same letters are on both sides."""
+    if all(line.mark or line.is_blank for line in lines):
+        return False
+    removed = b"".join(letters_of(line) for line in lines if not line.new)
+    return Counter(removed) == Counter(b"".join(letters_of(line) for line in lines if not line.old))
 
 
 def _mark_if_same(hunk: MarkedHunk, match: Match) -> bool:
     if not (match.old and match.new):
-        return False
-    if b"".join(map(letters_of, match.old)) != b"".join(map(letters_of, match.new)):
         return False
     before, after = range(match.old[0].old, match.old[-1].old + 1), range(match.new[0].new, match.new[-1].new + 1)
     if not _mean_the_same(hunk, before, after):
@@ -94,6 +111,6 @@ def _mean_the_same(hunk: MarkedHunk, before: range, after: range) -> bool:
     if old.hazards(before) != new.hazards(after):
         return False
     old_tokens, new_tokens = old.tokens(before), new.tokens(after)
-    if old_tokens is not None and new_tokens is not None:
+    if old_tokens is not None or new_tokens is not None:
         return old_tokens == new_tokens
     return old.pieces(before) == new.pieces(after)

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _LINE_BREAK = re.compile(rb"\s*\n\s*")
+_ENDED_BY_A_BREAK = ("async", "return", "throw", "yield")  # which the grammar does not always see
 _LONE_PARAMETER = re.compile(rb"[(\s]*[\w$]+[,)\s]*")
 _TEST_CALL = re.compile(rb"""(?:Deno\.)?(?:it|test|describe|suite)\b[\w.]*\(\s*(["'`])(?P<title>.*?)\1\s*,""")
 _REQUIRE = re.compile(rb"""\w+\s+(?:[\w$]+|\{[\w$\s,:]*\})\s*=\s*require\(["'][^"'\n]*["']\);?""")
@@ -57,11 +58,16 @@ class JavaScriptSyntax(Syntax):
     )
     prefixes = frozenset(["decorator"])
     type_prefix = re.compile(rb"(?:[:\s]|new\b|await\b)*")
-    verbatim = frozenset(["string", "regex", "jsx_text"])
+    verbatim = frozenset(["string", "regex", "jsx_text", *_ENDED_BY_A_BREAK])
     strings = frozenset(["string", "template_string", "regex"])
-    optional_tokens = frozenset([b";"])
+    optional_tokens = frozenset([b";", b"|"])
     punctuated = frozenset(["for_statement"])
-    optional_nodes = Syntax.optional_nodes | {"formal_parameters", "required_parameter"}
+    optional_nodes = Syntax.optional_nodes | {
+        "empty_statement",
+        "formal_parameters",
+        "required_parameter",
+        "union_type",
+    }
     variables = frozenset(["variable_declarator"])
     headed = variables | frozenset(
         """abstract_class_declaration call_expression class_declaration enum_declaration field_definition
@@ -114,18 +120,24 @@ class JavaScriptSyntax(Syntax):
             return b'"%s"' % text[1:-1]
         if node.type == "jsx_text":  # the space around a line break counts only between words, and then as one
             return b" ".join(filter(None, _LINE_BREAK.split(text)))
+        if node.type in _ENDED_BY_A_BREAK and _is_before_a_break(node):
+            return text + b"\n"
         return text
 
     def needs(self, punctuation: "Node", parent: "Node") -> bool:
-        """A comma after no item leaves a hole in an array."""
+        """A union may start with a bar. A comma after no item leaves a hole in an array."""
+        if punctuation.type == "|":
+            return parent.type != "union_type" or punctuation.start_byte != parent.start_byte
         before = punctuation.prev_sibling if parent.type in ("array", "array_pattern") else None
         return super().needs(punctuation, parent) or (before is not None and before.type in (",", "["))
 
     def is_optional(self, node: "Node", parsed: Parsed) -> bool:
-        """`x =>` is `(x) =>`."""
-        if node.type == "parenthesized_expression":
-            return super().is_optional(node, parsed)
-        return bool(_LONE_PARAMETER.fullmatch(parsed.source, *node.byte_range))
+        """`x =>` is `(x) =>`. A lone semicolon matters only as the body of an `if` or a loop."""
+        if node.type == "empty_statement":
+            return node.parent is not None and node.parent.type in ("program", "statement_block")
+        if node.type in ("formal_parameters", "required_parameter"):
+            return bool(_LONE_PARAMETER.fullmatch(parsed.source, *node.byte_range))
+        return super().is_optional(node, parsed)
 
     def heading(self, node: "Node", parsed: Parsed) -> Names:
         if node.type == "call_expression":
@@ -154,6 +166,13 @@ class JavaScriptSyntax(Syntax):
             definition = definitions[names]
             exported_as = tuple(dict.fromkeys((*definition.exported_as, *exports[names])))
             definitions[names] = evolve(definition, exported_as=exported_as, visibility=Visibility.PUBLIC)
+
+
+def _is_before_a_break(keyword: "Node") -> bool:
+    after = keyword.next_sibling
+    while after and after.is_extra:
+        after = after.next_sibling
+    return after is not None and after.start_point.row > keyword.end_point.row
 
 
 def _declared_exports(definitions: dict[Names, Definition], parsed: Parsed) -> Iterator[tuple[str, str]]:

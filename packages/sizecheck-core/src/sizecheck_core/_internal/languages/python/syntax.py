@@ -4,7 +4,6 @@ import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from attrs import evolve
@@ -24,6 +23,7 @@ from sizecheck_core._internal.code.model import (
 from sizecheck_core._internal.code.parsing import Parsed
 from sizecheck_core._internal.code.syntax import Grammar, Mend, Syntax, field, has_token, named_children
 from sizecheck_core._internal.languages.python.imports import scan_imports
+from sizecheck_core._internal.languages.python.indentation import indentation_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -42,7 +42,6 @@ _ROLES_BY_NAME = {
     "pytestmark": {Role.AMBIENT},
     "collect_ignore": {Role.AMBIENT},
 }
-_CLAUSES = frozenset(["elif_clause", "else_clause", "except_clause", "finally_clause"])
 _TYPE_PARAMETERS_WITH_DEFAULTS = rb"\b(?:class|def|type) +\w+(\[[^\n]*?=[^\n]*?\])(?=\s*[(:=])"
 _FIXTURE = re.compile(r"@[\w.]*fixture\b.*?\n\s*(?:@|(?:async )?def )", re.DOTALL)
 _FIXTURE_NAME = re.compile(r"""\bname\s*=\s*["'](\w+)""")
@@ -129,15 +128,7 @@ class PythonSyntax(Syntax):
         return parent.type == "tuple_pattern" and len(named_children(parent)) == 1
 
     def indentation(self, nodes: "Sequence[Node]") -> bytes:
-        """The grammar forgives a stray indent or line break, so those are spelt out."""
-        start, depth, is_in_brackets = nodes[-1].start_byte, 0, False
-        for parent, node in pairwise(nodes):
-            depth += parent.type == "block"
-            if node.start_byte == start and _starts_statement_or_clause(node, parent):
-                expected = 0 if parent.type == "module" else parent.start_point.column
-                return b"%d %d" % (depth, node.start_point.column - expected)
-            is_in_brackets = is_in_brackets or _is_bracketed(parent)
-        return b"" if is_in_brackets else b"\n"
+        return indentation_of(nodes)
 
     def is_docstring(self, string: "Node") -> bool:
         statement = string.parent
@@ -159,15 +150,6 @@ class PythonSyntax(Syntax):
                 exported_as = tuple(name for name in definition.strings if _is_supplied(name, definitions))
             if roles != definition.roles or exported_as != definition.exported_as:
                 definitions[names] = evolve(definition, roles=roles, exported_as=exported_as)
-
-
-def _starts_statement_or_clause(node: "Node", parent: "Node") -> bool:
-    return parent.type in ("module", "block", "decorated_definition") or node.type in _CLAUSES
-
-
-def _is_bracketed(node: "Node") -> bool:
-    last = node.child(node.child_count - 1)
-    return last is not None and last.type in (")", "]", "}")
 
 
 @functools.lru_cache(maxsize=2)  # each import of a run asks in turn

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.code.model import Call, Names, Outline, Parameter, Passing, Visibility
 from sizecheck_core._internal.code.parsing import Parsed
-from sizecheck_core._internal.code.syntax import Grammar, Mend, Syntax, blank, field, named_children
+from sizecheck_core._internal.code.syntax import Grammar, Mend, Syntax, blank, field, has_token, named_children
 from sizecheck_core._internal.languages.rust.imports import attributes_of, outline_of
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ class RustSyntax(Syntax):
     prefixes = frozenset(["attribute_item"])
     type_prefix = re.compile(rb"(?:[&\s]|'\w+|mut\b|dyn\b|impl\b)*")
     verbatim = strings = frozenset(["string_literal", "raw_string_literal"])
-    punctuated = frozenset(["token_tree", "token_tree_pattern"])
+    punctuated = frozenset(["token_tree_pattern"])
     headed = frozenset(
         """const_item enum_item function_item impl_item macro_definition mod_item static_item struct_item trait_item
         type_item union_item""".split()
@@ -72,8 +72,9 @@ class RustSyntax(Syntax):
 
     def needs(self, punctuation: "Node", parent: "Node") -> bool:
         """A comma makes a tuple of one item."""
-        is_lone = parent.type in ("tuple_pattern", "tuple_type") and len(named_children(parent)) <= 1
-        return is_lone or super().needs(punctuation, parent)
+        if parent.type in ("token_tree", "tuple_pattern", "tuple_type"):
+            return sum(child.type == "," for child in parent.children) == 1 and has_token(parent, "(")
+        return super().needs(punctuation, parent)
 
     def heading(self, node: "Node", parsed: Parsed) -> Names:
         if node.type == "impl_item":
