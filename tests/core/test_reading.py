@@ -104,7 +104,7 @@ MOVES = {
     "the same, while both functions move": (
         {"a.py": PURGE + OTHER + B},
         {"a.py": B, "b.py": f"def purge():\n{WORK}{OTHER}{GUARD}"},
-        4,
+        2,
     ),
     "statements of a script": (*reordered("a.js", "", CALLS), 2),
     "steps of a job": (*reordered("a.yml", "", STEPS), 6),

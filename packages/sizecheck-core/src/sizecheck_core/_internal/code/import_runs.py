@@ -6,7 +6,6 @@ from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 from sizecheck_core._internal.code.parsing import Parsed
-from sizecheck_core._internal.code.places import nodes_at
 from sizecheck_core._internal.code.syntax import prefixes_of
 
 if TYPE_CHECKING:
@@ -26,9 +25,9 @@ class Statement(NamedTuple):
     end_line: int
 
 
-def run_at(parsed: Parsed, offset: int) -> list[Statement]:
-    """The imports around the one at this byte, up to any other code. Empty if there is none here."""
-    for node in nodes_at(parsed, offset):
+def run_among(nodes: "Sequence[Node]", parsed: Parsed) -> list[Statement]:
+    """The imports around the one among these nodes, up to any other code. Empty if there is none."""
+    for node in nodes:
         if node.type in parsed.syntax.imports and (statement := _statement(node, parsed)):
             before = list(_neighbours(node, parsed, "prev_named_sibling"))
             return [*reversed(before), statement, *_neighbours(node, parsed, "next_named_sibling")]

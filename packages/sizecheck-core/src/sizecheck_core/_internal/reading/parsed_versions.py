@@ -1,5 +1,6 @@
 """A whole file in a language that has a parser."""
 
+import bisect
 import re
 from collections.abc import Sequence
 from functools import cached_property
@@ -7,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from sizecheck_core._internal import languages
 from sizecheck_core._internal.basics.paths import extension
-from sizecheck_core._internal.code.import_runs import Statement, run_at
+from sizecheck_core._internal.code.import_runs import Statement, run_among
+from sizecheck_core._internal.code.model import Span
 from sizecheck_core._internal.code.parsing import Parsed
 from sizecheck_core._internal.code.places import Heading, headings_at, nodes_at
 from sizecheck_core._internal.code.tokens import scan
@@ -17,6 +19,8 @@ from sizecheck_core._internal.reading.versions import Ground, Version
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_MOST_DEPTH = 500
+_LONGEST_TOKEN = 50_000  # bytes
 _SEMICOLON = re.compile(rb"\s*;")
 
 
@@ -26,6 +30,7 @@ class ParsedVersion(Version):
     def __init__(self, path: str, lines: Sequence[bytes]) -> None:
         super().__init__(path, lines)
         self._path = path
+        self._is_too_deep = False
 
     @cached_property
     def _parsed(self) -> Parsed:
@@ -37,22 +42,33 @@ class ParsedVersion(Version):
         return self._parsed.syntax.code_in(self._source)
 
     @cached_property
-    def _errors(self) -> list[tuple[int, int]]:
-        return [(span.start, span.end) for span in self._parsed.unparsed()]
+    def _errors(self) -> tuple[Span, ...]:
+        return self._parsed.unparsed()
 
-    def _is_understood(self, start: int, end: int) -> bool:
-        if self._code is not self._source and self._code[start:end] != self._source[start:end]:
-            return False
-        return not any(error_start <= end and start <= error_end for error_start, error_end in self._errors)
+    def _nodes_around(self, start: int, end: int) -> "list[Node] | None":
+        """From the root down to `start`. None where the tree cannot answer for these bytes, or not in good time."""
+        if self._is_too_deep or (self._code is not self._source and self._code[start:end] != self._source[start:end]):
+            return None
+        last_error = bisect.bisect_right(self._errors, end, key=lambda error: error.start) - 1
+        if last_error >= 0 and self._errors[last_error].end >= start:
+            return None
+        nodes = nodes_at(self._parsed, start)
+        self._is_too_deep = len(nodes) > _MOST_DEPTH
+        return nodes
 
     def tokens(self, numbers: range) -> list[bytes] | None:
         start, end = self._offset(numbers.start), self._offset(numbers.stop)
-        if not self._is_understood(start, end):
+        nodes = self._nodes_around(start, end)
+        if nodes is None or any(map(self._is_vast_token, nodes[-2:])):
             return None
         tokens = [text for text, _, _ in scan(self._parsed, self._past_semicolon(start), self._past_semicolon(end))]
         if self.dialect.indentation_matters:
             tokens += filter(None, map(self._indentation, numbers))
         return tokens
+
+    def _is_vast_token(self, node: "Node") -> bool:
+        """Each of its lines would be compared by all of it."""
+        return node.end_byte - node.start_byte > _LONGEST_TOKEN and self._ground_of(node) is not Ground.CODE
 
     def _past_semicolon(self, line_start: int) -> int:
         """One that starts a line ends the statement above, and goes with that."""
@@ -73,12 +89,10 @@ class ParsedVersion(Version):
         return self._offset(number) + len(indentation_of(self.line(number)))
 
     def _ground(self, offset: int) -> tuple[Ground, int]:
-        if offset < 0 or not self._is_understood(offset, offset + 1):
+        nodes = self._nodes_around(offset, offset + 1) if offset >= 0 else None
+        if nodes is None or (len(nodes) == 1 and self._code is not self._source):
             return super()._ground(offset)
         found = (Ground.CODE, offset)
-        nodes = nodes_at(self._parsed, offset)
-        if len(nodes) == 1 and self._code is not self._source:
-            return super()._ground(offset)
         for node in nodes:
             ground = self._ground_of(node)
             if ground is Ground.STRING and found[0] is Ground.CODE:
@@ -101,7 +115,8 @@ class ParsedVersion(Version):
 
     def headings(self, number: int) -> list[Heading] | None:
         offset = self._first_character(number)
-        return headings_at(self._parsed, number) if self._is_understood(offset, offset + 1) else None
+        return headings_at(self._parsed, number) if self._nodes_around(offset, offset + 1) else None
 
     def imports_around(self, number: int) -> list[Statement]:
-        return run_at(self._parsed, self._first_character(number))
+        offset = self._first_character(number)
+        return run_among(self._nodes_around(offset, offset + 1) or (), self._parsed)
