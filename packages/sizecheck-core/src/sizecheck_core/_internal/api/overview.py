@@ -94,11 +94,11 @@ def limits_reached(limits: Sequence[str], tier: Tier, score: ScoreReport, risk: 
 def areas_of(analysis: Analysis) -> tuple[Area, ...]:
     """Top-level folders, with one that holds most of the change opened up until there is something to compare."""
     to_read = analysis.review.to_read
-    area = {file.path: _one_deeper("", file.path) for file in analysis.files}
+    area = {file.path: _one_deeper("", file.path) for file in analysis.counted_files}
     opened = {""}
     while area:
         lines: Counter[str] = Counter()
-        for file in analysis.files:
+        for file in analysis.counted_files:
             lines[area[file.path]] += 1 + file.churn
         folder, size = lines.most_common(1)[0]
         inside = {path: _one_deeper(folder, path) for path, home in area.items() if home == folder}
@@ -108,7 +108,7 @@ def areas_of(analysis: Analysis) -> tuple[Area, ...]:
         opened.add(folder)
         area |= inside
     groups = defaultdict(list)
-    for file in analysis.files:
+    for file in analysis.counted_files:
         groups[area[file.path]].append(file)
     found = (
         Area(
