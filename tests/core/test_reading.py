@@ -106,6 +106,11 @@ MOVES = {
         {"a.py": B, "b.py": f"def purge():\n{WORK}{OTHER}{GUARD}"},
         2,
     ),
+    "into a branch": (
+        {"a.py": PURGE + B, "b.py": "if False:\n    pass\n"},
+        {"a.py": B, "b.py": "if False:\n    pass\n" + textwrap.indent(PURGE, "    ")},
+        2,
+    ),
     "statements of a script": (*reordered("a.js", "", CALLS), 2),
     "steps of a job": (*reordered("a.yml", "", STEPS), 6),
     "entries of a list": (

@@ -5,6 +5,8 @@ has the old line beside the new one.
 """
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from attrs import evolve
@@ -37,8 +39,8 @@ class Arrangement:
         for number, move in enumerate(report.moves):
             self._arriving[move.to.path].append(MoveEnd(number, move, is_target=True, rows=[]))
             self._leaving[move.from_.path].append(MoveEnd(number, move, is_target=False, rows=[]))
-            for hunk in move.hunks if move.to.path in self._paths else ():
-                for row in hunk.rows:
+            if move.to.path in self._paths:
+                for row in _rows_in(move.hunks):
                     self._in_moves.add((move.to.path if row.new else move.from_.path, row.old, row.new))
         self._replacements: defaultdict[tuple[str, int | None], list[Replacement]] = defaultdict(list)
         for replacement in report.replacements:
@@ -52,7 +54,7 @@ class Arrangement:
 
     def shown_elsewhere(self, file: DiffFile) -> int:
         """How many of its removed lines are read at the other end of a move."""
-        rows = (row for hunk in file.hunks for row in hunk.rows)
+        rows = _rows_in(file.hunks)
         return sum(not row.new and row.mark == "read" and self._is_in_move(file, row) for row in rows)
 
     def _is_in_move(self, file: DiffFile, row: DiffRow) -> bool:
@@ -97,6 +99,10 @@ class Arrangement:
             for line in end.lines:
                 ends[(None, line) if end.is_target else (line, None)] = end
         return ends
+
+
+def _rows_in(hunks: Sequence[DiffHunk]) -> Iterator[DiffRow]:
+    return chain.from_iterable(hunk.rows for hunk in hunks)
 
 
 def _append(items: list[Item], hunk: DiffHunk, rows: list[DiffRow]) -> None:

@@ -28,7 +28,7 @@ def write(report: DiffReport, whole: CheckReport, summary: str, *, is_unfolded: 
     risk = f"{whole.risk.risk.level} risk" if whole.risk else "risk unknown"
     set_aside = set_aside_in_words(report.set_aside)
     return Template(_asset("page.html")).substitute(
-        policy=f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; img-src data:",
+        script_digest=_digest(script),
         style=style,
         script=script,
         summary=_text(summary),

@@ -111,8 +111,8 @@ def _mark_syntax(rows: Sequence[Painted], opening: str, lexer: "Lexer") -> None:
     source = "\n".join([opening, *(one.text for one in rows), '"""*/\n'])
     syntax = [""] * len(source)
     for start, token, text in lexer.get_tokens_unprocessed(source):
-        syntax[start : start + len(text)] = [_syntax_of(token)] * len(text)
-    syntax += [""] * len(source)
+        if source.startswith(text, start):  # a lexer that hands a part to another may misplace it
+            syntax[start : start + len(text)] = [_syntax_of(token)] * len(text)
     start = len(opening) + 1
     for one in rows:
         one.syntax = syntax[start : start + len(one.text)]

@@ -28,10 +28,14 @@ def table(rows: Sequence[Painted], remarks: Remarks) -> str:
                     cells.append(_GAP[name])
         height += len(couples)
         if height >= _ROWS_AT_ONCE:
-            groups.append(f'<div class="rows tall">{"".join(cells)}</div>')
+            groups.append(_group(cells, height))
             cells, height = [], 0
-    groups.append(f'<div class="rows">{"".join(cells)}</div>')
+    groups.append(_group(cells, height))
     return f'<div class="table{" two" if has_two_sides else ""}">{"".join(groups)}</div>'
+
+
+def _group(cells: Sequence[str], height: int) -> str:
+    return f'<div class="rows" style="--height:{height}">{"".join(cells)}</div>'
 
 
 def _blocks(rows: Sequence[Painted]) -> Iterator[list[_Couple]]:

@@ -7,6 +7,8 @@ _STATUSES = {"A": "new", "D": "deleted"}
 
 
 def headline(report: DiffReport) -> str:
+    if not report.total:
+        return "No line has changed."
     if not report.lines:
         return f"None of {counted(report.total, 'changed line')} needs reading."
     files = sum(bool(file.lines) for file in report.files)

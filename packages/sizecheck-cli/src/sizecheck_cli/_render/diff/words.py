@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sizecheck_core import DiffRow
 
 LONGEST_PAINTED = 1000  # characters in a line, or in lines that are compared as one
-_LOOK_AHEAD = 12  # added lines, for the one that a removed line became
+_LOOK_AHEAD = 40  # added lines, for the one that a removed line became
 _LEAST_LIKENESS = 0.4
 _WORD = re.compile(r"\w+|\S")
 _WORD_OR_SPACE = re.compile(r"\w+|\s+|.")
@@ -68,7 +68,9 @@ def _mark_differences(old: Sequence[Painted], new: Sequence[Painted], word: re.P
     before, after = _split(old, word), _split(new, word)
     matcher = SequenceMatcher(None, [match[0] for _, match in before], [match[0] for _, match in after])
     for kind, start, end, new_start, new_end in matcher.get_opcodes():
-        for one, match in before[start:end] + after[new_start:new_end] if kind != "equal" else ():
+        if kind == "equal":
+            continue
+        for one, match in before[start:end] + after[new_start:new_end]:
             one.changed[match.start() : match.end()] = [True] * len(match[0])
     for one in (*old, *new):
         _tidy(one)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from sizecheck_core._internal.code.parsing import Parsed
 
+_ESCAPE = re.compile(rb"\\(.)")
 _USED_FURTHER = re.compile(rb"[(\[.`!]|\s*\??\.")
 
 
@@ -54,6 +55,11 @@ class Mend(NamedTuple):
         return bytes(mended)
 
 
+def without_escaped_quotes(text: bytes) -> bytes:
+    """Which quotes need a backslash depends on the kind that is around them."""
+    return _ESCAPE.sub(lambda escape: escape[1] if escape[1] in b"\"'" else escape[0], text)
+
+
 def blank(text: bytes) -> bytes:
     """Spaces of the same length, on the same lines."""
     return b"\n".join(b" " * len(line) for line in text.split(b"\n"))
@@ -81,6 +87,7 @@ class Syntax:
     optional_tokens: ClassVar[frozenset[bytes]] = frozenset()
     punctuated: ClassVar[frozenset[str]] = frozenset()
     strings: ClassVar[frozenset[str]] = frozenset()  # whole literals, with their quotes
+    loose_lists: ClassVar[frozenset[str]] = frozenset()  # in which any comma may be left out
     # Types of node that may add nothing to their children but brackets.
     optional_nodes: ClassVar[frozenset[str]] = frozenset(["parenthesized_expression"])
 

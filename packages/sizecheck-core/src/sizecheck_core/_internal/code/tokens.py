@@ -107,7 +107,8 @@ class _Scanner:
             return not is_marked
         if text == b",":
             end = punctuation.end_byte
-            is_optional = end == parent.end_byte or bool(_CLOSER_AHEAD.match(self._source, end))
+            is_trailing = end == parent.end_byte or bool(_CLOSER_AHEAD.match(self._source, end))
+            is_optional = is_trailing or parent.type in self._syntax.loose_lists
         else:
             is_optional = text in self._syntax.optional_tokens
         return is_optional and not self._syntax.needs(punctuation, parent)

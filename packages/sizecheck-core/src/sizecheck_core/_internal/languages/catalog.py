@@ -26,11 +26,13 @@ SHARED_CODE = ("c cc cpp cxx h hh hpp", "kt kts", "bash sh", "yaml yml", "css le
 # In these, spacing means nothing between tokens.
 _C_LIKE = "c cc cjs cpp cs cts cxx dart go h hpp java js json jsonc kt kts mjs mts proto rs ts"
 SPACED_BY_TOKENS = frozenset(f"{_C_LIKE} py pyi".split())
+BROKEN_ANYWHERE = frozenset("c cc cpp cs cxx dart h hpp java json jsonc proto rs".split())  # nor does a line break
 # In these, only the amount of space between words means nothing.
 SPACED_BY_WORDS = frozenset(
-    """adoc bash css gradle groovy hcl htm html jsx less lua markdown md php rb rst scala scss sh sql svelte swift tf
-    toml tsx vue xml yaml yml""".split()
+    "adoc bash css gradle groovy hcl less lua markdown md php rb rst scala scss sh sql swift tf toml".split()
 )
+SPACED_BY_KEYS = frozenset(["yaml", "yml"])  # only the space before a value does
+SPACED_BY_LINES = frozenset("htm html jsx svelte tsx vue xml".split())  # only the space around a line does
 INDENTATION_MATTERS = frozenset("adoc markdown md py pyi rst scala yaml yml".split())
 LINE_ENDS_MATTER = frozenset("bash bat cmd sh zsh".split())
 BROKEN_BY_SPACES = frozenset(["markdown", "md"])
@@ -51,7 +53,7 @@ STRINGS = {
     r"^[ \t]*(?P<fence>`{3,}|~{3,}).*?(?:^[ \t]*(?P=fence)|\Z)": "markdown md",
     r"`(?:[^`\\]|\\.)*+(?:`|\Z)": "cjs cts htm html js jsx mjs mts svelte ts tsx vue",
     r"`[^`]*+(?:`|\Z)": "go",
-    r"<<[-~<]? ?\\?[\"']?(?P<end>[A-Za-z_]\w*).*?(?:^[ \t]*(?P=end)\b|\Z)": "bash hcl php rb sh tf zsh",
+    r"<<[-~<]? ?\\?[\"']?(?P<end>[A-Za-z_]\w*).*?(?:^[ \t]*(?P=end)\b|\Z)": "bash hcl php pl pm rb sh tf zsh",
     r'\bR"(?P<tag>\w*)\(.*?(?:\)(?P=tag)"|\Z)': "cc cpp cxx h hpp",
     r'\br(?P<hashes>#+)".*?(?:"(?P=hashes)|\Z)': "rs",
     r'@\$?"(?:[^"]|"")*+(?:"|\Z)': "cs",

@@ -29,13 +29,13 @@ LOCKFILES = re.compile(
 TOOL_OUTPUT = re.compile(
     r"(?:.*/)?(?:gradlew(?:\.bat)?|mvnw(?:\.cmd)?|\.mvn/wrapper/[^/]*\.(?:jar|java)|gradle/wrapper/[^/]*\.jar"
     r"|\.pnp\.[^/]*|\.sqlx/query-[^/]*\.json|config\.(?:guess|sub)|aclocal\.m4|ltmain\.sh"
-    r"|[^/]*\.(?:nib|xcuserstate|xcworkspacedata)|(?:__generated__|__snapshots__|__pycache__|htmlcov|\.gradle)/.*)",
+    r"|[^/]*\.(?:nib|xcuserstate|xcworkspacedata)|(?:__generated__|__snapshots__|__pycache__|htmlcov|\.gradle|\.idea)/.*)",
     re.DOTALL,
 )
 # Other people's code, at any depth. Only CocoaPods' folder has a capital; `pods` is about Kubernetes.
 VENDORED_TREES = re.compile(
     r"(?:^|/)(?:Pods|(?i:_vendor|(?:third|3rd)[-_]?party|node_modules|bower_components|jspm_packages|site-packages"
-    r"|carthage/(?:build|checkouts)|godeps/_workspace|flow-typed/npm"
+    r"|carthage/(?:build|checkouts)|godeps|flow-typed/npm"
     r"|\.yarn/(?:cache|plugins|releases|sdks|unplugged|versions)))/"
 )
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from sizecheck_core._internal.basics.text import shared_length
@@ -46,12 +47,8 @@ class _Pair(NamedTuple):
 
 def mark_repeated(edits: Sequence[MarkedEdit]) -> list[Repetition]:
     """A line is marked only when each of its differences is one that a line to read already shows."""
-    pairs: list[_Pair] = []
-    places: Counter[Swap] = Counter()
-    for edit in edits:
-        for pair in _pairs(edit):
-            pairs.append(pair)
-            places.update(pair.swaps)
+    pairs = list(_distinct_pairs(edits))
+    places = Counter(chain.from_iterable(pair.swaps for pair in pairs))
     shown: dict[tuple[Swap, object], Place] = {}
     repetitions: dict[Swap, Repetition] = {}
     for pair in pairs:
@@ -87,6 +84,15 @@ def _keeps_its_spacing(pair: _Pair) -> bool:
     """Within a string, that is: elsewhere it has been compared as far as it matters."""
     is_shifted = any(shift_between(pair.removed.text, pair.added.text))
     return not (is_shifted and pair.edit.added.version.starts_in_string(pair.added.new))
+
+
+def _distinct_pairs(edits: Sequence[MarkedEdit]) -> Iterator[_Pair]:
+    """An edit inside a move shares its lines with those of its files, and no line may vouch for itself."""
+    paired: set[Line] = set()
+    for pair in chain.from_iterable(map(_pairs, edits)):
+        if paired.isdisjoint((pair.removed, pair.added)):
+            paired.update((pair.removed, pair.added))
+            yield pair
 
 
 def _pairs(edit: MarkedEdit) -> Iterator[_Pair]:

@@ -6,9 +6,9 @@ from itertools import chain
 
 from sizecheck_core._internal.change import FileChange, Patch
 from sizecheck_core._internal.files.roles import Role
-from sizecheck_core._internal.reading.marks import Line, Mark, MarkedFile
-from sizecheck_core._internal.reading.moved import mark_moved
-from sizecheck_core._internal.reading.repeated import mark_repeated
+from sizecheck_core._internal.reading.marks import Line, Mark, MarkedEdit, MarkedFile
+from sizecheck_core._internal.reading.moved import MovedBlock, mark_moved
+from sizecheck_core._internal.reading.repeated import Repetition, mark_repeated
 from sizecheck_core._internal.reading.sorted_imports import mark_sorted_imports
 from sizecheck_core._internal.reading.texts import Texts
 from sizecheck_core._internal.reading.whitespace import mark_blank_lines, mark_whitespace
@@ -29,23 +29,7 @@ class Sifted:
         chosen = _within_limit(file for file in written if self.has_lines(file))
         self._marked = {file.path: self._unmarked(file) for file in written if file.path in chosen}
         self.unsifted = [file.path for file in written if file.path not in chosen and file.status != "D"]
-
-        for file in self._marked.values():
-            mark_whitespace(file)
-            mark_sorted_imports(file)
-        edits = list(chain.from_iterable(file.edits for file in self._marked.values()))
-        hunks = chain.from_iterable(file.hunks for file in self._marked.values())
-        self.moves = mark_moved(list(chain.from_iterable(hunk.rewrites() for hunk in hunks)))
-        edits_in_moves = [edit for _, edit in chain.from_iterable(move.edits() for move in self.moves)]
-        order = {file: place for place, file in enumerate(self._marked.values())}
-        self.repetitions = mark_repeated(sorted(edits_in_moves + edits, key=lambda edit: order[edit.added.file]))
-        for edit in edits:
-            mark_blank_lines(edit)
-        for edit in edits_in_moves:
-            for line in edit.removed.unmarked():
-                line.mark = "read"  # even in a deleted file, since what is left of the block lives on without it
-        for file in self._marked.values():
-            _mark_rest(file)
+        self.moves, self.repetitions = _mark(list(self._marked.values()))
 
     def has_lines(self, file: FileChange) -> bool:
         patch = self._patches.get(file.path)
@@ -78,6 +62,31 @@ class Sifted:
         for move in self.moves:
             routes[move.origin.file.change.path, move.target.path] += len(move.pairs)
         return routes
+
+
+def _mark(files: Sequence[MarkedFile]) -> tuple[list[MovedBlock], list[Repetition]]:
+    """Each rule sees only the lines that those before it left."""
+    edits: list[MarkedEdit] = []
+    rewrites: list[MarkedEdit] = []
+    for file in files:
+        mark_whitespace(file)
+        mark_sorted_imports(file)
+        edits += file.edits
+        for hunk in file.hunks:
+            rewrites += hunk.rewrites()
+    moves = mark_moved(rewrites)
+
+    edits_in_moves = [edit for _, edit in chain.from_iterable(move.edits() for move in moves)]
+    turn = {file: place for place, file in enumerate(files)}
+    repetitions = mark_repeated(sorted(edits_in_moves + edits, key=lambda edit: turn[edit.added.file]))
+    for edit in edits:
+        mark_blank_lines(edit)
+    for edit in edits_in_moves:
+        for line in edit.removed.unmarked():
+            line.mark = "read"  # even in a deleted file, since the rest of the block lives on without it
+    for file in files:
+        _mark_rest(file)
+    return moves, repetitions
 
 
 def _within_limit(files: Iterable[FileChange]) -> set[str]:

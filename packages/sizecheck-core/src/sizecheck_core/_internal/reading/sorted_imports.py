@@ -61,8 +61,9 @@ def _mark_common(file: MarkedFile, old: _Run, new: _Run) -> None:
     if any(items & edited and not lines for items, lines in statements):
         return
     for items, lines in statements:
-        for line in lines if items.isdisjoint(to_read) else ():
-            line.mark = "moved"
+        if items.isdisjoint(to_read):
+            for line in lines:
+                line.mark = "moved"
 
 
 def _items_in(run: _Run) -> set[bytes]:

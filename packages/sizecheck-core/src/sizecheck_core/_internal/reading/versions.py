@@ -70,6 +70,8 @@ class Version:
 
     def is_loose(self, blank: int) -> bool:
         """Whether this blank line could as well be missing."""
+        if self.dialect.pieces is None:
+            return False
         is_continuation = self.line(blank - 1).rstrip().endswith(b"\\")
         is_harmful = self.hazards(range(blank, blank + 1)) or self.line(blank + 1).startswith(b"#!")
         return not (is_continuation or is_harmful or self.starts_in_string(blank + 1))

@@ -30,7 +30,7 @@ class GoSyntax(Syntax):
     optional_nodes = Syntax.optional_nodes | {"statement_list"}
     variables = frozenset(["const_spec", "var_spec"])
     headed = variables | {"function_declaration", "method_declaration", "type_spec"}
-    imports = frozenset(["import_spec"])
+    imports = frozenset(["import_declaration", "import_spec"])
 
     def outline(self, parsed: Parsed) -> Outline:
         return outline_of(parsed.source)
@@ -69,7 +69,9 @@ class GoSyntax(Syntax):
         return (receiver[1], *names) if receiver else names
 
     def is_sortable(self, node: "Node", parsed: Parsed) -> bool:
-        return parsed.text(field(node, "name")) != "_"
+        """A group is sorted within itself, and the comment above `import "C"` is code."""
+        specs = named_children(node, "import_spec") if node.type == "import_declaration" else [node]
+        return any(parsed.text(field(spec, "name")) != "_" and parsed.text(spec) != '"C"' for spec in specs)
 
     def unwritten(self, definition: "Node", parsed: Parsed) -> bytes:
         if definition.type != "const_spec" or definition.parent is None:

@@ -19,7 +19,16 @@ from sizecheck_core._internal.code.model import (
 )
 from sizecheck_core._internal.code.nesting import Regions
 from sizecheck_core._internal.code.parsing import Parsed
-from sizecheck_core._internal.code.syntax import Grammar, Mend, Syntax, blank, field, has_token, named_children
+from sizecheck_core._internal.code.syntax import (
+    Grammar,
+    Mend,
+    Syntax,
+    blank,
+    field,
+    has_token,
+    named_children,
+    without_escaped_quotes,
+)
 from sizecheck_core._internal.languages.javascript.imports import outline_of
 
 if TYPE_CHECKING:
@@ -62,6 +71,7 @@ class JavaScriptSyntax(Syntax):
     strings = frozenset(["string", "template_string", "regex"])
     optional_tokens = frozenset([b";", b"|"])
     punctuated = frozenset(["for_statement"])
+    loose_lists = frozenset(["interface_body", "object_type"])
     optional_nodes = Syntax.optional_nodes | {
         "empty_statement",
         "formal_parameters",
@@ -117,7 +127,8 @@ class JavaScriptSyntax(Syntax):
 
     def token(self, node: "Node", text: bytes) -> bytes:
         if node.type == "string":
-            return b'"%s"' % text[1:-1]
+            has_escapes = b"\\" in text and bool(named_children(node, "escape_sequence"))
+            return b'"%s"' % (without_escaped_quotes(text[1:-1]) if has_escapes else text[1:-1])
         if node.type == "jsx_text":  # the space around a line break counts only between words, and then as one
             return b" ".join(filter(None, _LINE_BREAK.split(text)))
         if node.type in _ENDED_BY_A_BREAK and _is_before_a_break(node):

@@ -21,7 +21,15 @@ from sizecheck_core._internal.code.model import (
     Visibility,
 )
 from sizecheck_core._internal.code.parsing import Parsed
-from sizecheck_core._internal.code.syntax import Grammar, Mend, Syntax, field, has_token, named_children
+from sizecheck_core._internal.code.syntax import (
+    Grammar,
+    Mend,
+    Syntax,
+    field,
+    has_token,
+    named_children,
+    without_escaped_quotes,
+)
 from sizecheck_core._internal.languages.python.imports import scan_imports
 from sizecheck_core._internal.languages.python.indentation import indentation_of
 
@@ -117,6 +125,8 @@ class PythonSyntax(Syntax):
             return text.rstrip(b"\"'").lower() + b'"'
         if node.type == "line_continuation":
             return b""
+        if node.type == "string_content" and named_children(node, "escape_sequence"):
+            text = without_escaped_quotes(text)
         if node.type == "string_content" and b"\n" in text and node.parent and self.is_docstring(node.parent):
             return text.replace(b"\n" + b" " * node.parent.start_point.column, b"\n")
         return text
