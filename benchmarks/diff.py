@@ -32,6 +32,7 @@ def main(clone: str, ends: list[str]) -> None:
     ratios: dict[str, list[float]] = {form: [] for form in FORMS}
     for base, head in changes(clone, ends):
         selector = ["--root", clone, "--base", base, "--head", head]
+        measure("sizecheck", "--json", *selector)  # so that no form pays for a cold disk or cache
         floors.append(measure("sizecheck", "classify", "--json", *selector).seconds)
         for form, flags in FORMS.items():
             ratios[form].append(measure("sizecheck", "diff", *flags, *selector).seconds / floors[-1])
