@@ -35,10 +35,16 @@ def _defused(text: str, commands: str) -> str:
     return re.sub(commands, lambda match: _spelt_out(match[0]), text) if "::" in text or "##" in text else text
 
 
+def fence_for(text: str, *, least: int) -> str:
+    """More backticks than any run of them in the text, so that it cannot end what they open."""
+    longest = max(map(len, re.findall("`+", text)), default=0)
+    return "`" * max(least, longest + 1)
+
+
 def code(text: str) -> str:
     """A Markdown code span, inside which nothing is markup."""
     text = plain(text)
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    fence = fence_for(text, least=1)
     padding = " " if "`" in text or not text.strip() else ""
     return f"{fence}{padding}{text}{padding}{fence}"
 

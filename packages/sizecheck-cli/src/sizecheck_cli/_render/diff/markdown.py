@@ -1,13 +1,12 @@
 """The Markdown form, for a comment or a job summary."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from sizecheck_cli._render.diff import wording
 from sizecheck_cli._render.diff.arranging import Arrangement, MoveEnd
 from sizecheck_cli._render.diff.painting import texts_of
 from sizecheck_cli._render.diff.terminal import sign_of
-from sizecheck_cli._render.escaping import code, plain, prose
+from sizecheck_cli._render.escaping import code, fence_for, plain, prose
 from sizecheck_cli._render.layout import blocks, counted, set_aside_in_words
 from sizecheck_core import DiffFile, DiffHunk, DiffReport
 
@@ -62,5 +61,5 @@ class _Writer:
                 lines.append(sign + (plain(text) if sign == " " and text.lstrip().startswith("::") else text))
             lines += (f"# {plain(wording.repeated(one))}" for one in self._arrangement.replacements_at(path, row))
         body = "\n".join(lines)
-        fence = "`" * max(3, 1 + max(map(len, re.findall("`+", body)), default=0))
+        fence = fence_for(body, least=3)
         return f"{fence}diff\n{body}\n{fence}"

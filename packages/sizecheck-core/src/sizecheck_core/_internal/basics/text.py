@@ -30,7 +30,11 @@ def _unmarked_utf16(start: bytes) -> str | None:
 
 def decode(data: bytes) -> str:
     """Prose or configuration as text: UTF-8 or UTF-16, or else what Windows calls ANSI."""
-    data = as_utf8(data)
+    return text_of(as_utf8(data))
+
+
+def text_of(data: bytes) -> str:
+    """UTF-8, or else ANSI. A byte-order mark stays, since in a line of a change it may be the edit."""
     try:
         return data.decode()
     except UnicodeDecodeError:

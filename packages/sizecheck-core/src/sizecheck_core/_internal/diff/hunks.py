@@ -8,6 +8,7 @@ from typing import Annotated
 
 from attrs import evolve, field, frozen
 
+from sizecheck_core._internal.basics.text import text_of
 from sizecheck_core._internal.plain.unstructuring import OMIT_EMPTY
 from sizecheck_core._internal.reading.marks import Line, Mark, MarkedEdit, MarkedFile
 from sizecheck_core._internal.reading.moved import MovedBlock
@@ -43,13 +44,6 @@ class DiffHunk:
     @property
     def has_lines_to_read(self) -> bool:
         return any(row.mark == "read" for row in self.rows)
-
-
-def text_of(line: bytes) -> str:
-    try:
-        return line.decode()
-    except UnicodeDecodeError:
-        return line.decode("cp1252", "replace")
 
 
 def definition_at(version: Version, number: int) -> str | None:

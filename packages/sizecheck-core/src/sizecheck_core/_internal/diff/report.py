@@ -6,8 +6,9 @@ from typing import Annotated
 from attrs import field, frozen
 
 from sizecheck_core._internal.basics.errors import InputError
+from sizecheck_core._internal.basics.text import text_of
 from sizecheck_core._internal.change import FileChange, Place, Status
-from sizecheck_core._internal.diff.hunks import Detail, DiffHunk, definition_at, hunks_in_move, hunks_of, text_of
+from sizecheck_core._internal.diff.hunks import Detail, DiffHunk, definition_at, hunks_in_move, hunks_of
 from sizecheck_core._internal.diff.order import Entry, reading_order
 from sizecheck_core._internal.plain.unstructuring import OMIT_EMPTY
 from sizecheck_core._internal.reading.review import Review, SetAside

@@ -74,6 +74,12 @@ class Comparison:
             self._downloader.fetch(stored)
         yield from self._blobs.read(stored, most_bytes)
 
+    def read_sides(self, file: FileChange, most_bytes: int) -> tuple[bytes, bytes] | None:
+        """Before and after, with a missing side empty. None if either has `most_bytes` or more."""
+        blobs = dict(self.read(filter(None, (file.old_id, file.new_id)), most_bytes))
+        old, new = blobs.get(file.old_id, b""), blobs.get(file.new_id, b"")
+        return None if most_bytes in (len(old), len(new)) else (old, new)
+
     def is_only_on_disk(self, file: FileChange) -> bool:
         return not file.new_id or file.new_id in self._on_disk
 

@@ -10,7 +10,7 @@ from sizecheck_core._internal.change import REGULAR_MODES
 from sizecheck_core._internal.git.blobs import read_blobs
 from sizecheck_core._internal.git.process import Git, environment_outside_hooks
 
-_MOST_RULE_BYTES = 2**22
+_MOST_FILE_BYTES = 2**22
 _PATH_BYTES_PER_CALL = 20_000  # Windows allows a command 32,767 characters
 
 
@@ -39,7 +39,7 @@ def find_files(git: Git, commit: str, paths: Sequence[str]) -> dict[str, str]:
     return {path: listing[path] for path in paths if path in listing}
 
 
-def read_files(git: Git, commit: str, paths: Sequence[str], most_bytes: int = 2**22) -> dict[str, bytes]:
+def read_files(git: Git, commit: str, paths: Sequence[str], most_bytes: int = _MOST_FILE_BYTES) -> dict[str, bytes]:
     ids = find_files(git, commit, paths)
     contents = dict(read_blobs(git, list(ids.values()), most_bytes))
     return {path: contents[blob] for path, blob in ids.items() if blob in contents}
@@ -53,8 +53,8 @@ def attributes_at(git: Git, commit: str, paths: Sequence[str], names: Sequence[s
         return {}
     # `check-attr --source` needs git 2.40, so put the rule files in an index of their own.
     with tempfile.TemporaryDirectory(prefix="sizecheck-") as folder:
-        git = git.using("-c", "core.sparseCheckout=false", GIT_INDEX_FILE=os.path.join(folder, "index"))
-        contents = dict(read_blobs(git, list(rules.values()), _MOST_RULE_BYTES))
+        git = git.with_index_in(folder)
+        contents = dict(read_blobs(git, list(rules.values()), _MOST_FILE_BYTES))
         if any(as_utf8(text) != text for text in contents.values()):  # git would take a byte-order mark for a pattern
             git = git.using(GIT_OBJECT_DIRECTORY=folder)
             for path, blob in rules.items():

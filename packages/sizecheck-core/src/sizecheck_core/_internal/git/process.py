@@ -61,6 +61,10 @@ class Git:
     def using(self, *options: str, **environment: str) -> "Git":
         return Git(self.folder, self.environment | environment, self._options + options)
 
+    def with_index_in(self, folder: str) -> "Git":
+        """With an index of its own, which starts empty and is never sparse."""
+        return self.using("-c", "core.sparseCheckout=false", GIT_INDEX_FILE=os.path.join(folder, "index"))
+
     def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
         return self.run_with_warnings(*arguments, stdin=stdin)[0]
 

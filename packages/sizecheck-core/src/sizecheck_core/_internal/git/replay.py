@@ -2,14 +2,14 @@
 
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from sizecheck_core._internal.basics.errors import GitError
 from sizecheck_core._internal.change import FileChange
 from sizecheck_core._internal.git.comparison import DIFF_OPTIONS, parse_raw_numstat
-from sizecheck_core._internal.git.objects import nul_joined
 from sizecheck_core._internal.git.process import Git
+from sizecheck_core._internal.git.staging import Entry, stage
 
 # Fixed, so that the same replay is always the same commit.
 _IDENTITY = {
@@ -24,20 +24,12 @@ class Replay(NamedTuple):
     conflicts: list[str]  # files that were left as the base has them
 
 
-class _Entry(NamedTuple):
-    """A change to the index. With no mode, the path is removed."""
-
-    path: str
-    mode: str = ""
-    blob: str = ""
-
-
 def replay(git: Git, *, start: str, end: str, onto: str) -> Replay:
     """The change from `start` to `end`, as one commit on `onto`. No merge driver runs."""
     upstream = _changed(git, start, onto)
     by_old_path = {file.path_before: file for file in upstream}
     newcomers = {file.path for file in upstream if file.status == "R"}
-    entries: list[_Entry] = []
+    entries: list[Entry] = []
     conflicts = []
     with tempfile.TemporaryDirectory(prefix="sizecheck-") as folder:
         for ours in _changed(git, start, end):
@@ -47,9 +39,9 @@ def replay(git: Git, *, start: str, end: str, onto: str) -> Replay:
                 conflicts.append(ours.path)
             else:
                 entries += merged
-        git = git.using("-c", "core.sparseCheckout=false", GIT_INDEX_FILE=os.path.join(folder, "index"), **_IDENTITY)
+        git = git.with_index_in(folder).using(**_IDENTITY)
         git.run("read-tree", onto)
-        git.run("update-index", "-z", "--index-info", stdin=_index_info(entries, no_blob="0" * len(onto)))
+        stage(git, entries, id_length=len(onto))
         tree = git.line("write-tree", "--missing-ok")
     return Replay(git.line("commit-tree", "--no-gpg-sign", "-p", onto, "-m", "Reviewed", tree), conflicts)
 
@@ -58,13 +50,13 @@ def _changed(git: Git, start: str, end: str) -> list[FileChange]:
     return parse_raw_numstat(git.run("diff-tree", *DIFF_OPTIONS, "-z", "--raw", "--no-abbrev", start, end, "--"))
 
 
-def _entries(file: FileChange) -> Iterator[_Entry]:
+def _entries(file: FileChange) -> Iterator[Entry]:
     if file.old_path:
-        yield _Entry(file.old_path)
-    yield _Entry(file.path, file.new_mode, file.new_id)
+        yield Entry(file.old_path)
+    yield Entry(file.path, file.new_mode, file.new_id)
 
 
-def _merged(git: Git, ours: FileChange, theirs: FileChange, folder: str) -> list[_Entry] | None:
+def _merged(git: Git, ours: FileChange, theirs: FileChange, folder: str) -> list[Entry] | None:
     """For a file that both changed. None for a conflict."""
     if (ours.path, ours.new_mode, ours.new_id) == (theirs.path, theirs.new_mode, theirs.new_id):
         return []
@@ -75,7 +67,7 @@ def _merged(git: Git, ours: FileChange, theirs: FileChange, folder: str) -> list
     if blob is None:
         return None
     mode = theirs.new_mode if ours.new_mode == ours.old_mode else ours.new_mode
-    return [_Entry(theirs.path), _Entry(ours.path if ours.old_path else theirs.path, mode, blob)]
+    return [Entry(theirs.path), Entry(ours.path if ours.old_path else theirs.path, mode, blob)]
 
 
 def _merged_blob(git: Git, ours: FileChange, theirs: FileChange, folder: str) -> str | None:
@@ -93,9 +85,3 @@ def _merged_blob(git: Git, ours: FileChange, theirs: FileChange, folder: str) ->
     except GitError:  # a conflict, or a binary file
         return None
     return git.line("hash-object", "-w", "--stdin", stdin=merged)
-
-
-def _index_info(entries: Sequence[_Entry], no_blob: str) -> bytes:
-    """Removals go first, since another file may take the place."""
-    in_order = sorted(entries, key=lambda entry: bool(entry.mode))
-    return nul_joined(f"{entry.mode or 0} {entry.blob or no_blob}\t{entry.path}" for entry in in_order)

@@ -44,10 +44,10 @@ def _is_named_like_text(path: str) -> bool:
 
 
 def _patch_of(file: FileChange, comparison: Comparison) -> Patch | None:
-    blobs = dict(comparison.read(filter(None, (file.old_id, file.new_id)), _MOST_BYTES))
-    if any(len(content) == _MOST_BYTES for content in blobs.values()):
+    sides = comparison.read_sides(file, _MOST_BYTES)
+    if sides is None:
         return None
-    texts = [as_utf8(blobs.get(blob, b"")) for blob in (file.old_id, file.new_id)]
+    texts = [as_utf8(side) for side in sides]
     if not all(map(_is_text, texts)):
         return None
     with tempfile.TemporaryDirectory(prefix="sizecheck-") as scratch:

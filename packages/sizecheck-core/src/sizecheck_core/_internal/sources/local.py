@@ -51,13 +51,11 @@ class GitSource(Source):
         return [hidden[file.path].file if file.path in hidden else file for file in self._all_files]
 
     def contents(self, file: FileChange) -> tuple[bytes, bytes] | None:
-        if not file.is_regular:
-            return None
-        blobs = dict(self.comparison.read(filter(None, (file.old_id, file.new_id)), _MOST_CONTENT_BYTES))
-        old, new = (blobs.get(blob, b"") for blob in (file.old_id, file.new_id))
-        if _MOST_CONTENT_BYTES in (len(old), len(new)):
-            return None
-        return (as_utf8(old), as_utf8(new)) if file.path in self._hidden_text else (old, new)
+        sides = self.comparison.read_sides(file, _MOST_CONTENT_BYTES) if file.is_regular else None
+        if sides and file.path in self._hidden_text:
+            old, new = sides
+            return as_utf8(old), as_utf8(new)
+        return sides
 
     def tops(self) -> Mapping[str, Tops]:
         files = [file for file in self.files_as_text() if file.churn and file.is_regular]

@@ -1,6 +1,5 @@
 """Making a plan's steps as commits, through plumbing alone."""
 
-import os
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
@@ -14,6 +13,7 @@ from sizecheck_core._internal.git.comparison import Comparison
 from sizecheck_core._internal.git.history import changed_paths
 from sizecheck_core._internal.git.objects import nul_joined
 from sizecheck_core._internal.git.process import Git
+from sizecheck_core._internal.git.staging import Entry, stage
 from sizecheck_core._internal.split.report import Part, Plan
 
 
@@ -42,7 +42,7 @@ def make_steps(git: Git, comparison: Comparison, plan: Plan) -> list[str]:
     steps: list[str] = []
     below = comparison.base if comparison.repository.head else None
     with tempfile.TemporaryDirectory(prefix="sizecheck-") as scratch:
-        git = git.using("-c", "core.sparseCheckout=false", GIT_INDEX_FILE=os.path.join(scratch, "index"))
+        git = git.with_index_in(scratch)
         git.run("read-tree", comparison.base)
         for number, part in enumerate(plan.parts, 1):
             _stage(git, comparison, [files[path] for path in part.files])
@@ -52,10 +52,9 @@ def make_steps(git: Git, comparison: Comparison, plan: Plan) -> list[str]:
 
 
 def _stage(git: Git, comparison: Comparison, files: Sequence[FileChange]) -> None:
-    nothing, placeholder = "0" * len(comparison.base), "1" * len(comparison.base)
-    gone = [f"0 {nothing}\t{file.path_before}" for file in files if file.status in ("D", "R")]
-    kept = [f"{file.new_mode} {file.new_id or placeholder}\t{file.path}" for file in files if file.new_mode]
-    git.run("update-index", "-z", "--index-info", stdin=nul_joined(gone + kept))
+    gone = [Entry(file.path_before) for file in files if file.status in ("D", "R")]
+    kept = [Entry(file.path, file.new_mode, file.new_id) for file in files if file.new_mode]
+    stage(git, gone + kept, id_length=len(comparison.base))
     if comparison.kind == "working tree":  # whose content is in no object yet
         on_disk = [file.path for file in files if file.new_mode and comparison.is_only_on_disk(file)]
         git.run("update-index", "--add", "--replace", "-z", "--stdin", stdin=nul_joined(on_disk))
