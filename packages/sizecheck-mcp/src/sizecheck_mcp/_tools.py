@@ -153,7 +153,7 @@ class Tool:
 
 
 class _PagedTool(Tool):
-    """It answers with one page of a report, from which nothing is cut."""
+    """It answers with one page of a report, so that no list is cut short."""
 
     def _extent(self) -> dict[str, Any]:
         return {"page": {"type": "integer"}, "pages": {"type": "integer"}}

@@ -94,7 +94,10 @@ class Patch(NamedTuple):
         return Tops(first.side(b"-")[:TOP_LINES], first.side(b"+")[:TOP_LINES])
 
     def holds_every_line(self, file: FileChange) -> bool:
-        return (len(self.added), len(self.removed)) == (file.added, file.deleted)
+        edits = self.edits
+        added = sum(len(edit.added) for edit in edits)
+        removed = sum(len(edit.removed) for edit in edits)
+        return (added, removed) == (file.added, file.deleted)
 
     @property
     def removed(self) -> list[bytes]:

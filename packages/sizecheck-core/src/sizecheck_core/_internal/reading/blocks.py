@@ -10,7 +10,7 @@ from sizecheck_core._internal.reading.lexing import indentation_of
 from sizecheck_core._internal.reading.marks import Line, MarkedEdit, Side
 
 LEAST_LINES = 3
-_LONG = 12
+_LONG = 12  # lines; blocks of this length are found first
 _CANDIDATES = 4  # trying only the first few origins of a block keeps the search linear
 _LONGEST_EDIT = 10  # lines on either side
 _SURE_AGAIN = 2  # substantial lines that agree after an edit

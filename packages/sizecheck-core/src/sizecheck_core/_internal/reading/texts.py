@@ -50,9 +50,9 @@ def _has_parsers() -> bool:
 
 
 def _excerpts(file: FileChange, hunk: Hunk) -> tuple[Version, Version]:
-    return Version(file.path_before, hunk.side(b"-"), hunk.old_start), Version(
-        file.path, hunk.side(b"+"), hunk.new_start
-    )
+    old = Version(file.path_before, hunk.side(b"-"), hunk.old_start)
+    new = Version(file.path, hunk.side(b"+"), hunk.new_start)
+    return old, new
 
 
 def _agree(versions: tuple[Version, Version], hunk: Hunk) -> bool:

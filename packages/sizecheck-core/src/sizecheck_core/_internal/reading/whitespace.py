@@ -21,8 +21,11 @@ class _Run(NamedTuple):
 def mark_whitespace(file: MarkedFile) -> None:
     for edit in file.edits:
         for match in _matches_in(edit):
-            if not _mark_if_same(edit.added.hunk, match):
-                _mark_if_same(edit.added.hunk, Match(_without_closers(match.old), _without_closers(match.new)))
+            if _mark_if_same(edit.added.hunk, match):
+                continue
+            shorter = Match(_without_closers(match.old), _without_closers(match.new))
+            if shorter != match:
+                _mark_if_same(edit.added.hunk, shorter)
     for stretch in _balanced_stretches(file):
         lines = list(chain.from_iterable(run.lines for run in stretch))
         first, last = stretch[0].hunk, stretch[-1].hunk
