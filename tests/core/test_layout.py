@@ -29,6 +29,7 @@ SPACING = {
     "a table": ("a.md", "| a | b |\n", "| a   | b   |\n"),
     "wrapped JSON": ("a.json", '{"a": [1, 2]}\n', '{\n  "a": [\n    1,\n    2\n  ]\n}\n'),
     "a script's indent": ("a.sh", "if a; then\nb\nfi\n", "if a; then\n  b\nfi\n"),
+    "the same in CRLF": ("a.sh", "if a; then\r\nb\r\nfi\r\n", "if a; then\r\n  b\r\nfi\r\n"),
     "an apostrophe in a comment": ("a.sh", "# don't\nb\n", "# don't\n  b\n"),
     "braces that git pairs wrongly": (
         "a.js",
@@ -146,6 +147,8 @@ MEANING = {
     "a blank line after one": ("a.sh", "a \\\n b\n", "a \\\n\n b\n"),
     "an argument": ("a.sh", "rm -r /tmp/x\n", "rm -r / tmp/x\n"),
     "a script in CRLF": ("a.sh", "one a\ntwo b\nsix c\n", "one a\r\ntwo b\r\nsix c\r\n"),
+    "CRLF below a shebang": ("a.sh", "#!/bin/sh\none a\ntwo b\n", "#!/bin/sh\none a\r\ntwo b\r\n"),
+    "one more CRLF": ("a.sh", "one a\ntwo b\n# c\r\n", "one a\r\ntwo b\n# c\r\n"),
     "a shebang in CRLF": ("a.py", "#!/bin/python\na\n", "#!/bin/python\r\na\r\n"),
     "a shebang pushed down": ("run", "#!/bin/sh\na\n", "\n#!/bin/sh\na\n"),
     "a mark before a shebang": ("a.sh", "#!/bin/sh\n", "\ufeff#!/bin/sh\n"),

@@ -62,11 +62,14 @@ class Version:
             return not self.is_loose(number)
         return self.starts_in_string(number) or self.starts_in_string(number + 1)
 
-    def hazards(self, numbers: range) -> set[bytes]:
-        """The unseen bytes on these lines that would reach a shell, or spoil a `#!`."""
+    def hazards(self, numbers: range) -> list[bytes]:
+        """Those of these lines whose CR would reach a shell, less their spacing, and what could spoil a `#!`."""
+        found = []
+        if self.dialect.line_ends_matter:
+            found += [b"".join(line.split()) for line in map(self.line, numbers) if line.endswith(b"\r")]
         if 1 in numbers and self.line(1).startswith(b"#!"):
-            return {self._byte_order_mark, self.line(1)[-1:]}
-        return {b"\r" for number in numbers if self.dialect.line_ends_matter and self.line(number).endswith(b"\r")}
+            found += [self._byte_order_mark, self.line(1)[-1:]]
+        return found
 
     def is_loose(self, blank: int) -> bool:
         """Whether this blank line could as well be missing."""
