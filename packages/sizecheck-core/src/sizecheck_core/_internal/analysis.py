@@ -18,6 +18,8 @@ from sizecheck_core._internal.sources.source import Source
 if TYPE_CHECKING:
     from sizecheck_core._internal.deltas.changed_code import ChangedCode
     from sizecheck_core._internal.git.comparison import Comparison
+    from sizecheck_core._internal.history import PastCommits
+    from sizecheck_core._internal.risk.edits import Edited
     from sizecheck_core._internal.risk.impact import Impact
     from sizecheck_core._internal.selection.selection import Selection
     from sizecheck_core._internal.split.constraints import Constraints
@@ -110,6 +112,18 @@ class Analysis:
         return blind_spots(self.code)
 
     @cached_property
+    def past(self) -> "PastCommits":
+        from sizecheck_core._internal.history import PastCommits
+
+        return PastCommits(self.comparison, self.code.sides.store.cache)
+
+    @cached_property
+    def edits(self) -> dict[str, "Edited"]:
+        from sizecheck_core._internal.risk.edits import edits_of
+
+        return edits_of(self.code, self.review, self.past)
+
+    @cached_property
     def impact(self) -> "Impact":
         from sizecheck_core._internal.risk.impact import Impact
 
@@ -119,7 +133,7 @@ class Analysis:
     def selection(self) -> "Selection":
         from sizecheck_core._internal.selection.selection import Selection
 
-        return Selection(self.code, self.roles, self.source.patches())
+        return Selection(self.code, self.roles, self.source.patches(), self.past)
 
     @cached_property
     def constraints(self) -> "Constraints":

@@ -1,15 +1,17 @@
-"""How often each test was edited together with the changed files, in the history below the base."""
+"""What the history below the base says of the changed files: the tests edited with them, and their fixes."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from functools import cached_property
 
 from attrs import Factory, frozen
 
 from sizecheck_core._internal.basics.errors import GitError
 from sizecheck_core._internal.basics.text import encode_path
 from sizecheck_core._internal.git.comparison import Comparison
-from sizecheck_core._internal.git.history import changed_paths, recent_commits
+from sizecheck_core._internal.git.history import PastCommit, changed_paths, recent_commits
 from sizecheck_core._internal.index.cache import Cache
 
 MOST_COMMITS = 2000
@@ -17,6 +19,8 @@ BULK_FILES = 30  # a larger commit is a reformat or a move, and says nothing abo
 # The age, in commits, at which one counts half.
 _HALF_TOGETHER = 500
 _HALF_ACTIVE = 30
+_RECENT_SECONDS = 365 * 24 * 3600  # before the newest commit, so that the answer does not change with the date
+_FIX = re.compile(rb"\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bugs?|regression|revert)\b", re.IGNORECASE)
 
 Commit = Sequence[bytes]  # the paths that it changed
 
@@ -61,12 +65,12 @@ class PastCommits:
 
     def __init__(self, comparison: Comparison, cache: Cache) -> None:
         self._cache = cache
-        self._keys: dict[str, str] = {}
+        self._commits: list[PastCommit] = []
         self._read_unknown: Callable[[], dict[str, list[bytes]]] = dict
         repository = comparison.repository
-        with suppress(GitError):  # history only orders the tests, so a damaged one is done without
-            commits = recent_commits(repository, comparison.base, MOST_COMMITS) if repository.head else []
-            self._keys = {commit: f"paths {BULK_FILES} {commit}" for commit in commits}
+        with suppress(GitError):  # history only ranks, so a damaged one is done without
+            self._commits = recent_commits(repository, comparison.base, MOST_COMMITS) if repository.head else []
+        self._keys = {commit.id: f"paths {BULK_FILES} {commit.id}" for commit in self._commits}
         self._entries = cache.get(list(self._keys.values()))
         if unknown := [commit for commit, key in self._keys.items() if key not in self._entries]:
             from concurrent.futures import ThreadPoolExecutor
@@ -74,7 +78,18 @@ class PastCommits:
             thread = comparison.cleanup.enter_context(ThreadPoolExecutor(1))
             self._read_unknown = thread.submit(changed_paths, repository, unknown).result
 
-    def wait(self) -> list[Commit]:
+    def recent_fixes(self, paths: Collection[str]) -> dict[str, list[str]]:
+        """For each path, the last year's commits to it whose subjects say that they fix something."""
+        fixes: dict[str, list[str]] = {path: [] for path in paths}
+        by_encoded = {encode_path(path): commits for path, commits in fixes.items()}
+        for commit, changed in zip(self._commits, self.paths, strict=False):
+            if self._commits[0].time - commit.time <= _RECENT_SECONDS and _FIX.search(commit.subject):
+                for path in by_encoded.keys() & changed:
+                    by_encoded[path].append(commit.id)
+        return fixes
+
+    @cached_property
+    def paths(self) -> list[Commit]:
         """Newest first. A bulk commit has no paths."""
         try:
             unknown = self._read_unknown()

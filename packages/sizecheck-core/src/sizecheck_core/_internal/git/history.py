@@ -2,15 +2,28 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from sizecheck_core._internal.git.repository import Repository
 
 
-def recent_commits(repository: Repository, start: str, most: int) -> list[str]:
+class PastCommit(NamedTuple):
+    id: str
+    time: int  # when it was committed, in seconds
+    subject: bytes
+
+
+def recent_commits(repository: Repository, start: str, most: int) -> list[PastCommit]:
     """Newest first, without merges and first commits. A treeless clone has none, since each would be a download."""
     if repository.is_partial and repository.git.lookup("config", "--get-regexp", "partialclonefilter", "tree"):
         return []
-    return repository.git.line("rev-list", f"-{most}", "--min-parents=1", "--max-parents=1", start, "--").split()
+    choice = (f"-{most}", "--min-parents=1", "--max-parents=1")
+    form = ("--no-commit-header", "--encoding=UTF-8", "--format=%H %ct %s")
+    commits = []
+    for line in filter(None, repository.git.run("rev-list", *choice, *form, start, "--").split(b"\n")):
+        commit, time, subject = line.split(b" ", 2)
+        commits.append(PastCommit(commit.decode(), int(time or 0), subject))
+    return commits
 
 
 def changed_paths(repository: Repository, commits: Sequence[str]) -> dict[str, list[bytes]]:

@@ -21,9 +21,11 @@ _LONGEST_CHAIN = 5  # names in a reason
 
 
 class Selection:
-    def __init__(self, code: ChangedCode, file_roles: Mapping[str, roles.Role], patches: Mapping[str, Patch]) -> None:
+    def __init__(
+        self, code: ChangedCode, file_roles: Mapping[str, roles.Role], patches: Mapping[str, Patch], past: PastCommits
+    ) -> None:
         self._code, self._roles, self._patches = code, file_roles, patches
-        self._past = PastCommits(code.sides.comparison, code.sides.store.cache)
+        self._past = past
         self.seeds = Seeds(code, file_roles)
         starts = sorted(self.seeds.symbols)
         self.reach = Reach(code.after, Search(code.after, starts, self.seeds.removed))
@@ -37,7 +39,7 @@ class Selection:
         tests = self._code.after.sources.tests
         others = [delta.file for delta in self._code.live if delta.path not in tests]
         written = [file.path_before for file in others if self._roles[file.path].bucket == "Code"]
-        return history_of(self._past.wait(), written, tests)
+        return history_of(self._past.paths, written, tests)
 
     @cached_property
     def ranked(self) -> list[str]:
