@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from sizecheck_core._internal.api.reading import classify, diff
     from sizecheck_core._internal.api.scoring import score
     from sizecheck_core._internal.basics.errors import GitError, GitHubError, InputError, SizecheckError
+    from sizecheck_core._internal.breaks.findings import Broken
+    from sizecheck_core._internal.breaks.symbols import ChangedSymbol
     from sizecheck_core._internal.change import Place
     from sizecheck_core._internal.diff.hunks import DiffHunk, DiffRow
     from sizecheck_core._internal.diff.report import DiffFile, DiffReport, Move, Replacement
@@ -40,7 +42,6 @@ if TYPE_CHECKING:
     from sizecheck_core._internal.risk.dependents import ImpactedFile, Via
     from sizecheck_core._internal.risk.points import RiskPoints
     from sizecheck_core._internal.risk.report import Impacted, ImpactedModule, ModuleCommand, Risk, RiskFile, RiskReport
-    from sizecheck_core._internal.risk.symbols import ChangedSymbol
     from sizecheck_core._internal.selection.commands import TestCommand
     from sizecheck_core._internal.selection.report import SelectedTest, TestsReport, UntestedDefinition
     from sizecheck_core._internal.settings.values import Settings, Thresholds
@@ -52,6 +53,7 @@ if TYPE_CHECKING:
 __all__ = [
     "AppliedRule",
     "Area",
+    "Broken",
     "ChangeId",
     "ChangedSymbol",
     "CheckReport",
@@ -124,7 +126,8 @@ _HOMES = {
     "risk.points": "RiskPoints",
     "risk.report": "Impacted ImpactedModule ModuleCommand Risk RiskFile RiskReport",
     "selection.report": "SelectedTest TestsReport UntestedDefinition",
-    "risk.symbols": "ChangedSymbol",
+    "breaks.findings": "Broken",
+    "breaks.symbols": "ChangedSymbol",
     "change": "Place",
     "api.reading": "classify diff",
     "diff.hunks": "DiffHunk DiffRow",

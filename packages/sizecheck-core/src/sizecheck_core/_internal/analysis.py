@@ -125,9 +125,10 @@ class Analysis:
 
     @cached_property
     def impact(self) -> "Impact":
+        from sizecheck_core._internal.breaks.breakage import Breakage
         from sizecheck_core._internal.risk.impact import Impact
 
-        return Impact(self.code, self.roles)
+        return Impact(self.code, self.roles, Breakage(self.code, self.source.patches()))
 
     @cached_property
     def selection(self) -> "Selection":

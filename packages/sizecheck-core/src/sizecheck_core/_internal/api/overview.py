@@ -10,6 +10,7 @@ from attrs import frozen
 from sizecheck_core._internal.analysis import Analysis
 from sizecheck_core._internal.basics.paths import folder_of, shared_folder
 from sizecheck_core._internal.basics.text import counted
+from sizecheck_core._internal.breaks.findings import Broken
 from sizecheck_core._internal.reading.review import ReviewReport
 from sizecheck_core._internal.risk.points import LEVEL_FLOORS
 from sizecheck_core._internal.risk.report import RiskReport
@@ -50,6 +51,7 @@ class CheckReport:
 
     schema_version: int
     verdict: Annotated[str, "One sentence that says what to do"]
+    broken: Annotated[tuple[Broken, ...] | None, "Null without the code"]
     gate: Annotated[tuple[str, ...], "The fail-on limits that were reached"]
     change: ChangeId
     notes: tuple[str, ...]
@@ -88,6 +90,8 @@ def limits_reached(limits: Sequence[str], tier: Tier, score: ScoreReport, risk: 
     reached = {name.lower() for name in TIERS[: TIERS.index(tier) + 1]}
     reached |= {f"size:{band}" for band, floor in BAND_FLOORS.items() if score.score >= floor}
     reached |= {f"risk:{level}" for level, floor in LEVEL_FLOORS.items() if risk and risk.risk.score >= floor}
+    if risk and risk.broken:
+        reached.add("broken")
     return tuple(limit for limit in dict.fromkeys(map(str.lower, limits)) if limit in reached)
 
 

@@ -138,6 +138,7 @@ def check(
     return CheckReport(
         schema_version=1,
         verdict=verdict_on(size.files_count, tier, risk, split),
+        broken=risk.broken if risk else None,
         gate=limits_reached(limits, tier, size, risk),
         change=ChangeId(source.selector, source.base, source.head),
         notes=(*change.notes, *notes),

@@ -1,64 +1,78 @@
 """Whether a call that was right for one signature is still right for another."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from sizecheck_core._internal.basics.text import counted
 from sizecheck_core._internal.code.model import Call, Parameter, Passing, Signature
 
 _BY_POSITION = (Passing.POSITIONAL, Passing.EITHER)
 _BY_KEYWORD = (Passing.EITHER, Passing.KEYWORD)
 _ANY_OTHER_KEYWORD = "?"
 
+Takes = Callable[[str, str], bool]  # whether what has the first type can be given a value of the second
 
-def bind(signature: Signature, call: Call) -> list[Parameter] | None:
-    """The parameter that each argument goes to, or None if the call does not fit."""
+
+def mismatch(signature: Signature, call: Call) -> str:
+    """What is wrong with a call, as words that follow the callee's name. Empty if it may fit."""
     parameters = signature.parameters
-    by_passing = {parameter.passing: parameter for parameter in parameters}
+    passings = {parameter.passing for parameter in parameters}
     in_order = [parameter for parameter in parameters if parameter.passing in _BY_POSITION]
-    by_name = {parameter.name: parameter for parameter in parameters if parameter.passing in _BY_KEYWORD}
+    if call.positional > len(in_order) and Passing.REST not in passings:
+        return f"takes {counted(len(in_order), 'argument')} by position, and is given {call.positional}"
 
-    bound = in_order[: call.positional]
-    if extra := call.positional - len(bound):
-        if Passing.REST not in by_passing:
-            return None
-        bound += [by_passing[Passing.REST]] * extra
+    given = in_order[: call.positional]
+    by_name = {parameter.name: parameter for parameter in parameters if parameter.passing in _BY_KEYWORD}
     for keyword in call.keywords:
-        parameter = by_name.get(keyword) or by_passing.get(Passing.KEYWORD_REST)
-        if parameter is None or (keyword in by_name and parameter in bound):
-            return None
-        bound.append(parameter)
-    if any(parameter.required and parameter not in bound for parameter in parameters):
-        return None
-    return bound
+        if keyword not in by_name and Passing.KEYWORD_REST not in passings:
+            return f"takes no argument called `{keyword}`"
+        if by_name.get(keyword) in given:
+            return f"is given `{keyword}` twice"
+    if call.spread:
+        return ""
+
+    others = [*in_order[call.positional :], *(one for one in parameters if one.passing is Passing.KEYWORD)]
+    for parameter in others:
+        if parameter.required and not (parameter.name in by_name and parameter.name in call.keywords):
+            return f"needs `{parameter.name}`, which is not given" if parameter.name else "needs more arguments"
+    return ""
 
 
 def may_take(signature: Signature, call: Call) -> bool:
-    return call.spread or bind(signature, call) is not None
+    return not mismatch(signature, call)
 
 
-def still_fits(call: Call, old: Signature, new: Signature) -> bool:
+def arguments_still_fit(call: Call, old: Signature, new: Signature, takes: Takes) -> bool:
     """True only if each argument is sure to go where it went."""
-    if call.spread or old.convention != new.convention or (old.is_strict and old.result != new.result):
+    if call.spread or not may_take(new, call):
         return False
-    after = bind(new, call)
-    if after is None:
-        return False
-    before = bind(old, call)
-    if before is None:  # it was written for the new one
+    if not may_take(old, call):  # it was written for the new one
         return True
     old_names = {parameter.name for parameter in old.parameters}
     new_names = {parameter.name for parameter in new.parameters}
-    for was, now in zip(before, after, strict=True):
-        if old.is_strict:
-            is_same = was.type == now.type
-        else:  # a parameter may be renamed, but not trade places with another
-            is_same = was.name == now.name or (was.name not in new_names and now.name not in old_names)
-        if not is_same:
+    for was, now in zip(_bound(old, call), _bound(new, call), strict=True):
+        has_traded_places = was.name != now.name and (was.name in new_names or now.name in old_names)
+        if not takes(now.type, was.type) or (has_traded_places and not old.is_strict):
             return False
     return True
 
 
-def takes_every_old_call(old: Signature, new: Signature) -> bool:
-    return all(still_fits(call, old, new) for call in _extreme_calls(old))
+def _bound(signature: Signature, call: Call) -> list[Parameter]:
+    """The parameter that each argument of a fitting call goes to."""
+    by_passing = {parameter.passing: parameter for parameter in signature.parameters}
+    by_name = {parameter.name: parameter for parameter in signature.parameters if parameter.passing in _BY_KEYWORD}
+    bound = [parameter for parameter in signature.parameters if parameter.passing in _BY_POSITION][: call.positional]
+    while len(bound) < call.positional:
+        bound.append(by_passing[Passing.REST])
+    return bound + [by_name.get(keyword) or by_passing[Passing.KEYWORD_REST] for keyword in call.keywords]
+
+
+def takes_every_old_call(old: Signature, new: Signature, takes: Takes | None = None) -> bool:
+    """Without `takes`, a type that a compiler checks must stay as it is written."""
+    if takes is None:
+        takes = str.__eq__ if old.is_strict else lambda _new, _old: True
+    if new.duties - old.duties or new.raises - old.raises or not takes(old.result, new.result):
+        return False
+    return all(arguments_still_fit(call, old, new, takes) for call in _extreme_calls(old))
 
 
 def _extreme_calls(signature: Signature) -> Iterator[Call]:

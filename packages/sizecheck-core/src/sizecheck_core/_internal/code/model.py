@@ -62,12 +62,36 @@ class Role(Choice):
     ENTRY_POINT = auto()  # runs only when the file is run as a program
     EXPORT_LIST = auto()  # holds the names of the file's exports, which is no use of them
     REGISTRY = auto()  # a container that starts empty
+    REQUIRED = auto()  # a member that its type's heirs, or whatever builds its type, must supply
+    OVERRIDE = auto()  # says that a base has it too
+    FINAL = auto()  # cannot be extended or overridden
+    PROPERTY = auto()  # a method that is read like a field
+    RECORD = auto()  # a type that is built by giving its fields
 
 
 class Visibility(Choice):
+    """From the widest to the narrowest."""
+
     PUBLIC = auto()
-    INTERNAL = auto()  # to the project, or to a part of it
+    PROJECT = auto()
+    PROTECTED = auto()
+    INTERNAL = auto()  # to its package
     PRIVATE = auto()
+
+    def is_narrower_than(self, other: "Visibility") -> bool:
+        return list(Visibility).index(self) > list(Visibility).index(other)
+
+
+class Duty(Choice):
+    """What a caller has to do or have, beside its arguments."""
+
+    AWAIT = auto()
+    NOT_AWAIT = auto()
+    UNSAFE = auto()
+    INSTANCE = auto()
+    NO_INSTANCE = auto()
+    MUTABLE = auto()  # an instance that it may change
+    OWNED = auto()  # an instance that it gives up
 
 
 class Passing(Choice):
@@ -121,6 +145,7 @@ class Call(NamedTuple):
     positional: int
     keywords: tuple[str, ...] = ()
     spread: bool = False  # it has more arguments than can be counted
+    is_literal: bool = False  # it builds a type by naming its fields
 
 
 class Reference(NamedTuple):
@@ -155,9 +180,11 @@ class Signature:
     line: int
     parameters: tuple[Parameter, ...]
     result: str
-    convention: str  # whatever else a caller relies on, such as having to await it
-    visibility: Visibility
-    is_strict: bool  # a compiler holds callers to exactly these types
+    duties: frozenset[Duty] = frozenset()
+    raises: frozenset[str] = frozenset()  # what a caller must catch or declare
+    roles: frozenset[Role] = frozenset()  # of this overload
+    visibility: Visibility = Visibility.PUBLIC
+    is_strict: bool = False  # a compiler holds callers to exactly these types
 
 
 @frozen(kw_only=True)
@@ -172,6 +199,7 @@ class Definition:
     roles: frozenset[Role] = frozenset()
     signatures: tuple[Signature, ...] = ()
     type: Names = ()  # of its value or its result, as for a reference's receiver
+    written_type: str = ""  # of a field or a variable
     bases: tuple[Names, ...] = ()  # of a type; or, of a member, the interfaces that it was written for
     decorators: tuple[Names, ...] = ()  # only those that may hand it to something
     references: tuple[Reference, ...] = ()  # the first of each, without those of definitions inside it

@@ -69,6 +69,9 @@ class Parsed:
         """Of all the language's queries."""
         return Captures(self._outline_matches + self._run(*self.syntax.queries))
 
+    def captures_of(self, *files: str) -> Captures:
+        return Captures(self._run(*files))
+
     def text(self, node: "Node | None") -> str:
         if node is None:
             return ""

@@ -31,6 +31,7 @@ from sizecheck_core._internal.code.syntax import Syntax, field
 T = TypeVar("T")
 
 _NAME_LIKE = re.compile(rb"[\w./:@-]{1,160}")
+_EXPORTED = (Visibility.PUBLIC, Visibility.PROJECT)
 _LONGEST_SIGNATURE = 2000
 _SPACE_IN_SIGNATURE = re.compile(r"(?<=[(\[<]) |,? (?=[)\]])|,(?=\))|\s*(?:=>|[:;={])$")
 
@@ -66,16 +67,18 @@ def _read_strings(parsed: Parsed, nesting: Nesting) -> None:
 
 def _definition(names: Names, drafts: Sequence[Draft], parsed: Parsed) -> Definition:
     kind = min((draft.kind for draft in drafts), key=list(Kind).index)
-    # An amendment has no name of its own, and a field says nothing of the method that shares its name.
+    # An amendment has no name of its own, and a field says little of the method that shares its name.
     declared = [draft for draft in drafts if draft.name_nodes and draft.kind is kind]
     visibilities = [parsed.syntax.visibility(draft.node, names[-1], parsed) for draft in declared]
     visibility = min(visibilities, key=list(Visibility).index, default=Visibility.PRIVATE)
-    types = {draft.type for draft in declared}
+    for draft in declared:
+        draft.roles.update(parsed.syntax.roles(draft.node, parsed))
+    types = {draft.type for draft in drafts if draft in declared or draft.kind is Kind.FIELD}
     signatures = []
     for draft, its_visibility in zip(declared, visibilities, strict=True):
         if draft.kind in CALLABLES or "function" in draft.match:
             signatures.append(_signature(draft, its_visibility, parsed))
-    is_exported = len(names) == 1 and visibility is Visibility.PUBLIC and kind is not Kind.TEST
+    is_exported = len(names) == 1 and visibility in _EXPORTED and kind is not Kind.TEST
     return Definition(
         names=names,
         kind=kind,
@@ -85,6 +88,9 @@ def _definition(names: Names, drafts: Sequence[Draft], parsed: Parsed) -> Defini
         roles=frozenset(chain.from_iterable(draft.roles for draft in drafts)),
         signatures=tuple(signatures),
         type=types.pop() if len(types) == 1 else (),
+        written_type=parsed.syntax.type_text(captured(declared[0].match, "type"), parsed)
+        if declared and kind not in CALLABLES
+        else "",
         bases=_distinct(map(_bases, drafts)),
         decorators=_distinct(draft.decorators for draft in drafts),
         references=_first_of_each(chain.from_iterable(draft.references for draft in drafts)),
@@ -120,7 +126,9 @@ def _signature(draft: Draft, visibility: Visibility, parsed: Parsed) -> Signatur
         line=parsed.line_of(function),
         parameters=tuple(syntax.parameters(function, parsed)),
         result=syntax.result(function, parsed),
-        convention=syntax.convention(function, parsed),
+        duties=frozenset(syntax.duties(function, parsed)),
+        raises=frozenset(syntax.raises(function, parsed)),
+        roles=frozenset(draft.roles),
         visibility=visibility,
         is_strict=syntax.has_strict_types(),
     )

@@ -67,7 +67,7 @@ class _Pass:
         self._dots = {node.end_byte: node.start_byte for node in captures.nodes("dot")}
         self._comments = {node.end_byte: node.start_byte for node in captures.nodes("comment") if node.is_extra}
         self._selves, self._supers = captures.starts("self"), captures.starts("super")
-        self._super_calls, self._owners = captures.starts("super.call"), captures.starts("owner")
+        self._own_types, self._owners = captures.starts("own_type"), captures.starts("owner")
         self._not_uses = set(captures.starts("label") | captures.starts("local"))
         for draft in nesting.with_tokens():
             if "extended" not in draft.match:
@@ -106,6 +106,8 @@ class _Pass:
             yield node.end_byte, -node.start_byte, last, self._decorator, node
         for match in captures.matches("local"):
             yield _end_of(match), 0, last, self._local, match
+        for match in captures.matches("literal"):
+            yield match["literal"][0].end_byte, 0, last, self._literal, match
         for draft in self._nesting.drafts:
             if written := self._written_type(draft):
                 yield written.end_byte, 0, last, self._typed, (draft, written)
@@ -154,7 +156,7 @@ class _Pass:
             return _Expression(start, (name,), None)
         if start in self._selves or start in self._supers:
             own_type = self._own_type(start)
-            if own_type and start in self._super_calls:
+            if own_type and start in self._own_types:
                 return self._use(_Expression(start, own_type, None, start))
             return _Expression(start, (), own_type)
         visible = self._locals.get(name)
@@ -184,6 +186,19 @@ class _Pass:
             callee.call = self._parsed.syntax.call(arguments, self._parsed)
         is_known = callee.names or callee.start in self._selves or callee.start in self._supers
         self._ending_at[arguments.end_byte] = _Expression(callee.start, (), callee.type if is_known else ())
+
+    def _literal(self, match: Match) -> None:
+        """It is a call of its type, and a use of each field that it names."""
+        literal = match["literal"][0]
+        its_type = self._type_of(match["literal.type"][0])
+        if not its_type:
+            return
+        entries = self._parsed.syntax.keys(literal)
+        keys = {self._parsed.text(key): key.start_byte for key in entries if key}
+        call = Call(0, tuple(keys), spread=None in entries, is_literal=True)
+        self._use(_Expression(literal.start_byte, its_type, None, literal.start_byte, call))
+        for name, start in keys.items():
+            self._use(_Expression(start, (name,), its_type, start))
 
     def _suffix(self, node: "Node") -> None:
         """Something that leaves the type before it as it is, as type arguments do."""
@@ -232,7 +247,7 @@ class _Pass:
 
     def _written_type(self, draft: Draft) -> "Node | None":
         function = captured(draft.match, "function") or draft.node
-        result = function.child_by_field_name(self._parsed.syntax.result_field)
+        result = self._parsed.syntax.result_node(function)
         return captured(draft.match, "type") or result or captured(draft.match, "value")
 
     def _typed(self, subject: "tuple[Draft, Node]") -> None:

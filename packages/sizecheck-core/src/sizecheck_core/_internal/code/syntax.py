@@ -6,7 +6,17 @@ from functools import cached_property
 from importlib import import_module, resources
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from sizecheck_core._internal.code.model import Call, Definition, Digests, Names, Outline, Parameter, Visibility
+from sizecheck_core._internal.code.model import (
+    Call,
+    Definition,
+    Digests,
+    Duty,
+    Names,
+    Outline,
+    Parameter,
+    Role,
+    Visibility,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node, Query
@@ -14,6 +24,7 @@ if TYPE_CHECKING:
     from sizecheck_core._internal.code.parsing import Parsed
 
 _ESCAPE = re.compile(rb"\\(.)")
+_SPACE_IN_TYPE = re.compile(r"(?<!\w)\s+|\s+(?!\w)|,(?=\s*[)\]>}])")
 _USED_FURTHER = re.compile(rb"[(\[.`!]|\s*\??\.")
 
 
@@ -71,6 +82,7 @@ class Syntax:
     grammar: ClassVar[Grammar]
     outline_query = ""  # where the outline does not come from a lexer
     queries: tuple[str, ...] = ("facts.scm",)
+    guard_queries: tuple[str, ...] = ("guards.scm",)
     mends: tuple[Mend, ...] = ()
 
     # Types of node that hold a definition and are part of it, and those that are part of the definition after them.
@@ -118,11 +130,26 @@ class Syntax:
     def parameters(self, function: "Node", parsed: "Parsed") -> Iterable[Parameter]:
         raise NotImplementedError
 
-    def result(self, function: "Node", parsed: "Parsed") -> str:
-        return parsed.compact(field(function, self.result_field)).removeprefix(":")
+    def result_node(self, function: "Node") -> "Node | None":
+        """The type of what a call of it gives first."""
+        return field(function, self.result_field)
 
-    def convention(self, function: "Node", parsed: "Parsed") -> str:
-        return ""
+    def result(self, function: "Node", parsed: "Parsed") -> str:
+        return self.type_text(field(function, self.result_field), parsed)
+
+    def type_text(self, node: "Node | None", parsed: "Parsed") -> str:
+        """A type as written, without the differences of spelling that mean nothing."""
+        return " ".join(_SPACE_IN_TYPE.sub("", parsed.text(node)).removeprefix(":").split())
+
+    def duties(self, function: "Node", parsed: "Parsed") -> Iterable[Duty]:
+        return ()
+
+    def raises(self, function: "Node", parsed: "Parsed") -> Iterable[str]:
+        return ()
+
+    def roles(self, definition: "Node", parsed: "Parsed") -> Iterable[Role]:
+        """Those that its modifiers give it."""
+        return ()
 
     def has_strict_types(self) -> bool:
         """Whether a change to the text of a type is likely to break a caller."""
@@ -134,6 +161,10 @@ class Syntax:
 
     def call(self, arguments: "Node", parsed: "Parsed") -> Call:
         return Call(len(named_children(arguments)))
+
+    def keys(self, literal: "Node") -> "list[Node | None]":
+        """The name of each entry in a `@literal`. None for an entry that may give any fields."""
+        return []
 
     def finish(self, definitions: dict[Names, Definition], outline: Outline, parsed: "Parsed") -> None:
         """Amend the definitions with what only the whole file shows."""
@@ -200,6 +231,14 @@ def prefixes_of(node: "Node", types: Collection[str]) -> "list[Node]":
 
 def field(node: "Node | None", name: str) -> "Node | None":
     return node.child_by_field_name(name) if node else None
+
+
+def node_around(node: "Node", *types: str) -> "Node | None":
+    """The nearest of these types."""
+    around = node.parent
+    while around and around.type not in types:
+        around = around.parent
+    return around
 
 
 def has_token(node: "Node", token: str) -> bool:

@@ -32,6 +32,12 @@ def list_tree(git: Git, commit: str, *paths: str) -> dict[str, str]:
     return files
 
 
+def list_links(git: Git, commit: str) -> list[str]:
+    """The paths of the symlinks and submodules."""
+    rows = nul_split(git.run("ls-tree", "-r", "-z", "--full-tree", commit))
+    return [row.partition("\t")[2] for row in rows if not row.startswith(REGULAR_MODES)]
+
+
 def find_files(git: Git, commit: str, paths: Sequence[str]) -> dict[str, str]:
     """The blob ids of those of `paths` that the commit has."""
     few = sum(map(len, paths)) < _PATH_BYTES_PER_CALL

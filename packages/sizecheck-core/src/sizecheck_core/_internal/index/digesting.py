@@ -24,8 +24,8 @@ _BINARY_WITHIN = 8000  # bytes, as git has it
 
 
 def digest(depth: Depth, extension: str, content: bytes) -> bytes:
-    language = languages.load(languages.language_of(f".{extension}"))
-    source = _normalised(content)
+    language = languages.load(languages.user_of(f".{extension}"))
+    source = normalised(content)
     is_minified = len(source) > _LONGEST_MEAN_LINE * (source.count(b"\n") + 10)
     is_readable = len(content) <= MOST_BYTES and not is_minified and b"\0" not in source[:_BINARY_WITHIN]
     if depth == "words":
@@ -56,7 +56,8 @@ def _words(source: bytes, language: type[Language], *, is_readable: bool) -> byt
     return b"%s\n %s " % (b" ".join(set(language.import_words(source))), b" ".join(words))
 
 
-def _normalised(content: bytes) -> bytes:
+def normalised(content: bytes) -> bytes:
+    """As UTF-8, with one kind of line end."""
     source = as_utf8(content)
     if not source.isascii():
         source = decode(source).encode()

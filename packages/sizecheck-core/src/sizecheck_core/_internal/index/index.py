@@ -25,6 +25,7 @@ from sizecheck_core._internal.index.projects import ProjectGraph
 from sizecheck_core._internal.index.resolver import Ancestry, Resolver, Trail
 from sizecheck_core._internal.index.scope import Scopes
 from sizecheck_core._internal.index.sources import Sources
+from sizecheck_core._internal.index.top_level import Meaning, Place
 
 
 class Manner(Enum):
@@ -75,9 +76,12 @@ class Index:
     def ancestors(self, symbol: Symbol) -> Ancestry:
         return self._resolver.ancestry(symbol)
 
-    def member(self, holder: Symbol, name: str) -> list[Symbol]:
-        """A file's export, or a type's own or inherited member."""
-        return self._resolver.member_of(holder, name, holder.path).symbols
+    def look_up(self, place: Place, name: str, seen_from: str) -> Meaning:
+        return self._resolver.member_of(place, name, seen_from)
+
+    def member(self, holder: Place, name: str, *, seen_from: str = "") -> list[Symbol]:
+        """A file's export, or a type's own or inherited member. In a namespace it matters which file asks."""
+        return self.look_up(holder, name, holder.path if isinstance(holder, Symbol) else seen_from).symbols
 
     def members(self, owner: Symbol, *, role: Role) -> list[Symbol]:
         """Those that are written inside it."""

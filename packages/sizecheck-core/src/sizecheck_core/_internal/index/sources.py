@@ -6,7 +6,7 @@ from functools import cached_property
 from sizecheck_core._internal import languages
 from sizecheck_core._internal.basics.paths import file_name, folder_of
 from sizecheck_core._internal.code.tree import Tree
-from sizecheck_core._internal.languages import language_of
+from sizecheck_core._internal.languages import user_of
 from sizecheck_core._internal.languages.language import Language
 from sizecheck_core._internal.projects.build_system import BuildSystem
 from sizecheck_core._internal.projects.catalog import PROJECT_MANIFESTS
@@ -23,12 +23,12 @@ class Sources:
         return path in self.paths
 
     def language(self, path: str) -> Language:
-        return self._language_called(language_of(path))
+        return self._language_called(user_of(path))
 
     @cached_property
     def languages(self) -> list[Language]:
         """Those that the tree has files in."""
-        return [self._language_called(name) for name in sorted(set(map(language_of, self.paths)))]
+        return [self._language_called(name) for name in sorted(set(map(user_of, self.paths)))]
 
     def _language_called(self, name: str) -> Language:
         if name not in self._languages:

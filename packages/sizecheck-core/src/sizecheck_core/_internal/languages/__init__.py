@@ -14,6 +14,7 @@ _BY_EXTENSION = {
     **dict.fromkeys([".py", ".pyi"], "python"),
     ".rs": "rust",
 }
+_PAGES = {".mdx": "javascript"}
 
 
 def language_of(path: str) -> str:
@@ -21,8 +22,14 @@ def language_of(path: str) -> str:
     return _BY_EXTENSION.get(path[path.rfind(".") :], "")
 
 
+def user_of(path: str) -> str:
+    """The same, or for a page that is prose but may import code, the language of that code."""
+    ending = path[path.rfind(".") :]
+    return _BY_EXTENSION.get(ending) or _PAGES.get(ending, "")
+
+
 def is_source(path: str) -> bool:
-    return bool(language_of(path)) and "node_modules/" not in path
+    return bool(user_of(path)) and "node_modules/" not in path
 
 
 @functools.cache

@@ -78,6 +78,7 @@ DEFINITION_START = re.compile(
     rb"|protected|pub|public|static|struct|sub|type|void)\b)|[\w*][\w* :<>]*\([^;=]*$"
 )
 
+QUALIFIER = re.compile(r"\w+(?:\.|::)")
 BRANCH = re.compile(rb"\b(?:case|catch|elif|elsif|except|for|foreach|guard|if|rescue|unless|when|while)\b|&&|\|\|")
 
 # The line that starts a test, in languages that keep tests in their source files.

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, ClassVar
 from sizecheck_core._internal.code.markers import Marker
 from sizecheck_core._internal.code.model import Definition, Facts, Link, Namespace, Outline
 from sizecheck_core._internal.code.tree import Tree
+from sizecheck_core._internal.languages.rules import Rules
 from sizecheck_core._internal.projects.build_system import BuildSystem
 
 if TYPE_CHECKING:
@@ -28,10 +29,14 @@ class Language(ABC):
     def __init__(self, tree: Tree, build: BuildSystem) -> None:
         self.tree = tree
         self.build = build
+        self.rules = self.make_rules()
 
     @classmethod
     @abstractmethod
     def syntax(cls, extension: str) -> "Syntax": ...
+
+    @abstractmethod
+    def make_rules(self) -> Rules: ...
 
     @classmethod
     def outline(cls, source: bytes, extension: str) -> Outline:

@@ -54,6 +54,9 @@ class Package:
         """A file that no `mod` declares is taken to be a crate of its own."""
         return self._modules.get(path) or Module(path, None)
 
+    def declares(self, path: str) -> bool:
+        return path in self._modules
+
     @cached_property
     def _modules(self) -> dict[str, Module]:
         self._tree.load_outlines(self.files)

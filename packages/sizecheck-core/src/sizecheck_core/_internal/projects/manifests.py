@@ -11,9 +11,15 @@ _TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*[}\]])', re.DOTALL)
 def parse_json(text: str) -> dict[str, Any]:
     """JSON with comments and trailing commas, as in tsconfig.json."""
     try:
-        return table(json.loads(_TRAILING_COMMA.sub(r"\1", _JSONC_EXTRAS.sub(r"\1", text))))
+        return table(json.loads(without_extras(text)))
     except (ValueError, RecursionError):
         return {}
+
+
+def without_extras(text: str) -> str:
+    """JSON without its comments and trailing commas. All else stays on its line."""
+    uncommented = _JSONC_EXTRAS.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
+    return _TRAILING_COMMA.sub(r"\1", uncommented)
 
 
 def parse_toml(text: str) -> dict[str, Any]:

@@ -3,22 +3,24 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from sizecheck_core._internal.breaks.breakage import Breakage
+from sizecheck_core._internal.breaks.symbols import Symbols
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.files.roles import Role
 from sizecheck_core._internal.risk import points
 from sizecheck_core._internal.risk.dependents import ImpactedFile, direct_dependents, impacted_files
 from sizecheck_core._internal.risk.points import SCORED_DEPTH, Counts, Weighed
-from sizecheck_core._internal.risk.symbols import find_symbols
 
 
 class Impact:
-    def __init__(self, code: ChangedCode, roles: Mapping[str, Role]) -> None:
+    def __init__(self, code: ChangedCode, roles: Mapping[str, Role], breakage: Breakage) -> None:
         self.code = code
         self._roles = roles
         self.direct = direct_dependents(code)
         self._files = impacted_files(code, self.direct, SCORED_DEPTH)
         self.reached = [file.path for file in self._files if file.distance]
-        self.symbols = find_symbols(code)
+        self.symbols = Symbols(breakage).all()
+        self.broken = breakage.broken
         self._broken_users: defaultdict[str, set[str]] = defaultdict(set)
         for symbol in self.symbols:
             if symbol.breaking:

@@ -8,6 +8,8 @@ from typing import Annotated
 from attrs import field, frozen
 
 from sizecheck_core._internal.basics.text import counted
+from sizecheck_core._internal.breaks.findings import Broken
+from sizecheck_core._internal.breaks.symbols import ChangedSymbol
 from sizecheck_core._internal.change import Status
 from sizecheck_core._internal.index.sources import Sources
 from sizecheck_core._internal.languages import language_of
@@ -16,7 +18,6 @@ from sizecheck_core._internal.projects.build_system import Runner
 from sizecheck_core._internal.risk.dependents import ImpactedFile
 from sizecheck_core._internal.risk.impact import Impact
 from sizecheck_core._internal.risk.points import NO_POINTS, Counts, Level, RiskPoints, level_of, points_for
-from sizecheck_core._internal.risk.symbols import ChangedSymbol
 
 NO_COMMAND = "no indexed test command covers the impacted modules"
 
@@ -67,6 +68,7 @@ class RiskReport:
 
     schema_version: str
     since: str
+    broken: tuple[Broken, ...]
     changed_files: tuple[RiskFile, ...]
     risk: Risk
     impacted: Impacted
@@ -89,6 +91,7 @@ def risk_report(
     return RiskReport(
         schema_version="risk-v1",
         since=since,
+        broken=impact.broken,
         changed_files=tuple(_changed_file(impact, path) for path in deltas),
         risk=Risk(points.total, level_of(points.total), tuple(_reasons(impact, counts, points)), points),
         impacted=Impacted(_modules(impact, files), tuple(files), tuple(impact.symbols)),

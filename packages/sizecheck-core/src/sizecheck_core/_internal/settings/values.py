@@ -8,6 +8,7 @@ from attrs import field, frozen
 from sizecheck_core._internal.basics.errors import InputError
 
 LIMITS = (
+    "broken",
     *("green", "yellow", "orange", "red", "black"),
     *("size:small", "size:medium", "size:large", "size:huge"),
     *("risk:none", "risk:low", "risk:medium", "risk:high"),

@@ -19,6 +19,7 @@ from sizecheck_core._internal.code.model import (
     Visibility,
 )
 from sizecheck_core._internal.languages.go.outline import outline_of, usual_name
+from sizecheck_core._internal.languages.go.rules import GoRules
 from sizecheck_core._internal.languages.language import Language
 from sizecheck_core._internal.projects.go import GoModules
 
@@ -41,6 +42,9 @@ class Go(Language):
     @classmethod
     def outline(cls, source: bytes, extension: str) -> Outline:
         return outline_of(source)
+
+    def make_rules(self) -> GoRules:
+        return GoRules(self.tree, self.build)
 
     def links(self, path: str) -> list[Link]:
         links = [Link(self.namespace_of(path), (), EVERYTHING, 1, Binding.IMPLIED)]

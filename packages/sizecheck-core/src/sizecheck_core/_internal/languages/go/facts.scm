@@ -21,6 +21,7 @@
 (type_spec name: (_) @name type: (interface_type)) @definition.interface
 (type_alias name: (_) @name type: (_) @type) @definition.alias
 (field_declaration name: (_) @name type: (_) @type) @definition.field
+(field_declaration name: (_) @name type: (function_type) @function) @definition.field
 (field_declaration !name type: (_) @base)
 (method_elem name: (_) @name @role.abstract) @definition.method @scope
 (interface_type (type_elem . (_) @base .))
@@ -47,6 +48,8 @@
 "." @dot
 (argument_list) @arguments
 [(type_arguments) (literal_value)] @suffix
+(composite_literal type: [(type_identifier) (qualified_type) (generic_type)] @literal.type body: (_) @literal)
+(composite_literal type: (slice_type element: (_) @literal.type) body: (literal_value (literal_element (literal_value) @literal)))
 [(interpreted_string_literal_content) (raw_string_literal_content)] @string
 
 ; Local variables

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sizecheck_core._internal.code.model import Call, Names, Outline, Parameter, Passing, Visibility
+from sizecheck_core._internal.code.model import Call, Duty, Names, Outline, Parameter, Passing, Role, Visibility
 from sizecheck_core._internal.code.parsing import Parsed
 from sizecheck_core._internal.code.syntax import Grammar, Mend, Syntax, field, named_children
 from sizecheck_core._internal.languages.go.outline import outline_of
@@ -40,7 +40,7 @@ class GoSyntax(Syntax):
 
     def parameters(self, function: "Node", parsed: Parsed) -> Iterator[Parameter]:
         for declaration in named_children(field(function, "parameters")):
-            its_type = parsed.compact(field(declaration, "type"))
+            its_type = self.type_text(field(declaration, "type"), parsed)
             names = [parsed.text(name) for name in declaration.children_by_field_name("name")]
             for name in names or [""]:
                 if declaration.type == "variadic_parameter_declaration":
@@ -48,20 +48,43 @@ class GoSyntax(Syntax):
                 else:
                     yield Parameter(name, Passing.POSITIONAL, True, its_type)
 
+    def result_node(self, function: "Node") -> "Node | None":
+        result = field(function, "result")
+        if result is None or result.type != "parameter_list":
+            return result
+        return field(next(iter(named_children(result)), None), "type")
+
     def result(self, function: "Node", parsed: Parsed) -> str:
         """Without the names that results may have."""
         result = field(function, "result")
         if result is None or result.type != "parameter_list":
-            return parsed.compact(result)
+            return self.type_text(result, parsed)
         types = []
         for declaration in named_children(result):
             count = len(declaration.children_by_field_name("name")) or 1
-            types += [parsed.compact(field(declaration, "type"))] * count
+            types += [self.type_text(field(declaration, "type"), parsed)] * count
         return ",".join(types)
+
+    def type_text(self, node: "Node | None", parsed: Parsed) -> str:
+        if node and node.type == "function_type":
+            parameters = ",".join(parameter.type for parameter in self.parameters(node, parsed))
+            return f"func({parameters}){self.result(node, parsed)}"
+        return super().type_text(node, parsed).replace("interface{}", "any")
+
+    def duties(self, function: "Node", parsed: Parsed) -> list[Duty]:
+        return [Duty.INSTANCE] if function.type in ("method_declaration", "method_elem") else []
+
+    def roles(self, definition: "Node", parsed: Parsed) -> list[Role]:
+        return [Role.REQUIRED] if definition.type == "method_elem" else []
+
+    def keys(self, literal: "Node") -> "list[Node | None]":
+        keys = (field(entry, "key") for entry in named_children(literal))
+        return [key if key and named_children(key, "identifier") else None for key in keys]
 
     def call(self, arguments: "Node", parsed: Parsed) -> Call:
         nodes = named_children(arguments)
-        return Call(len(nodes), spread=any(node.type == "variadic_argument" for node in nodes))
+        counted = sum(node.type != "variadic_argument" for node in nodes)
+        return Call(counted, spread=counted < len(nodes))
 
     def heading(self, node: "Node", parsed: Parsed) -> Names:
         receiver = _RECEIVER_TYPE.search(parsed.text(field(node, "receiver")))

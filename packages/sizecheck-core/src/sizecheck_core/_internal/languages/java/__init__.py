@@ -18,6 +18,7 @@ from sizecheck_core._internal.code.model import (
 )
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.languages.java.outline import outline_of, package_of
+from sizecheck_core._internal.languages.java.rules import JavaRules
 from sizecheck_core._internal.languages.language import Language
 from sizecheck_core._internal.projects.build_system import BuildSystem
 from sizecheck_core._internal.projects.jvm import JvmProjects
@@ -52,6 +53,9 @@ class Java(Language):
     def import_words(cls, source: bytes) -> Iterable[bytes]:
         """A file imports its own package."""
         return [f"jvm:{package_of(source) or _NO_PACKAGE}".encode()]
+
+    def make_rules(self) -> JavaRules:
+        return JavaRules(self.tree)
 
     def links(self, path: str) -> list[Link]:
         links = [Link(self.namespace_of(path), (), EVERYTHING, 1, Binding.IMPLIED)]

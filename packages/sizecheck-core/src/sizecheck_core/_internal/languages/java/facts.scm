@@ -38,7 +38,7 @@
 [(identifier) (type_identifier)] @reference
 (this) @reference @self
 (super) @reference @super
-(explicit_constructor_invocation constructor: (_) @super.call)
+(explicit_constructor_invocation constructor: (_) @own_type)
 ["." "::"] @dot
 (argument_list) @arguments
 (type_arguments) @suffix

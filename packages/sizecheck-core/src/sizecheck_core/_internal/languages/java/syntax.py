@@ -4,13 +4,32 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sizecheck_core._internal.code.model import Outline, Parameter, Passing, Visibility
+from attrs import evolve
+
+from sizecheck_core._internal.code.model import (
+    Definition,
+    Duty,
+    Kind,
+    Names,
+    Outline,
+    Parameter,
+    Passing,
+    Role,
+    Signature,
+    Visibility,
+)
 from sizecheck_core._internal.code.parsing import Parsed
-from sizecheck_core._internal.code.syntax import Grammar, Mend, Syntax, blank, field, has_token, named_children
+from sizecheck_core._internal.code.syntax import Grammar, Mend, Syntax, blank, field, named_children
 from sizecheck_core._internal.languages.java.outline import outline_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+_HOLD_PUBLIC_MEMBERS = ("annotation_type_body", "enum_body", "formal_parameters", "interface_body")
+_UNCHECKED = re.compile(
+    r"Runtime|Illegal(?:Argument|State)|UnsupportedOperation|NullPointer|NumberFormat|Unchecked|Error$"
+)
+_PACKAGE = re.compile(r"\b(?:[a-z]\w*\.)+(?=[A-Z])")
 
 
 class JavaSyntax(Syntax):
@@ -42,21 +61,69 @@ class JavaSyntax(Syntax):
         return "constructor" if is_constructor else parsed.text(name)
 
     def visibility(self, definition: "Node", name: str, parsed: Parsed) -> Visibility:
-        for modifiers in named_children(definition, "modifiers"):
-            if has_token(modifiers, "private"):
-                return Visibility.PRIVATE
-            if has_token(modifiers, "public"):
-                return Visibility.PUBLIC
-        return Visibility.INTERNAL
+        modifiers = _modifiers(definition, parsed)
+        for visibility in (Visibility.PRIVATE, Visibility.PROTECTED, Visibility.PUBLIC):
+            if visibility in modifiers:
+                return visibility
+        is_open_by_place = definition.parent is not None and definition.parent.type in _HOLD_PUBLIC_MEMBERS
+        return Visibility.PUBLIC if is_open_by_place else Visibility.INTERNAL
+
+    def duties(self, function: "Node", parsed: Parsed) -> list[Duty]:
+        needs_instance = function.type == "method_declaration" and "static" not in _modifiers(function, parsed)
+        return [Duty.INSTANCE] if needs_instance else []
+
+    def raises(self, function: "Node", parsed: Parsed) -> Iterator[str]:
+        for clause in named_children(function, "throws"):
+            names = (self.type_text(node, parsed) for node in named_children(clause))
+            yield from (name for name in names if not _UNCHECKED.search(name))
+
+    def roles(self, definition: "Node", parsed: Parsed) -> Iterator[Role]:
+        modifiers = _modifiers(definition, parsed)
+        if "final" in modifiers:
+            yield Role.FINAL
+        if "@Override" in modifiers:
+            yield Role.OVERRIDE
+        if definition.type == "class_declaration" and "abstract" in modifiers:
+            yield Role.ABSTRACT
+        if definition.type == "method_declaration" and not field(definition, "body") and "native" not in modifiers:
+            yield Role.REQUIRED
+
+    def type_text(self, node: "Node | None", parsed: Parsed) -> str:
+        return _PACKAGE.sub("", super().type_text(node, parsed))
+
+    def finish(self, definitions: dict[Names, Definition], outline: Outline, parsed: Parsed) -> None:
+        """Each component of a record is a method too."""
+        for names, definition in definitions.items():
+            record = definitions.get(names[:-1])
+            if record is None or record.kind is not Kind.TYPE or definition.kind is not Kind.FIELD:
+                continue
+            if any(one.name == definition.name for header in record.signatures for one in header.parameters):
+                definitions[names] = evolve(definition, kind=Kind.METHOD, signatures=(_accessor_of(definition),))
 
     def parameters(self, function: "Node", parsed: Parsed) -> Iterator[Parameter]:
         for node in named_children(field(function, "parameters"), "formal_parameter", "spread_parameter"):
             if node.type == "spread_parameter":
                 *_, its_type, name = named_children(node)
-                yield Parameter(parsed.text(name), Passing.REST, False, parsed.compact(its_type))
+                yield Parameter(parsed.text(name), Passing.REST, False, self.type_text(its_type, parsed))
             else:
-                written = parsed.compact(field(node, "type")) + parsed.compact(field(node, "dimensions"))
+                written = self.type_text(field(node, "type"), parsed) + parsed.compact(field(node, "dimensions"))
                 yield Parameter(parsed.text(field(node, "name")), Passing.POSITIONAL, True, written)
+
+
+def _accessor_of(component: Definition) -> Signature:
+    return Signature(
+        text=f"public {component.written_type} {component.name}()",
+        line=component.line,
+        parameters=(),
+        result=component.written_type,
+        duties=frozenset([Duty.INSTANCE]),
+        is_strict=True,
+    )
+
+
+def _modifiers(definition: "Node", parsed: Parsed) -> list[str]:
+    first = definition.child(0) if definition.child_count else None
+    return [parsed.text(node) for node in first.children] if first and first.type == "modifiers" else []
 
 
 SYNTAX = JavaSyntax()

@@ -11,6 +11,7 @@ from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.languages import language_of
 from sizecheck_core._internal.languages.javascript import specs
 from sizecheck_core._internal.languages.javascript.resolve import Resolver
+from sizecheck_core._internal.languages.javascript.rules import JavaScriptRules
 from sizecheck_core._internal.languages.language import Language
 from sizecheck_core._internal.projects.build_system import BuildSystem
 from sizecheck_core._internal.projects.node import NodeProjects
@@ -35,6 +36,8 @@ class JavaScript(Language):
 
         if extension in ("vue", "svelte"):
             return components.ComponentSyntax()
+        if extension == "mdx":
+            return components.PageSyntax()
         if extension == "tsx":
             return syntax.TsxSyntax()
         return syntax.TypeScriptSyntax() if extension.endswith("ts") else syntax.JavaScriptSyntax()
@@ -42,6 +45,9 @@ class JavaScript(Language):
     @classmethod
     def import_words(cls, source: bytes) -> Iterable[bytes]:
         return specs.import_words(source)
+
+    def make_rules(self) -> JavaScriptRules:
+        return JavaScriptRules(self.tree, self.build)
 
     @cached_property
     def _resolver(self) -> Resolver:

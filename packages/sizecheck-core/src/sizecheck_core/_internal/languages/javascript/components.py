@@ -1,4 +1,4 @@
-"""Vue and Svelte components: the scripts are a module, and the component is its default export."""
+"""Vue and Svelte components, and MDX pages: the scripts are a module, and the whole is its default export."""
 
 import re
 
@@ -20,6 +20,7 @@ from sizecheck_core._internal.code.model import (
 )
 from sizecheck_core._internal.code.parsing import Parsed
 from sizecheck_core._internal.code.syntax import blank
+from sizecheck_core._internal.languages.javascript.imports import outline_of
 from sizecheck_core._internal.languages.javascript.syntax import TsxSyntax, TypeScriptSyntax
 
 _SCRIPT = re.compile(
@@ -28,6 +29,11 @@ _SCRIPT = re.compile(
 )
 _SOURCE_ATTRIBUTE = re.compile(rb"""\bsrc=["']([^"']+)""")
 _MARKUP_IN_SCRIPT = re.compile(rb"<script\b[^>]*lang=.[jt]sx")
+_FENCE_OR_STATEMENTS = re.compile(
+    rb"^[ \t]*(?P<fence>`{3,}|~{3,}).*?(?:^[ \t]*(?P=fence)|\Z)"
+    rb"|(?:\A|(?<=\n\n)|(?<=---\n))(?P<code>(?:import|export) .*?)(?=\n\n|\Z)",
+    re.DOTALL | re.MULTILINE,
+)
 _MEMBER = re.compile(r"\.([A-Za-z_$][\w$]*)")
 
 
@@ -36,11 +42,7 @@ class ComponentSyntax(TypeScriptSyntax):
         return _TsxComponentSyntax() if _MARKUP_IN_SCRIPT.search(source) else self
 
     def code_in(self, source: bytes) -> bytes:
-        scripts = bytearray(blank(source))
-        for script in _SCRIPT.finditer(source):
-            if script["code"]:
-                scripts[script.start("code") : script.end("code")] = script["code"]
-        return bytes(scripts)
+        return _only_code(source, _SCRIPT)
 
     def outline(self, parsed: Parsed) -> Outline:
         outline = super().outline(parsed)
@@ -76,3 +78,23 @@ class ComponentSyntax(TypeScriptSyntax):
 
 class _TsxComponentSyntax(ComponentSyntax):
     grammar = TsxSyntax.grammar
+
+
+class PageSyntax(_TsxComponentSyntax):
+    def for_source(self, source: bytes) -> "PageSyntax":
+        return self
+
+    def code_in(self, source: bytes) -> bytes:
+        """A paragraph that starts with `import` or `export` is code."""
+        return _only_code(source, _FENCE_OR_STATEMENTS)
+
+    def outline(self, parsed: Parsed) -> Outline:
+        return outline_of(parsed)
+
+
+def _only_code(source: bytes, pattern: re.Pattern[bytes]) -> bytes:
+    code = bytearray(blank(source))
+    for match in pattern.finditer(source):
+        if match["code"]:
+            code[match.start("code") : match.end("code")] = match["code"]
+    return bytes(code)

@@ -43,7 +43,7 @@
 (object_pattern [(shorthand_property_identifier_pattern) @member (pair_pattern key: (property_identifier) @member)])
 (this) @reference @self
 (super) @reference @super
-(call_expression function: (super) @super.call)
+(call_expression function: (super) @own_type)
 ["." (optional_chain)] @dot
 (arguments) @arguments
 (string_fragment) @string

@@ -8,7 +8,7 @@ from sizecheck_core._internal.code.model import DEFAULT, EVERYTHING, Binding, Fo
 from sizecheck_core._internal.code.nesting import covered_by
 from sizecheck_core._internal.code.parsing import Parsed
 from sizecheck_core._internal.code.syntax import field, has_token, named_children
-from sizecheck_core._internal.languages.javascript.specs import with_wildcards
+from sizecheck_core._internal.languages.javascript.specs import all_below, with_wildcards
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -100,6 +100,9 @@ def _specifier(node: "Node", parsed: Parsed) -> tuple[str, str]:
 
 def _call(callee: str, first_argument: "Node", parsed: Parsed) -> Iterator[Import]:
     line = parsed.line_of(first_argument)
+    if callee == "require.context":
+        yield from _by_path(all_below(_string(first_argument, parsed)), line, Form.PATTERN)
+        return
     if "glob" not in callee:
         yield from _by_path(_string(first_argument, parsed), line, Form.MODULE)
         return

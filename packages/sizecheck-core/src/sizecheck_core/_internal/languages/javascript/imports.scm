@@ -2,7 +2,7 @@
 
 [(import_statement) (export_statement source: (_))] @import @statement
 ((call_expression function: [(import) (identifier) (member_expression)] @callee arguments: (arguments . [(string) (template_string) (array)] @spec)) @call
-  (#match? @callee "^(import|require|require\\.resolve|import\\.meta\\.glob\\w*|(vi|jest)\\.\\w*([mM]ock|Actual))$"))
+  (#match? @callee "^(import|require|require\\.(resolve|context)|import\\.meta\\.glob\\w*|(vi|jest)\\.\\w*([mM]ock|Actual))$"))
 ([
   (lexical_declaration (variable_declarator value: (call_expression arguments: (arguments . (string) .))))
   (variable_declaration (variable_declarator value: (call_expression arguments: (arguments . (string) .))))

@@ -12,7 +12,7 @@ ONLY_DOTS = f"{PSEUDO}dots"
 _SPEC = f"{PSEUDO}spec"  # then the fields of a `Spec`, and each part of its text between spaces, joined by PSEUDO
 
 _POSSIBLE_SPEC = re.compile(
-    rb"(?P<word>from|import|require(?:\.resolve)?|[mM]ock|Actual|module|src=|URL|path=)(?:<[^()\n]*>)?"
+    rb"(?P<word>from|import|require(?:\.resolve|\.context)?|[mM]ock|Actual|module|src=|URL|path=)(?:<[^()\n]*>)?"
     rb"""(?:[\s(]|/\*.*?\*/|//.*)*+["'`](?P<spec>(?:\$\{[^}\n]*\}|[^"'`\n])++)["'`]"""
 )
 _GLOBS = re.compile(rb"import\.meta\.glob\w*(?:<[^()]*>)?\(([^)]*)")
@@ -32,6 +32,10 @@ class Spec(NamedTuple):
 
 def with_wildcards(template: str) -> str:
     return _SUBSTITUTION.sub("*", template)
+
+
+def all_below(folder: str) -> str:
+    return f"{folder.rstrip('/')}/**"
 
 
 def import_words(source: bytes) -> Iterator[bytes]:
@@ -65,6 +69,8 @@ def _after_keywords(source: bytes) -> Iterator[Spec]:
         text = with_wildcards(match["spec"].decode())
         if match["word"] in (b"URL", b"path=") and not text.startswith("*"):
             text = f"./{text}"
+        if match["word"] == b"require.context":
+            text = all_below(text)
         if text.startswith(".") or "*" not in text:
             yield Spec(line, source.endswith(b"} from", 0, match.end("word")), text)
 

@@ -11,10 +11,12 @@ from sizecheck_core._internal.code.model import (
     DEFAULT,
     Call,
     Definition,
+    Duty,
     Names,
     Outline,
     Parameter,
     Passing,
+    Role,
     Visibility,
 )
 from sizecheck_core._internal.code.nesting import Regions
@@ -99,23 +101,49 @@ class JavaScriptSyntax(Syntax):
 
     def visibility(self, definition: "Node", name: str, parsed: Parsed) -> Visibility:
         """A top-level definition is public if `finish` sees it exported."""
-        modifiers = map(parsed.text, named_children(definition, "accessibility_modifier"))
-        return Visibility.PRIVATE if name.startswith("#") or "private" in modifiers else Visibility.INTERNAL
+        is_parameter = definition.parent and definition.parent.type == "required_parameter"
+        declaration = definition.parent if is_parameter else definition
+        modifiers = [parsed.text(node) for node in named_children(declaration, "accessibility_modifier")]
+        if name.startswith("#") or "private" in modifiers:
+            return Visibility.PRIVATE
+        if "protected" in modifiers:
+            return Visibility.PROTECTED
+        is_member = definition.parent and definition.parent.type in ("class_body", "enum_body", "interface_body")
+        return Visibility.PUBLIC if is_member or is_parameter else Visibility.INTERNAL
 
     def parameters(self, function: "Node", parsed: Parsed) -> Iterator[Parameter]:
         lone = field(function, "parameter")
         for node in [lone] if lone else named_children(field(function, "parameters")):
             target = field(node, "pattern") or field(node, "left") or node
             name = parsed.text(target) if target.type in ("identifier", "rest_pattern", "this") else ""
-            its_type = parsed.compact(field(node, "type")).removeprefix(":")
-            is_optional = node.type in ("optional_parameter", "assignment_pattern") or field(node, "value")
+            its_type = self.type_text(field(node, "type"), parsed)
+            has_default = node.type == "assignment_pattern" or field(node, "value") is not None
+            is_optional = has_default or node.type == "optional_parameter" or "void" in its_type.split("|")
             if target.type == "rest_pattern":
                 yield Parameter(name, Passing.REST, False, its_type)
             elif name != "this":
                 yield Parameter(name, Passing.POSITIONAL, not is_optional, its_type)
 
-    def convention(self, function: "Node", parsed: Parsed) -> str:
-        return "async" if has_token(function, "async") else ""
+    def duties(self, function: "Node", parsed: Parsed) -> Iterator[Duty]:
+        if has_token(function, "async") or "Promise" in self.result(function, parsed):
+            yield Duty.AWAIT
+        if function.type == "method_definition":
+            yield Duty.NO_INSTANCE if has_token(function, "static") else Duty.INSTANCE
+
+    def roles(self, definition: "Node", parsed: Parsed) -> Iterator[Role]:
+        if definition.type == "interface_declaration":
+            yield Role.RECORD
+        if definition.type == "abstract_class_declaration":
+            yield Role.ABSTRACT
+        tokens = {child.type for child in definition.children}
+        is_in_interface = definition.parent is not None and definition.parent.type == "interface_body"
+        is_abstract = is_in_interface or ("abstract" in tokens and "class" not in tokens)
+        if is_abstract and "?" not in tokens:
+            yield Role.REQUIRED
+        if tokens & {"get", "set"}:
+            yield Role.PROPERTY
+        if "override_modifier" in tokens:
+            yield Role.OVERRIDE
 
     def has_strict_types(self) -> bool:
         """Whether a new type takes the old values is for the compiler to say."""
@@ -123,7 +151,12 @@ class JavaScriptSyntax(Syntax):
 
     def call(self, arguments: "Node", parsed: Parsed) -> Call:
         nodes = named_children(arguments)
-        return Call(len(nodes), spread=any(node.type == "spread_element" for node in nodes))
+        counted = sum(node.type != "spread_element" for node in nodes)
+        return Call(counted, spread=counted < len(nodes))
+
+    def keys(self, literal: "Node") -> "list[Node | None]":
+        keys = (field(entry, "key") or field(entry, "name") or entry for entry in named_children(literal))
+        return [key if key.type.endswith("property_identifier") else None for key in keys]
 
     def token(self, node: "Node", text: bytes) -> bytes:
         if node.type == "string":
@@ -202,6 +235,7 @@ def _declared_exports(definitions: dict[Names, Definition], parsed: Parsed) -> I
 class TypeScriptSyntax(JavaScriptSyntax):
     grammar = Grammar("tree_sitter_typescript", __package__, "language_typescript")
     queries = ("facts.scm", "typescript.scm")
+    guard_queries = ("guards.scm", "typescript_guards.scm")
     mends: tuple[Mend, ...] = (*_TYPE_MENDS, *_IMPORT_MENDS)
 
 

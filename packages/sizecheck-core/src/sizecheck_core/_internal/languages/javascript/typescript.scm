@@ -21,6 +21,7 @@
 (type_identifier) @reference
 (type_arguments) @suffix
 (non_null_expression "!" @suffix)
+(variable_declarator type: (_) @literal.type value: (object) @literal)
 
 [(method_signature) (abstract_method_signature) (call_signature) (function_type)] @scope
 [(required_parameter pattern: (identifier) @local type: (_)? @type) (optional_parameter pattern: (identifier) @local type: (_)? @type)]

@@ -11,6 +11,7 @@ from sizecheck_core._internal.languages.language import Language
 from sizecheck_core._internal.languages.python.imports import import_text, scan_imports
 from sizecheck_core._internal.languages.python.modules import Modules
 from sizecheck_core._internal.languages.python.resolve import Resolver
+from sizecheck_core._internal.languages.python.rules import PythonRules
 from sizecheck_core._internal.projects.python import PythonProjects
 
 if TYPE_CHECKING:
@@ -48,6 +49,9 @@ class Python(Language):
             if is_own and imported.name and imported.alias == definition.name:
                 return definition.names
         return ()
+
+    def make_rules(self) -> PythonRules:
+        return PythonRules(self.tree, self.build)
 
     @cached_property
     def _modules(self) -> Modules:

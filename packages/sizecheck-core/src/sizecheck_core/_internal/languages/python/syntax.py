@@ -12,6 +12,7 @@ from sizecheck_core._internal.code.model import (
     EVERYTHING,
     Call,
     Definition,
+    Duty,
     Kind,
     Names,
     Outline,
@@ -25,9 +26,11 @@ from sizecheck_core._internal.code.syntax import (
     Grammar,
     Mend,
     Syntax,
+    blank,
     field,
     has_token,
     named_children,
+    node_around,
     without_escaped_quotes,
 )
 from sizecheck_core._internal.languages.python.imports import scan_imports
@@ -50,6 +53,12 @@ _ROLES_BY_NAME = {
     "pytestmark": {Role.AMBIENT},
     "collect_ignore": {Role.AMBIENT},
 }
+_ROLES_BY_DECORATOR = {
+    "abstractmethod": Role.REQUIRED,
+    "override": Role.OVERRIDE,
+    **dict.fromkeys(["cached_property", "property", "setter"], Role.PROPERTY),
+    **dict.fromkeys(["dataclass", "define", "frozen"], Role.RECORD),
+}
 _TYPE_PARAMETERS_WITH_DEFAULTS = rb"\b(?:class|def|type) +\w+(\[[^\n]*?=[^\n]*?\])(?=\s*[(:=])"
 _FIXTURE = re.compile(r"@[\w.]*fixture\b.*?\n\s*(?:@|(?:async )?def )", re.DOTALL)
 _FIXTURE_NAME = re.compile(r"""\bname\s*=\s*["'](\w+)""")
@@ -58,7 +67,11 @@ _AUTOUSE = re.compile(r"autouse\s*=\s*True")
 
 class PythonSyntax(Syntax):
     grammar = Grammar("tree_sitter_python", __package__)
-    mends = (Mend(_TYPE_PARAMETERS_WITH_DEFAULTS, lambda text: text.replace(b"=", b"|")),)
+    mends = (
+        Mend(_TYPE_PARAMETERS_WITH_DEFAULTS, lambda text: text.replace(b"=", b"|")),
+        Mend(rb"(?m)^[ \t]*(lazy (?:import|from)) ", lambda text: text.removeprefix(b"lazy ") + blank(b"lazy ")),
+        Mend(rb"[(\[{]\s*(\*\*?)(?=[^\n]*\bfor\b)", blank),  # unpacking in a comprehension
+    )
     wrappers = frozenset(["decorated_definition", "expression_statement", "assignment"])
     inert_names = frozenset(f"{_INERT_DECORATORS} {_INERT_BASES}".split())
     type_prefix = re.compile(rb"(?:await\s+)?")
@@ -84,9 +97,10 @@ class PythonSyntax(Syntax):
         nodes = named_children(field(function, "parameters"))
         is_before_slash = any(node.type == "positional_separator" for node in nodes)
         passing = Passing.POSITIONAL if is_before_slash else Passing.EITHER
+        has_receiver = _is_method(function) and "staticmethod" not in _decorators(function, parsed)
         for position, node in enumerate(nodes):
             name = parsed.compact(node).partition(":")[0].partition("=")[0]
-            its_type = parsed.compact(field(node, "type"))
+            its_type = self.type_text(field(node, "type"), parsed)
             if name == "/":
                 passing = Passing.EITHER
             elif name.startswith("**"):
@@ -95,11 +109,21 @@ class PythonSyntax(Syntax):
                 passing = Passing.KEYWORD
                 if name != "*":
                     yield Parameter(name, Passing.REST, False, its_type)
-            elif position or name not in ("self", "cls"):
+            elif position or not has_receiver:
                 yield Parameter(name, passing, field(node, "value") is None, its_type)
 
-    def convention(self, function: "Node", parsed: Parsed) -> str:
-        return "async" if has_token(function, "async") else ""
+    def duties(self, function: "Node", parsed: Parsed) -> Iterator[Duty]:
+        yield Duty.AWAIT if has_token(function, "async") else Duty.NOT_AWAIT
+        if _is_method(function) and _decorators(function, parsed).isdisjoint(["classmethod", "staticmethod"]):
+            yield Duty.INSTANCE
+
+    def roles(self, definition: "Node", parsed: Parsed) -> Iterator[Role]:
+        for decorator in _decorators(definition, parsed) & _ROLES_BY_DECORATOR.keys():
+            yield _ROLES_BY_DECORATOR[decorator]
+        if definition.type == "class_definition" and "NamedTuple" in parsed.text(field(definition, "superclasses")):
+            yield Role.RECORD
+        if definition.type == "assignment" and field(definition, "right") is None:
+            yield Role.REQUIRED
 
     def has_strict_types(self) -> bool:
         return False
@@ -158,7 +182,8 @@ class PythonSyntax(Syntax):
             exported_as += tuple(_FIXTURE_NAME.findall(fixture))
             if names == ("__getattr__",):  # it supplies the names that it spells out
                 exported_as = tuple(name for name in definition.strings if _is_supplied(name, definitions))
-            if roles != definition.roles or exported_as != definition.exported_as:
+                definitions[names] = evolve(definition, exported_as=exported_as, signatures=())
+            elif roles != definition.roles or exported_as != definition.exported_as:
                 definitions[names] = evolve(definition, roles=roles, exported_as=exported_as)
 
 
@@ -170,6 +195,19 @@ def _imports_that_may_hide_names(parsed: Parsed) -> set[int]:
     for imported in imports:
         origins[imported.alias].add((imported.spec, imported.name))
     return {imported.line for imported in imports if imported.alias == EVERYTHING or len(origins[imported.alias]) > 1}
+
+
+def _is_method(function: "Node") -> bool:
+    around = node_around(function, "class_definition", "function_definition")
+    return around is not None and around.type == "class_definition"
+
+
+def _decorators(definition: "Node", parsed: Parsed) -> set[str]:
+    """The last name of each."""
+    if definition.parent is None or definition.parent.type != "decorated_definition":
+        return set()
+    written = (parsed.text(node)[1:].partition("(")[0] for node in named_children(definition.parent, "decorator"))
+    return {text.partition("#")[0].rpartition(".")[2].strip() for text in written}
 
 
 def _fixture_decorator(definition: Definition, parsed: Parsed) -> str:

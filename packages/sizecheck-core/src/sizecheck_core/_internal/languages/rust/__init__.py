@@ -7,6 +7,7 @@ from sizecheck_core._internal.basics.paths import file_name, folder_of, in_test_
 from sizecheck_core._internal.code.model import EVERYTHING, Binding, Definition, Form, Import, Link, Role, Visibility
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.languages.language import Language
+from sizecheck_core._internal.languages.rust.rules import RustRules
 from sizecheck_core._internal.projects.build_system import BuildSystem
 from sizecheck_core._internal.projects.cargo import Cargo
 from sizecheck_core._internal.projects.crates import Module, is_declaration
@@ -30,6 +31,9 @@ class Rust(Language):
         from sizecheck_core._internal.languages.rust.syntax import SYNTAX
 
         return SYNTAX
+
+    def make_rules(self) -> RustRules:
+        return RustRules(self.tree, self.build)
 
     def _module(self, path: str) -> Module:
         return self.build.package_of(path).module(path)

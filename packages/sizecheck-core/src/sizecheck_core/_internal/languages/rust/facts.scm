@@ -31,11 +31,12 @@
 (field_expression field: (_) @reference)
 (field_expression value: (self) @self)
 (token_tree (self) @self)
-([(identifier) (type_identifier)] @self (#eq? @self "Self"))
+([(identifier) (type_identifier)] @self @own_type (#eq? @self "Self"))
 ["." "::"] @dot
 (arguments) @arguments
 (token_tree (token_tree) @arguments)
 [(type_arguments) (field_initializer_list)] @suffix
+(struct_expression name: (_) @literal.type body: (_) @literal)
 (try_expression "?" @suffix)
 (string_content) @string
 (token_tree (string_literal) @template)

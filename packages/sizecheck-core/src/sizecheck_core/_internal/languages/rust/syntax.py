@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sizecheck_core._internal.code.model import Call, Names, Outline, Parameter, Passing, Visibility
+from sizecheck_core._internal.code.model import Call, Duty, Names, Outline, Parameter, Passing, Role, Visibility
 from sizecheck_core._internal.code.parsing import Parsed
 from sizecheck_core._internal.code.syntax import Grammar, Mend, Syntax, blank, field, has_token, named_children
 from sizecheck_core._internal.languages.rust.imports import attributes_of, outline_of
@@ -12,6 +12,8 @@ from sizecheck_core._internal.languages.rust.imports import attributes_of, outli
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_LIFETIME = re.compile(r"\+?'(?!static\b)\w+[ ,]?")
+_RECEIVER = re.compile(r"\(\s*(?P<borrowed>&\s*(?:'\w+\s+)?)?(?P<mutable>mut\s+)?self\b")
 _TYPE_NAME = re.compile(r"(?<!')\b(?!(?:mut|dyn|const)\b)(?:\w+::)*(\w+)")
 
 
@@ -45,9 +47,11 @@ class RustSyntax(Syntax):
     def visibility(self, definition: "Node", name: str, parsed: Parsed) -> Visibility:
         """A variant, and what is in a trait or is written for one, is as public as what holds it."""
         holder = definition.parent.parent if definition.parent else None
-        if named_children(definition, "visibility_modifier") or field(definition, "trait") or field(holder, "trait"):
+        for modifier in named_children(definition, "visibility_modifier"):
+            return Visibility.PUBLIC if parsed.text(modifier) == "pub" else Visibility.PROJECT
+        if field(definition, "trait") or field(holder, "trait"):
             return Visibility.PUBLIC
-        if holder and holder.type in ("trait_item", "enum_item"):
+        if holder and holder.type in ("trait_item", "enum_item", "enum_variant"):
             return self.visibility(holder, name, parsed)
         if definition.type == "macro_definition" and "macro_export" in attributes_of(definition, parsed):
             return Visibility.PUBLIC
@@ -57,13 +61,36 @@ class RustSyntax(Syntax):
         for node in named_children(field(function, "parameters"), "parameter"):
             name = parsed.text(field(node, "pattern"))
             if name != "self":
-                yield Parameter(name, Passing.POSITIONAL, True, parsed.compact(field(node, "type")))
+                yield Parameter(name, Passing.POSITIONAL, True, self.type_text(field(node, "type"), parsed))
 
-    def convention(self, function: "Node", parsed: Parsed) -> str:
-        receivers = named_children(field(function, "parameters"), "self_parameter")
-        modifiers = named_children(function, "function_modifiers")
-        words = " ".join(map(parsed.text, modifiers + receivers)).split()
-        return " ".join(word for word in words if word not in ("const", "mut"))
+    def type_text(self, node: "Node | None", parsed: Parsed) -> str:
+        return _LIFETIME.sub("", super().type_text(node, parsed)).replace("<>", "")
+
+    def duties(self, function: "Node", parsed: Parsed) -> Iterator[Duty]:
+        modifiers = " ".join(map(parsed.text, named_children(function, "function_modifiers")))
+        yield Duty.AWAIT if "async" in modifiers else Duty.NOT_AWAIT
+        if "unsafe" in modifiers:
+            yield Duty.UNSAFE
+        receiver = _RECEIVER.match(parsed.text(field(function, "parameters")))
+        yield Duty.INSTANCE if receiver else Duty.NO_INSTANCE
+        if receiver and not receiver["borrowed"]:
+            yield Duty.OWNED
+        elif receiver and receiver["mutable"]:
+            yield Duty.MUTABLE
+
+    def roles(self, definition: "Node", parsed: Parsed) -> Iterator[Role]:
+        holder = definition.parent.parent if definition.parent else None
+        is_in_trait = holder is not None and holder.type == "trait_item"
+        if definition.type == "field_declaration" or (definition.type == "function_signature_item" and is_in_trait):
+            yield Role.REQUIRED
+        if definition.type == "struct_item":
+            yield Role.RECORD
+        if field(holder, "trait"):
+            yield Role.OVERRIDE
+
+    def keys(self, literal: "Node") -> "list[Node | None]":
+        entries = named_children(literal)
+        return [_key_of(entry) for entry in entries if entry.type != "attribute_item"]
 
     def call(self, arguments: "Node", parsed: Parsed) -> Call:
         if arguments.type == "token_tree":
@@ -87,6 +114,12 @@ class RustSyntax(Syntax):
 
     def is_sortable(self, node: "Node", parsed: Parsed) -> bool:
         return self.is_import(node, parsed) and "macro_use" not in attributes_of(node, parsed)
+
+
+def _key_of(entry: "Node") -> "Node | None":
+    if entry.type == "shorthand_field_initializer":
+        return named_children(entry)[-1]
+    return field(entry, "field")
 
 
 def _name_of_type(text: str) -> str:

@@ -1,0 +1,138 @@
+"""Proofs that a name is not there. That we cannot find it is never enough."""
+
+import re
+
+from sizecheck_core._internal.basics.walk import walk
+from sizecheck_core._internal.breaks.side import CLASSES, Side
+from sizecheck_core._internal.breaks.supply import Supply
+from sizecheck_core._internal.code.model import DEFAULT, EVERYTHING, Form, Kind, Namespace, Role, Symbol
+from sizecheck_core._internal.index.top_level import Place
+
+
+class Absence:
+    """Each question is of a name that the index has failed to find after the change."""
+
+    def __init__(self, before: Side, after: Side, supply: Supply) -> None:
+        self._before = before
+        self._side, self._index, self._tree = after, after.index, after.tree
+        self._supply = supply
+
+    def lacks(self, place: Place, name: str, seen_from: str) -> bool:
+        if isinstance(place, Namespace):
+            return self._namespace_lacks(place, name, seen_from)
+        if not place.names:
+            return self._module_lacks(place.path, name)
+        types = self._types_of(place)
+        return bool(types) and all(self._type_lacks(its_type, name) for its_type in types)
+
+    def is_undefined(self, user: Symbol, name: str) -> bool:
+        """For a name that stands alone."""
+        path, language = user.path, self._index.sources.language(user.path)
+        if language.rules.may_be_ambient(name, path) or not self._scope_lacks(path, name):
+            return False
+        imported = {
+            one.alias.partition(".")[0] for one in self._tree.outline(path).imports if one.form is not Form.INLINE
+        }
+        if name in imported or self._side.guards(path).declares(name):
+            return False
+        namespace = language.namespace_of(path)
+        if namespace and not self._namespace_lacks(namespace, name, path):
+            return False
+        if not language.sees_members(self._side.definition(user)):
+            return True
+        around = (Symbol(path, user.names[:depth]) for depth in range(1, len(user.names) + 1))
+        return all(self._type_lacks(one, name) for one in around if self._is_class(one))
+
+    def _is_class(self, symbol: Symbol) -> bool:
+        definition = self._index.definition(symbol)
+        return definition is not None and definition.kind in CLASSES
+
+    def _types_of(self, value: Symbol) -> list[Symbol]:
+        """Through aliases, variables and results."""
+
+        def written_type(symbol: Symbol) -> list[Symbol]:
+            return [] if self._is_class(symbol) else self._index.meaning_of(self._side.definition(symbol).type, symbol)
+
+        return list(filter(self._is_class, walk([value], written_type)))
+
+    def _namespace_lacks(self, namespace: Namespace, name: str, seen_from: str) -> bool:
+        language = self._index.sources.language(seen_from)
+        files = language.files_in(namespace, seen_from)
+        if language.rules.has_open_namespaces and name[0].isupper() and self._supply.build_has_changed:
+            return False
+        return all(self._side.was_read_whole(path) for path in files if self._tree.words.has(path, name))
+
+    def _module_lacks(self, path: str, name: str) -> bool:
+        if name == DEFAULT or name.startswith("__") or not self._scope_lacks(path, name):
+            return False
+        rules = self._side.rules(path)
+        if any(imported.alias == name and imported.reexported for imported in self._tree.outline(path).imports):
+            return False
+        location = rules.location_of_member(path, name)
+        return rules.has_all_its_names(path) and not (location and self._supply.may_provide(location))
+
+    def _scope_lacks(self, path: str, name: str) -> bool:
+        """Neither the file nor any that it imports everything from can have it."""
+        for source in walk([path], self._wholly_imported_by):
+            if not self._side.was_read_whole(source) or self._imports_the_unknown(source):
+                return False
+            guards = self._side.guards(source)
+            is_defined = self._index.definition(Symbol(source, (name,))) is not None
+            if guards.has_unwritten_names or (guards.may_bind(name) and not is_defined):
+                return False
+            if (source != path and is_defined) or self._has_new_generators(source):
+                return False
+        return True
+
+    def _has_new_generators(self, path: str) -> bool:
+        """One that ran beside a name's own definition did not make that name."""
+        generators = self._side.guards(path).generators
+        if generators and path in self._before.index.sources:
+            return not generators <= self._before.guards(path).generators
+        return bool(generators)
+
+    def _wholly_imported_by(self, path: str) -> list[str]:
+        stars = (link for link in self._index.imports.links(path) if link.alias == EVERYTHING)
+        return [link.target for link in stars if isinstance(link.target, str) and link.target]
+
+    def _imports_the_unknown(self, path: str) -> bool:
+        """Everything from outside the repository, or from a type that may have inherited it from there."""
+        may_inherit = self._side.rules(path).inherits_overloads
+        stars = [link for link in self._index.imports.links(path) if link.alias == EVERYTHING and link.target]
+        known = {link.line for link in stars if not (link.names and may_inherit)}
+        imports = self._tree.outline(path).imports
+        return any(imported.alias == EVERYTHING and imported.line not in known for imported in imports)
+
+    def _type_lacks(self, owner: Symbol, name: str) -> bool:
+        rules, ancestry = self._side.rules(owner.path), self._index.ancestors(owner)
+        if name in rules.always_inherited or name.startswith("__"):
+            return False
+        if ancestry.goes_outside and not name.isupper():  # nobody hides a constant of a base from outside
+            return False
+        if any(its_type.name == name for its_type in ancestry.types):  # an embedded type is a field too
+            return False
+        if not all(map(self._side.is_all_written, ancestry.types)):
+            return False
+        if rules.is_dynamic:
+            return not self._may_be_assigned(owner, name) and not self._side.an_heir_may_have(owner, name)
+        return not (rules.extends_from_afar and self._is_in_an_interface(name, owner.path))
+
+    def _may_be_assigned(self, owner: Symbol, name: str) -> bool:
+        word = re.escape(name)
+        assigned = re.compile(rf"\.{word}\b[^=\n()]*=(?![=>])|\b(?:as|for) [\w., ]*\.{word}\b|[\"']{word}[\"'] *,")
+        family = self._index.sources.language(owner.path).family
+        files = self._tree.words.files_with(name)
+        kin = (path for path in files if self._index.sources.language(path).family == family)
+        return any(map(assigned.search, self._tree.texts(kin).values()))
+
+    def _is_in_an_interface(self, name: str, like: str) -> bool:
+        members = self._side.members_named(name, like)
+        if members is None:
+            return True
+        return any(
+            Role.OVERRIDE in self._side.definition(one).roles or self._is_interface(one.parent) for one in members
+        )
+
+    def _is_interface(self, symbol: Symbol) -> bool:
+        definition = self._index.definition(symbol)
+        return definition is not None and definition.kind is Kind.INTERFACE

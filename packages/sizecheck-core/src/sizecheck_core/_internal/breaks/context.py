@@ -1,0 +1,62 @@
+"""What the searches for breakage share."""
+
+from functools import cached_property
+
+from sizecheck_core._internal.breaks.absence import Absence
+from sizecheck_core._internal.breaks.fitting import Fitting, Misfit
+from sizecheck_core._internal.breaks.side import Side
+from sizecheck_core._internal.breaks.supply import Supply, may_be_meant_to_fail
+from sizecheck_core._internal.code.model import Reference, Symbol
+from sizecheck_core._internal.deltas.changed_code import ChangedCode
+from sizecheck_core._internal.files import names
+
+
+class Context:
+    def __init__(self, code: ChangedCode) -> None:
+        self.code = code
+        self.after = Side(code.after)
+        self.supply = Supply(code)
+        self.fitting = Fitting(self.after)
+
+    @cached_property
+    def before(self) -> Side:
+        return Side(self.code.before)
+
+    @cached_property
+    def absence(self) -> Absence:
+        return Absence(self.before, self.after, self.supply)
+
+    @cached_property
+    def changed_sources(self) -> dict[str, str | None]:
+        """Each changed file of code, reported on or not, with its path before the change if it had one."""
+        files = [file for file in self.code.sides.comparison.files if file.path in self.code.after.sources]
+        return {file.path: file.path_before if file.old_mode else None for file in files}
+
+    def path_before(self, path: str) -> str | None:
+        return self.changed_sources.get(path, path)
+
+    def may_be_blamed(self, path: str) -> bool:
+        if may_be_meant_to_fail(path) or names.is_vendored(path):
+            return False
+        return path not in self.code.after.sources or self.after.rules(path).is_built(path)
+
+    def may_be_made(self, path: str) -> bool:
+        """Whether a deleted file may now be made by the build, and so be there all the same."""
+        return self.supply.is_made_by_a_tool(path) and self.supply.build_has_changed
+
+    def new_misfit(self, user: Symbol, reference: Reference) -> Misfit | None:
+        """Unless its file made the same call before the change, and it did not fit then either."""
+        misfit = self.fitting.misfit(user, reference)
+        old_path = self.path_before(user.path)
+        if misfit is None:
+            return None
+        if old_path:
+            for old_user, old in self.before.index.scopes[old_path].references_with(reference.names[-1]):
+                is_same_call = (old.names, old.receiver, old.call) == (
+                    reference.names,
+                    reference.receiver,
+                    reference.call,
+                )
+                if is_same_call and Fitting(self.before).misfit(old_user, old):
+                    return None
+        return misfit._replace(is_certain=misfit.is_certain and self.may_be_blamed(user.path))

@@ -1,0 +1,173 @@
+"""Whether a call fits what it calls."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sizecheck_core._internal.breaks.side import Side, is_constructor
+from sizecheck_core._internal.code.calls import mismatch
+from sizecheck_core._internal.code.model import (
+    TYPES,
+    Call,
+    Definition,
+    Duty,
+    Kind,
+    Parameter,
+    Passing,
+    Reference,
+    Role,
+    Signature,
+    Symbol,
+)
+from sizecheck_core._internal.index.resolver import Trail
+
+
+class Callee(NamedTuple):
+    symbol: Symbol  # what is named
+    signatures: Sequence[Signature]
+    sources: Sequence[Symbol]  # the definitions that those come from
+
+
+class Misfit(NamedTuple):
+    symbol: Symbol
+    problem: str
+    is_certain: bool
+
+
+class Fitting:
+    def __init__(self, side: Side) -> None:
+        self._side, self._index = side, side.index
+
+    def misfit(self, user: Symbol, reference: Reference) -> Misfit | None:
+        """None if the call fits, or if what it calls is not known."""
+        trail, call = self._index.follow(user, reference), reference.call
+        if call is None or trail.unknown:
+            return None
+        callees, problems = [], []
+        for place in trail.end:
+            callee = self._callee(place, call) if isinstance(place, Symbol) and place.names else None
+            if callee is None:
+                return None
+            callees.append(callee)
+            through_type = self.is_through_type(reference, trail)
+            problems += [self._problem(one, call, callee.symbol.path, through_type) for one in callee.signatures]
+        if not problems or not all(problems):
+            return None
+        is_checked = self._side.rules(user.path).checks_calls(user.path)
+        is_certain = is_checked and all(map(self._has_no_other_signature, callees))
+        is_certain = is_certain and self._side.is_plain_use(user.path, reference.line, reference.names[-1])
+        problem = problems[0] if len(set(problems)) == 1 else "has no overload that takes these arguments"
+        return Misfit(callees[0].symbol, problem, is_certain and self._is_in_plain_scope(user, reference))
+
+    def is_through_type(self, reference: Reference, trail: Trail) -> bool:
+        """Whether it is written `Type.member`, with no instance."""
+        if reference.receiver is not None or len(reference.names) < 2:
+            return False
+        holders = (symbol for symbol in trail.named if symbol.names and symbol not in trail.end)
+        return [self._side.definition(holder).kind in TYPES for holder in holders][-1:] == [True]
+
+    def _problem(self, signature: Signature, call: Call, path: str, through_type: bool) -> str:
+        may_pass_instance = Duty.INSTANCE in signature.duties and self._side.rules(path).passes_instance_first
+        without_instance = call._replace(positional=call.positional - 1)
+        if through_type and may_pass_instance and call.positional and not mismatch(signature, without_instance):
+            return ""
+        return mismatch(signature, call)
+
+    def _callee(self, symbol: Symbol, call: Call) -> Callee | None:
+        definition, rules = self._side.definition(symbol), self._side.rules(symbol.path)
+        if call.is_literal:
+            return self._literal(symbol) if Role.RECORD in definition.roles else None
+        if definition.kind is Kind.TYPE:
+            return self._constructor(symbol) if rules.has_constructors else None
+        if not definition.signatures or Role.PROPERTY in definition.roles:
+            return None
+        overloads = [symbol]
+        if rules.inherits_overloads:
+            members = (base.child(symbol.name) for base in self._index.ancestors(symbol.parent).types[1:])
+            overloads += filter(self._index.definition, members)
+        return Callee(symbol, self._signatures_of(overloads), overloads)
+
+    def _signatures_of(self, symbols: Sequence[Symbol]) -> list[Signature]:
+        return [signature for symbol in symbols for signature in self._side.definition(symbol).signatures]
+
+    def _literal(self, record: Symbol) -> Callee:
+        """A key that is no field is a use of a member that is not there, and is found as that."""
+        types = self._index.ancestors(record).types
+        parameters = [_parameter(member, Passing.KEYWORD) for member in self._fields_of(types)]
+        return Callee(record, [_made_of([*parameters, Parameter("", Passing.KEYWORD_REST, False, "")])], types)
+
+    def _constructor(self, built: Symbol) -> Callee | None:
+        ancestry = self._index.ancestors(built)
+        is_inherited = self._side.rules(built.path).inherits_constructors
+        classes = [one for one in ancestry.types if self._side.definition(one).kind is Kind.TYPE]
+        types = classes if is_inherited else classes[:1]
+        for depth, owner in enumerate(types, 1):
+            definition = self._side.definition(owner)
+            written = [owner.child(one.name) for one in self._side.members_of(owner) if is_constructor(one)]
+            if written or definition.signatures:
+                return Callee(built, self._signatures_of([owner, *written]), [*types[:depth], *written])
+            if len(definition.bases) > 1 and is_inherited:  # which comes first is not worked out
+                return None
+            if Role.RECORD in definition.roles:
+                return None if ancestry.goes_outside else self._record(built, types)
+        if (is_inherited and ancestry.goes_outside) or not all(map(self._side.is_all_written, types)):
+            return None
+        return Callee(built, [_made_of([])], types)
+
+    def _record(self, built: Symbol, types: Sequence[Symbol]) -> Callee:
+        records = [one for one in types if Role.RECORD in self._side.definition(one).roles]
+        fields = [one for one in self._fields_of(records) if one.kind is Kind.FIELD and one.written_type]
+        parameters = [_parameter(one, Passing.EITHER) for one in fields if "ClassVar" not in one.written_type]
+        return Callee(built, [_made_of(parameters)], types)
+
+    def _fields_of(self, types: Sequence[Symbol]) -> list[Definition]:
+        """Those of the bases come first. One that is declared again keeps its place."""
+        by_name = {}
+        for owner in reversed(types):
+            by_name.update({member.name: member for member in self._side.members_of(owner)})
+        return list(by_name.values())
+
+    def _has_no_other_signature(self, callee: Callee) -> bool:
+        rules, symbol = self._side.rules(callee.symbol.path), callee.symbol
+        if not all(map(self._is_as_written, callee.sources)):
+            return False
+        if self._side.definition(symbol).kind is not Kind.METHOD:
+            return True
+        owner = self._index.owner_of(symbol)
+        if rules.is_dynamic:
+            return is_constructor(self._side.definition(symbol)) or not self._side.an_heir_may_have(owner, symbol.name)
+        if rules.inherits_overloads:
+            is_closed = not self._index.ancestors(owner).goes_outside and self._side.is_all_written(owner)
+            return is_closed and symbol.name not in rules.always_inherited
+        return Role.OVERRIDE not in self._side.definition(symbol).roles  # another trait may have its name
+
+    def _is_as_written(self, symbol: Symbol) -> bool:
+        definition, rules = self._side.definition(symbol), self._side.rules(symbol.path)
+        if not rules.checks_calls(symbol.path) or not self._side.was_read_whole(symbol.path):
+            return False
+        guards = self._side.guards(symbol.path)
+        if definition.kind in TYPES:
+            is_plain = not guards.has_unwritten_members(definition)
+        else:
+            is_plain = not guards.has_unwritten_signature(definition)
+        if not rules.is_dynamic:
+            return is_plain
+        is_bound_again = len(definition.spans) > max(1, len(definition.signatures))
+        return is_plain and not definition.decorators and not is_bound_again
+
+    def _is_in_plain_scope(self, user: Symbol, reference: Reference) -> bool:
+        """Its first name may be a local variable of a form that the reader misses, or an inner type's own member."""
+        if reference.receiver is not None:
+            return True
+        if self._side.guards(user.path).may_bind(reference.names[0]):
+            return False
+        around = (Symbol(user.path, user.names[:depth]) for depth in range(2, len(user.names)))
+        inherits_overloads = self._side.rules(user.path).inherits_overloads and len(reference.names) == 1
+        return not (inherits_overloads and any(self._index.ancestors(one).goes_outside for one in around))
+
+
+def _parameter(field: Definition, passing: Passing) -> Parameter:
+    return Parameter(field.name, passing, Role.REQUIRED in field.roles, field.written_type)
+
+
+def _made_of(parameters: Sequence[Parameter]) -> Signature:
+    return Signature(text="", line=0, parameters=tuple(parameters), result="")

@@ -1,0 +1,140 @@
+"""The uses of a definition that is gone, or is no longer where they look for it."""
+
+from collections.abc import Iterator
+
+from sizecheck_core._internal.breaks.context import Context
+from sizecheck_core._internal.breaks.findings import Finding
+from sizecheck_core._internal.breaks.namesakes import likely_uses
+from sizecheck_core._internal.breaks.shifts import Shift
+from sizecheck_core._internal.code.model import MEMBERS, Definition, Kind, Reference, Role, Symbol
+from sizecheck_core._internal.index.index import Manner, Use
+from sizecheck_core._internal.index.resolver import Trail
+
+
+class Losses:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._before, self._after = context.before, context.after
+
+    def of(self, shift: Shift) -> Iterator[Finding]:
+        old = shift.old
+        if old is None or shift.was.path not in self._before.index.sources or not _may_be_lost(shift, old):
+            return
+        if self.may_be_inherited(shift):
+            return
+        uses = self._before.users_of(shift.was, leaving_out=self._context.code.touched)
+        for use in (*uses, *self._in_changed_files(shift.was)):
+            if use.certain and self._is_lost(use, shift):
+                problem = self._problem(shift) if self._is_certain(use, shift) else ""
+                yield Finding(use.user.path, use.line, problem, use.manner is Manner.IMPORT)
+        if old.kind in MEMBERS and shift.new is None:
+            yield from (Finding(use.user.path, use.line) for use in likely_uses(self._context, uses, shift))
+
+    def may_be_inherited(self, shift: Shift) -> bool:
+        """Whether a removed member overrode something from outside the repository, or the language's own."""
+        old = shift.old
+        if old is None or shift.new or old.kind not in MEMBERS:
+            return False
+        if Role.IMPLICIT in old.roles or Role.CONSTRUCTOR in old.roles or old.bases:
+            return True
+        if shift.now.path not in self._after.index.sources:
+            return False
+        calls_a_namesake = any(old.name in reference.names for reference in old.references)
+        goes_outside = self._after.index.ancestors(self._after.index.owner_of(shift.now)).goes_outside
+        return goes_outside and (Role.OVERRIDE in old.roles or calls_a_namesake)
+
+    def _in_changed_files(self, was: Symbol) -> Iterator[Use]:
+        """Those that would have led to it before the change. Their lines are from after it."""
+        for path, old_path in self._context.changed_sources.items():
+            for user, reference in self._after.index.scopes[path].references_with(was.name):
+                if self._meant(was, user, old_path, reference):
+                    yield Use(user, was, reference.line, certain=True, reference=reference)
+
+    def _meant(self, was: Symbol, user: Symbol, old_path: str | None, reference: Reference) -> bool:
+        before = self._before.index
+        if old_path:
+            trail = before.follow(self._old_user(Symbol(old_path, user.names)), reference)
+            if was in trail.named or was in trail.via:
+                return True
+        trail = self._after.index.follow(user, reference)
+        if trail.unknown[:1] != (was.name,):
+            return False
+        if not trail.end and reference.receiver is None and not old_path:  # a new file, beside the old definition
+            namespace = self._after.index.sources.language(user.path).namespace_of(user.path)
+            return namespace is not None and was in before.member(namespace, was.name, seen_from=was.path)
+        return any(was in before.member(place, was.name, seen_from=was.path) for place in trail.end)
+
+    def _old_user(self, user: Symbol) -> Symbol:
+        """A new definition sees what the one around it saw."""
+        while user.names and self._before.index.definition(user) is None:
+            user = user.parent
+        return user
+
+    def _is_lost(self, use: Use, shift: Shift) -> bool:
+        assert use.reference  # as every certain use has
+        now = self._after.index.follow(use.user, use.reference)
+        if self._calls_a_field(use, shift, now):
+            return True
+        if not now.end:
+            return use.reference.receiver is None and not self._leads_outside(use.user, use.reference, now)
+        return shift.was.name in now.unknown or self._stops_sooner(use, now)
+
+    def _stops_sooner(self, use: Use, now: Trail) -> bool:
+        """For a use under another name."""
+        assert use.reference
+        if use.used.name in use.reference.names or use.user.path in self._context.code.touched:
+            return False
+        return len(now.unknown) > len(self._before.index.follow(use.user, use.reference).unknown)
+
+    def _leads_outside(self, user: Symbol, reference: Reference, now: Trail) -> bool:
+        """Whether its name is now imported from outside the repository, here or by the file that had it."""
+        if now.via:
+            last = now.via[-1]
+            return not any(link.alias == last.name for link in self._after.index.imports.links(last.path)) and (
+                last.path in self._context.code.touched
+            )
+        return self._after.rules(user.path).may_be_ambient(reference.names[0], user.path)
+
+    def _calls_a_field(self, use: Use, shift: Shift, now: Trail) -> bool:
+        """The method has gone, and a field of the same name has stayed."""
+        return shift.new is None and bool(use.call) and not now.unknown and shift.now in now.end
+
+    def _is_certain(self, use: Use, shift: Shift) -> bool:
+        """An import is judged with all the others. What a broken import binds is not broken a second time."""
+        reference, path, absence = use.reference, use.user.path, self._context.absence
+        assert reference
+        if use.manner is Manner.IMPORT or reference.is_annotation or not self._context.may_be_blamed(path):
+            return False
+        if shift.now.path not in self._after.tree.files and self._context.may_be_made(shift.was.path):
+            return False
+        now = self._after.index.follow(use.user, reference)
+        name = now.unknown[0] if now.unknown else reference.names[-1]
+        if not self._after.is_plain_use(path, use.line, name):
+            return False
+        if not now.end:
+            return self._was_its_own(shift) and absence.is_undefined(use.user, name)
+        if reference.receiver is None and self._after.guards(path).may_bind(reference.names[0]):
+            return False
+        if not (use.call or self._after.rules(path).checks_calls(path)):
+            return False
+        places = now.end if now.unknown else [self._after.index.owner_of(shift.now)]
+        return all(absence.lacks(place, name, path) for place in places)
+
+    def _was_its_own(self, shift: Shift) -> bool:
+        """An import of something from outside may have been dropped because it was never needed."""
+        if shift.definition.kind is not Kind.IMPORT or not self._before.rules(shift.was.path).has_open_namespaces:
+            return True
+        return bool(self._before.index.meaning_of(shift.was.names, Symbol(shift.was.path)))
+
+    def _problem(self, shift: Shift) -> str:
+        if shift.definition.kind is Kind.IMPORT:
+            return "is no longer imported"
+        if shift.has_moved:
+            return f"has moved to {shift.now.path}"
+        return f"{'is no longer exported' if shift.new else 'was removed'} from {shift.was.path}"
+
+
+def _may_be_lost(shift: Shift, old: Definition) -> bool:
+    if shift.new is None or shift.has_moved:
+        return True
+    return not set(old.exported_as).issubset(shift.new.exported_as)

@@ -1,0 +1,136 @@
+"""One side's index, with the further questions that a proof of breakage needs."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from sizecheck_core._internal.basics.paths import extension
+from sizecheck_core._internal.basics.walk import walk
+from sizecheck_core._internal.code.model import MEMBERS, Definition, Kind, Role, Symbol
+from sizecheck_core._internal.index.digesting import normalised
+from sizecheck_core._internal.index.index import Index, Use
+from sizecheck_core._internal.languages.rules import Rules
+
+if TYPE_CHECKING:
+    from sizecheck_core._internal.code.guards import Guards
+    from sizecheck_core._internal.code.parsing import Parsed
+
+CLASSES = (Kind.TYPE, Kind.INTERFACE)
+_COMMON_WORD = 60  # files; past this, only those that also spell a member's type are parsed
+
+
+class Side:
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self.tree = index.tree
+        self._guards: dict[str, Guards] = {}
+
+    def rules(self, path: str) -> Rules:
+        return self.index.sources.language(path).rules
+
+    def parse(self, path: str) -> "Parsed":
+        from sizecheck_core._internal.code.parsing import Parsed
+
+        syntax = self.index.sources.language(path).syntax(extension(path))
+        return Parsed(normalised(self.tree.text(path).encode()), syntax)
+
+    def guards(self, path: str) -> "Guards":
+        from sizecheck_core._internal.code.guards import Guards
+
+        if path not in self._guards:
+            self._guards[path] = Guards(self.parse(path))
+        return self._guards[path]
+
+    def was_read_whole(self, path: str) -> bool:
+        if path not in self.index.sources:
+            return False
+        facts = self.tree.facts(path)
+        return facts.was_read and not facts.unparsed
+
+    def is_plain_use(self, path: str, line: int, name: str) -> bool:
+        """Whether a name stands in code that was understood, and that does not expect it to fail."""
+        return self.was_read_whole(path) and not self.guards(path).is_guarded(line, name)
+
+    def definition(self, symbol: Symbol) -> Definition:
+        """Of a symbol that the index gave."""
+        definition = self.index.definition(symbol)
+        assert definition
+        return definition
+
+    def users_of(self, symbol: Symbol, *, leaving_out: frozenset[str] = frozenset()) -> list[Use]:
+        files = set(self.index.files_naming(symbol)) - leaving_out
+        if len(files) > _COMMON_WORD and self.definition(symbol).kind in MEMBERS:
+            files &= self.tree.words.files_with(self.index.owner_of(symbol).name)
+        return self.index.users_of(symbol, among=files)
+
+    def members_named(self, name: str, like: str) -> list[Symbol] | None:
+        """Those of any type in the language of the file `like`. None if the word is too common to look."""
+        sources = self.index.sources
+        family = sources.language(like).family
+        files = [path for path in self.tree.words.files_with(name) if sources.language(path).family == family]
+        if len(files) > _COMMON_WORD:
+            return None
+        self.index.scopes.load(files)
+        members = []
+        for path in sorted(files):
+            for definition in self.index.scopes[path].definitions.values():
+                if definition.name == name and definition.kind in MEMBERS:
+                    members.append(Symbol(path, definition.names))
+        return members
+
+    def an_heir_may_have(self, owner: Symbol, name: str) -> bool:
+        own = self.index.member(owner, name)
+        for heir in self.heirs_of(owner):
+            if self.index.member(heir, name) != own or (not own and self.index.ancestors(heir).goes_outside):
+                return True
+        return False
+
+    def heirs_of(self, base: Symbol) -> list[Symbol]:
+        """However indirect. A block that implements it stands for its type."""
+        return list(walk([base], self._direct_heirs))[1:]
+
+    def _direct_heirs(self, base: Symbol) -> Iterator[Symbol]:
+        if self.definition(base).kind not in CLASSES:
+            return
+        for user in dict.fromkeys(use.user for use in self.users_of(base)):
+            definition = self.index.definition(user)
+            bases = definition.bases if definition and definition.kind in (*CLASSES, Kind.EXTENSION) else ()
+            if any(base in self.index.meaning_of(names, user.parent) for names in bases):
+                yield user
+
+    def members_of(self, owner: Symbol) -> list[Definition]:
+        """Those that are written inside it, in their order."""
+        definitions = self.index.scopes[owner.path].definitions.values()
+        return [one for one in definitions if one.names[:-1] == owner.names and one.kind in MEMBERS]
+
+    def is_all_written(self, owner: Symbol) -> bool:
+        """Whether a type has no members but its bases', and those that its source shows."""
+        definition = self.definition(owner)
+        if not self.was_read_whole(owner.path) or self.guards(owner.path).has_unwritten_members(definition):
+            return False
+        if definition.decorators and self.rules(owner.path).is_dynamic:
+            return False
+        for path in self.index.sources.language(owner.path).files_extending(owner.path):
+            if self.tree.words.has(path, owner.name) and not self._extends_plainly(path, owner.name):
+                return False
+        return True
+
+    def _extends_plainly(self, path: str, name: str) -> bool:
+        if not self.was_read_whole(path):
+            return False
+        definitions = self.index.scopes[path].definitions.values()
+        blocks = [one for one in definitions if one.kind is Kind.EXTENSION and one.names[-2] == name]
+        for block in blocks:
+            is_from_outside = self.index.ancestors(Symbol(path, block.names)).goes_outside
+            if is_from_outside and not self.rules(path).bare_interfaces.issuperset(names[-1] for names in block.bases):
+                return False
+        return not any(self.guards(path).has_unwritten_members(block) for block in blocks)
+
+
+def is_constructor(definition: Definition | None) -> bool:
+    return definition is not None and Role.CONSTRUCTOR in definition.roles
+
+
+def is_read(definition: Definition) -> bool:
+    """Whether it is a member that is used without being called."""
+    is_value = definition.kind in (Kind.FIELD, Kind.ATTRIBUTE) and not definition.signatures
+    return is_value or Role.PROPERTY in definition.roles

@@ -1,0 +1,99 @@
+"""What TypeScript's compiler refuses, and the little that JavaScript does."""
+
+import re
+from typing import TYPE_CHECKING
+
+from sizecheck_core._internal.basics.paths import extension, folder_of, join
+from sizecheck_core._internal.code.mistakes import Mistake
+from sizecheck_core._internal.code.model import Binding, Definition, Import, Visibility
+from sizecheck_core._internal.code.tree import Tree
+from sizecheck_core._internal.languages.rules import COMMENTS, QUOTED, Rules
+from sizecheck_core._internal.projects.node import NodeProjects
+
+if TYPE_CHECKING:
+    from sizecheck_core._internal.code.parsing import Parsed
+
+_TYPED = ("cts", "mts", "ts", "tsx")
+_BRACKETS = (b"()", b"[]", b"{}")
+_PRIMITIVES = frozenset(["bigint", "boolean", "null", "number", "string", "undefined"])
+_TEMPLATE = rb"`(?:[^`\\$]|\\.|\$\{(?:[^`}]|`[^`]*`)*+\}|\$)*+`"
+_REGULAR_EXPRESSION = rb"(?:(?<=[(\[,=:!&|?{;>])|\breturn)\s*/(?![*/>])(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/"
+_GLOBAL_VALUES = """afterAll afterEach alert assert atob beforeAll beforeEach blur btoa caches cancelAnimationFrame
+    clearImmediate clearInterval clearTimeout close confirm console context crypto describe document escape event expect
+    exports fetch find focus frames global history isFinite isNaN it jest length localStorage location module name
+    navigator open origin parent parseFloat parseInt performance print process prompt queueMicrotask
+    requestAnimationFrame requestIdleCallback require screen scroll scrollTo self sessionStorage setImmediate
+    setInterval setTimeout status stop structuredClone suite test top unescape vi window __dirname __filename
+    decodeURI decodeURIComponent encodeURI encodeURIComponent eval globalThis"""
+# Each host has hundreds of global types, and adds more. Most of their names start or end with one of these.
+_GLOBAL_TYPES = re.compile(
+    r"(?:Abort|Array|Async|Audio|Awaited|Big|Blob|Body|Buffer|Bun|Cache|Crypto|CSS|Date|Deno|Dispos|Document|DOM|Event"
+    r"|Exclude|Extract|File|Form|GPU|Headers|HTML|IDB|Image|Intl|Iter|JSON|JSX|Json|Location|Map|Media|Message|NoInfer"
+    r"|Node|NonNullable|Notification|Omit|Option|Parameters|Partial|Performance|Pick|Promise|Range|React|Readonly"
+    r"|Record|Request|Required|Response|ReturnType|RTC|Selection|Set|Storage|SVG|Symbol|Temporal|Text|URL|Weak|Web"
+    r"|Window|Worker).*|.*(?:Array|Element|Error|Event|Init|Observer|Stream)|.*Params"
+    r"|Boolean|Comment|Function|Generator|Math|Number|Object|Plugin|Proxy|Reflect|RegExp|Report|String"
+)
+_IMPORTS_BY_ITSELF = re.compile(r"nuxt|nitro|auto-import|unimport|wxt")
+
+
+class JavaScriptRules(Rules):
+    noise = b"|".join((COMMENTS, QUOTED, _TEMPLATE, _REGULAR_EXPRESSION))
+    built_in = frozenset(_GLOBAL_VALUES.split())
+    always_inherited = frozenset("constructor hasOwnProperty length name toLocaleString toString valueOf".split())
+    is_dynamic = True
+    passes_instance_first = False
+    has_open_namespaces = True
+
+    def __init__(self, tree: Tree, build: NodeProjects) -> None:
+        super().__init__(tree)
+        self._build = build
+
+    def mistake_in(self, parsed: "Parsed") -> Mistake | None:
+        """Markup and regular expressions can mislead a lexer, so the file's bare counts have to agree with it."""
+        mistake = super().mistake_in(parsed)
+        code = parsed.syntax.code_in(parsed.source)
+        is_uneven = code.count(b'"') % 2 or any(code.count(pair[:1]) != code.count(pair[1:]) for pair in _BRACKETS)
+        return mistake if is_uneven else None
+
+    def refuses(self, wanted: str, given: str) -> bool:
+        wanted_kinds, given_kinds = set(wanted.split("|")), set(given.split("|"))
+        return wanted_kinds | given_kinds <= _PRIMITIVES and not given_kinds - {"undefined"} <= wanted_kinds
+
+    def requires_of_heirs(self, member: Definition) -> bool:
+        return True
+
+    def checks_calls(self, path: str) -> bool:
+        return extension(path) in _TYPED
+
+    def denies_access(self, user: str, path: str, visibility: Visibility) -> bool:
+        if user == path or not self.checks_calls(user):
+            return False
+        may_be_heir = self.tree.words.has(user, "extends")
+        return visibility is Visibility.PRIVATE or (visibility is Visibility.PROTECTED and not may_be_heir)
+
+    def may_be_ambient(self, name: str, path: str) -> bool:
+        build = self._build
+        if name in self.built_in or _GLOBAL_TYPES.fullmatch(name):
+            return True
+        if not self.tree.outline(path).imports or _IMPORTS_BY_ITSELF.search(build.manifest_text(build.root_of(path))):
+            return True  # a script that is no module shares its names with the others
+        return any(".d." in other or "global" in self.tree.text(other) for other in self._declaring(name))
+
+    def _declaring(self, name: str) -> set[str]:
+        return self.tree.words.files_with(f"declare {name}")
+
+    def has_all_its_names(self, path: str) -> bool:
+        """A declaration file offers even what it does not export, and a component gains more when it is compiled."""
+        return (
+            ".d." not in path
+            and extension(path) not in ("mdx", "svelte", "vue")
+            and self.tree.words.has(path, "export")
+        )
+
+    def location_of(self, imported: Import, path: str) -> str | None:
+        """A bundler's settings may give any meaning to a name that is not relative."""
+        if not imported.spec.startswith(("./", "../")) or "?" in imported.spec or imported.binding is Binding.OPAQUE:
+            return None
+        config = self.tree.nearest(path, "tsconfig.json")
+        return None if config and "rootDirs" in self.tree.text(config) else join(folder_of(path), imported.spec)

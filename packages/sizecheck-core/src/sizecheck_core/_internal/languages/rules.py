@@ -1,0 +1,92 @@
+"""What a language's toolchain refuses. The defaults are those of a compiled language."""
+
+import re
+from typing import TYPE_CHECKING, ClassVar
+
+from sizecheck_core._internal.code.mistakes import Mistake, missing_semicolon, unbalanced
+from sizecheck_core._internal.code.model import Definition, Import, Kind, Visibility
+from sizecheck_core._internal.code.tree import Tree
+
+if TYPE_CHECKING:
+    from sizecheck_core._internal.code.parsing import Parsed
+
+COMMENTS = rb"//[^\n]*|/\*.*?\*/"
+QUOTED = rb"""\"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+
+
+class Rules:
+    noise: ClassVar[bytes]  # a pattern for exactly the comments and the strings
+    needs_semicolons: ClassVar[bool] = False
+    # Pairs of patterns: a type, and one that can be given for it. The second may use the first's groups.
+    conversions: ClassVar[tuple[tuple[str, str], ...]] = ()
+    built_in: ClassVar[frozenset[str]] = frozenset()  # names that need no import
+    always_inherited: ClassVar[frozenset[str]] = frozenset()  # members that any type may have without saying so
+    # Interfaces from outside that bring no method but those, and those that their heirs write.
+    bare_interfaces: ClassVar[frozenset[str]] = frozenset()
+    # Any code may give an object a member, a decorator may change anything, and a value may be of an heir of its type.
+    is_dynamic: ClassVar[bool] = False
+    has_constructors: ClassVar[bool] = True  # to call a type is to build it
+    inherits_constructors: ClassVar[bool] = True
+    inherits_overloads: ClassVar[bool] = False
+    calls_fields: ClassVar[bool] = True  # `a.b()` may call what the field `b` holds
+    passes_instance_first: ClassVar[bool] = True  # `Type.method(instance)` is a way to call a method
+    extends_from_afar: ClassVar[bool] = False  # an interface may give its methods to types that do not name it
+    # A build step or a dependency may add names to the repository's own namespaces.
+    has_open_namespaces: ClassVar[bool] = False
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+
+    def mistake_in(self, parsed: "Parsed") -> Mistake | None:
+        """A fault of syntax that the grammar finds, and that a second opinion proves."""
+        if not parsed.root.has_error:
+            return None
+        return unbalanced(parsed, self.noise) or (missing_semicolon(parsed) if self.needs_semicolons else None)
+
+    def may_hide_a_mistake(self, text: str) -> bool:
+        """For a file in which the grammar found none."""
+        return False
+
+    def takes(self, wanted: str, given: str) -> bool:
+        """Whether the language's own types make one do for the other."""
+        return any(re.fullmatch(f"(?:{one})\n(?:{other})", f"{wanted}\n{given}") for one, other in self.conversions)
+
+    def refuses(self, wanted: str, given: str) -> bool:
+        """Where most changes of type are harmless, whether this one is plainly not."""
+        return False
+
+    def requires_of_heirs(self, member: Definition) -> bool:
+        """For a required member, which may be required only of whatever builds its type."""
+        return member.kind is Kind.METHOD
+
+    def is_built(self, path: str) -> bool:
+        """False for a file that the toolchain leaves out."""
+        return True
+
+    def checks_calls(self, path: str) -> bool:
+        """Whether a wrong count of arguments, or a member that is not there, is an error in this file."""
+        return True
+
+    def checks_heirs(self, path: str) -> bool:
+        """Whether a type that lacks what its base requires is an error, even if it is never built."""
+        return self.checks_calls(path)
+
+    def denies_access(self, user: str, path: str, visibility: Visibility) -> bool:
+        """True only if the file `user` cannot use something of this visibility in `path`."""
+        return False
+
+    def may_be_ambient(self, name: str, path: str) -> bool:
+        """Whether a file may use the name with no import of it."""
+        return name in self.built_in
+
+    def has_all_its_names(self, path: str) -> bool:
+        """Whether a module offers only what its source shows."""
+        return True
+
+    def location_of(self, imported: Import, path: str) -> str | None:
+        """Where an import's file would have to be, without its extension. None if it may be outside the repository."""
+        return None
+
+    def location_of_member(self, module: str, name: str) -> str | None:
+        """The same, of a file that could be imported as a name in another."""
+        return None
