@@ -3,7 +3,7 @@ description: Report a change's size, reviewability, risk, tests and split, and o
 
 inputs:
   fail-on:
-    description: Limits that fail the job, separated by spaces or commas, such as "red risk:high". Default is the setting.
+    description: Limits that fail the job, separated by spaces or commas, such as "broken red". Default is the setting.
     default: ""
   base:
     description: What to compare with. Default is the pull request's base, or the commit before a push.
@@ -28,6 +28,9 @@ outputs:
   verdict:
     description: One sentence that says what to do.
     value: ${{ steps.report.outputs.verdict }}
+  broken:
+    description: How many places are certainly broken.
+    value: ${{ steps.report.outputs.broken }}
   size:
     description: small, medium, large or huge.
     value: ${{ steps.report.outputs.size }}

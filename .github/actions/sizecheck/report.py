@@ -13,6 +13,7 @@ MARKER = "<!-- sizecheck -->"
 LABELS = ("size/small", "size/medium", "size/large", "size/huge")
 HISTORY = 2000  # commits: as many as the ranking of tests reads
 GATE_REACHED = 3
+MOST_ANNOTATIONS = 10  # GitHub shows no more errors from one step
 SERVER = os.environ.get("GITHUB_SERVER_URL", "https://github.com")
 
 
@@ -127,6 +128,17 @@ def append(variable: str, text: str) -> None:
         file.write(text)
 
 
+def annotation(broken: dict[str, Any]) -> str:
+    """A workflow command. Nothing in it from the change can end it, or start another."""
+
+    def escaped(text: str, more: str = "") -> str:
+        return "".join(f"%{ord(one):02X}" if one in f"%\r\n{more}" else one for one in text).replace("##[", "## [")
+
+    return (
+        f"::error file={escaped(broken['path'], ':,')},line={broken['line']},title=Broken::{escaped(broken['message'])}"
+    )
+
+
 def main() -> int:
     event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
     os.chdir(os.environ.get("INPUT_PATH") or ".")
@@ -140,6 +152,7 @@ def main() -> int:
     path.write_text(text, encoding="utf-8")
     outputs = {
         "verdict": report["verdict"],
+        "broken": len(report["broken"]),
         "size": report["score"]["risk"],
         "tier": report["review"]["reading"]["tier"],
         "risk": report["risk"]["risk"]["level"],
@@ -151,7 +164,7 @@ def main() -> int:
         outputs["page"].write_text(sizecheck(["diff", *change], "html", body), encoding="utf-8")
     append("GITHUB_OUTPUT", "".join(f"{name}={value}\n" for name, value in outputs.items()))
     append("GITHUB_STEP_SUMMARY", markdown)
-    print(report["verdict"])
+    print(report["verdict"], *map(annotation, report["broken"][:MOST_ANNOTATIONS]), sep="\n")
     for name, keep, value in ("comment", keep_comment, markdown), ("label", keep_label, f"size/{outputs['size']}"):
         if pull and os.environ.get(f"INPUT_{name.upper()}", "").lower() == "true":
             try:

@@ -38,10 +38,15 @@ def _change(parser: Parser, default_format: str = "text", extra_formats: Sequenc
     settings = parser.add_argument_group("settings")
     settings.add_argument("--config", metavar="FILE", help="use these settings, not the base's")
     settings.add_argument("--exclude", metavar="GLOB", action="append", help="set these files aside; may repeat")
+    _output(parser, default_format, extra_formats)
+
+
+def _output(parser: Parser, default_format: str = "text", extra_formats: Sequence[str] = ()) -> None:
     output = parser.add_argument_group("output")
     formats = ("text", "json", "markdown", *extra_formats)
     output.add_argument("--format", choices=formats, default=default_format, help=f"default: {default_format}")
     output.add_argument("--json", dest="format", action="store_const", const="json", help="short for --format json")
+    output.add_argument("--all", action="store_true", help="leave nothing out or folded")
 
 
 def _root(parser: "argparse._ActionsContainer") -> None:
@@ -62,7 +67,7 @@ def _review_and_limits(parser: Parser) -> None:
 
 def _check(parser: Parser) -> None:
     _review_and_limits(parser)
-    gate = "exit 3 at this or worse: a tier (red), a band (size:huge) or a level (risk:high); may repeat"
+    gate = "exit 3 if it is broken, or at a tier (red), a band (size:huge) or a level (risk:high); may repeat"
     parser.add_argument("--fail-on", metavar="LIMIT", action="append", type=_limit, help=gate)
 
 
@@ -73,7 +78,6 @@ def _classify(parser: Parser) -> None:
 
 def _diff(parser: Parser) -> None:
     _change(parser, extra_formats=["html"])
-    parser.add_argument("--all", action="store_true", help="unfold the lines that are set aside")
     parser.add_argument("--color", choices=("auto", "always", "never"), default="auto", help="default: in a terminal")
     parser.add_argument("--no-pager", action="store_true", help="print it all at once")
     parser.add_argument("--body", metavar="FILE", help="the change's description, for the page's verdict")
@@ -89,6 +93,13 @@ def _tests(parser: Parser) -> None:
     parser.add_argument("--top", metavar="N", type=_at_least(1), help="keep the first N")
     parser.add_argument("--always-run", metavar="GLOB", action="append", help="select these tests too; may repeat")
     parser.add_argument("--run", action="store_true", help="run the commands; exit 3 if one fails")
+
+
+def _uses(parser: Parser) -> None:
+    parser.add_argument("name", metavar="NAME", help="a definition, a file, or PATH:NAME")
+    parser.add_argument("--head", metavar="REF", help="read this commit (default: the working tree)")
+    _root(parser)
+    _output(parser)
 
 
 def _split(parser: Parser) -> None:
@@ -113,6 +124,7 @@ _COMMANDS = {
         _check,
         """\
 sizecheck                          this branch, with its uncommitted files
+sizecheck --fail-on broken         exit 3 if something is certainly broken
 sizecheck --staged --fail-on red   gate a commit
 sizecheck --format markdown        for a pull request""",
     ),
@@ -141,12 +153,20 @@ sizecheck diff --reviewed 1a2b3c4  what is new since that commit was reviewed
 sizecheck diff --format html > review.html""",
     ),
     "risk": _Command(
-        "what it can break, and who still uses changed exports",
+        "what it breaks, and what else it can",
         _risk,
         """\
 sizecheck risk                     what is not committed yet
 sizecheck risk --since main        the whole branch
 sizecheck risk --depth 4 --json""",
+    ),
+    "uses": _Command(
+        "who uses a name or a file, and which tests reach it",
+        _uses,
+        """\
+sizecheck uses Cart.total          a function, type or member, by its name
+sizecheck uses shop/cart.py        all that a file defines
+sizecheck uses cart.py:total --head main""",
     ),
     "tests": _Command(
         "which tests to run, most likely to fail first",

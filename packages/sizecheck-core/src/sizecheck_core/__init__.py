@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     )
     from sizecheck_core._internal.api.reading import classify, diff
     from sizecheck_core._internal.api.scoring import score
+    from sizecheck_core._internal.api.uses import Usage, UsedDefinition, UsesReport, find_uses
     from sizecheck_core._internal.basics.errors import GitError, GitHubError, InputError, SizecheckError
     from sizecheck_core._internal.breaks.findings import Broken
     from sizecheck_core._internal.breaks.symbols import ChangedSymbol
@@ -98,6 +99,9 @@ __all__ = [
     "TestsReport",
     "Thresholds",
     "UntestedDefinition",
+    "Usage",
+    "UsedDefinition",
+    "UsesReport",
     "Verification",
     "Via",
     "apply_split",
@@ -105,6 +109,7 @@ __all__ = [
     "check",
     "classify",
     "diff",
+    "find_uses",
     "from_data",
     "json_schema",
     "open_change",
@@ -135,6 +140,7 @@ _HOMES = {
     "api.opening": "OpenChange open_change",
     "api.overview": "Area ChangeId CheckReport FileToRead",
     "api.questions": "apply_split assess_risk check plan_split run_tests scan select_tests verify_split",
+    "api.uses": "Usage UsedDefinition UsesReport find_uses",
     "api.scoring": "score",
     "settings.values": "Settings Thresholds",
     "reading.review": "ExplainedFile Explanation LineCounts Reading ReviewReport SetAside",

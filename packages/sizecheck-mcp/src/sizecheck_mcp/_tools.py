@@ -1,7 +1,7 @@
 """The tools: their arguments, and how each is answered. Nothing here writes, or runs the project's code."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any, Literal
 
 import attrs
@@ -9,10 +9,20 @@ from attrs import frozen
 
 import sizecheck_core as core
 from sizecheck_core import InputError, OpenChange
+from sizecheck_mcp import _advice
+from sizecheck_mcp._advice import Advice, in_arguments
 from sizecheck_mcp._pages import page_of
 
 MOST_CHARACTERS = 7000  # about 2,000 tokens
 _LIMITS = (25, 15, 10, 7, 5, 3, 2, 1)
+_SCHEMA_DEPTH = 2  # levels of fields in an answer's schema. Every session pays for them, and answers explain themselves
+
+Scope = Literal["commits", "branch", "uncommitted"]
+_SCOPES = {
+    "commits": "the current branch's commits",
+    "branch": "the current branch with its uncommitted files",
+    "uncommitted": "what is not committed yet",
+}
 
 
 @frozen(kw_only=True)
@@ -66,36 +76,28 @@ class _Split(_Listing):
 
 @frozen(kw_only=True)
 class _Check(_Split):
-    fail_on: Annotated[tuple[str, ...] | None, "Limits to list in `gate`, such as red, size:huge or risk:high"] = None
+    fail_on: Annotated[
+        tuple[str, ...] | None, "Limits to list in `gate`, such as broken, red, size:huge or risk:high"
+    ] = None
+
+
+@frozen(kw_only=True)
+class _Uses:
+    name: Annotated[str, "A definition, such as Cart.total; a file's path; or PATH:NAME"]
+    root: Annotated[str | None, "The repository's folder. Default: the server's own"] = None
+    head: Annotated[str | None, "Read this commit. Default: the working tree"] = None
+    limit: Annotated[int | None, "The most entries in a list. Default: what fits in about 2,000 tokens"] = None
 
 
 @frozen
 class _Envelope:
-    """What every answer has beside its report."""
+    """What every answer has before its report."""
 
+    next: Annotated[str, "The one thing to do now. All else is evidence for it"]
     verdict: Annotated[str, "The answer in one sentence"]
     measured: Annotated[str, "Which change this is"]
+    default_scope: Annotated[str, "What this tool takes when no change is named"]
     notes: tuple[str, ...]
-
-
-def _review_verdict(report: core.ReviewReport) -> str:
-    reading = report.reading
-    return f"{reading.tier}: {reading.lines:,} of {report.lines.total:,} lines need reading; action: {reading.action}."
-
-
-def _risk_verdict(report: core.RiskReport) -> str:
-    behind = sum(bool(symbol.used_by) and symbol.breaking for symbol in report.impacted.symbols)
-    warning = f"; unchanged files still use {behind:,} of the removed or re-signed exports" if behind else ""
-    return f"The risk is {report.risk.level}, {report.risk.score} of 100{warning}."
-
-
-def _tests_verdict(report: core.TestsReport) -> str:
-    caveat = "; the list is not complete, see `unseen`" if report.unseen else ""
-    return f"{report.selected:,} of {report.total:,} test files can be affected{caveat}."
-
-
-def _diff_verdict(report: core.DiffReport) -> str:
-    return f"{report.lines:,} of {report.total:,} changed lines need reading: the rows marked `read`."
 
 
 @frozen
@@ -103,11 +105,17 @@ class Tool:
     """It answers with a report whose long lists are cut."""
 
     description: str
-    arguments: type[_Change]
+    arguments: type
     report: type
     ask: Callable[..., Any]
-    verdict: Callable[[Any], str]
-    default: Literal["commits", "branch", "uncommitted"]
+    advise: Callable[[Any], Advice]
+    default: Scope
+
+    def described(self) -> str:
+        return f"{self.description} By default: {self._default_scope()}."
+
+    def _default_scope(self) -> str:
+        return _SCOPES[self.default]
 
     def input_schema(self) -> dict[str, Any]:
         return core.json_schema(self.arguments) | {"additionalProperties": False}
@@ -115,7 +123,7 @@ class Tool:
     def output_schema(self) -> dict[str, Any]:
         envelope, report, extent = core.json_schema(_Envelope), core.json_schema(self.report), self._extent()
         return report | {
-            "properties": envelope["properties"] | report["properties"] | extent,
+            "properties": envelope["properties"] | _outline(report, _SCHEMA_DEPTH)["properties"] | extent,
             "required": list(dict.fromkeys([*envelope["required"], *report["required"], *extent])),
         }
 
@@ -126,13 +134,13 @@ class Tool:
             "truncated": {"type": "object", "additionalProperties": {"type": "integer"}, "description": description}
         }
 
-    def read(self, arguments: dict[str, Any]) -> _Change:
+    def read(self, arguments: dict[str, Any]) -> Any:
         known = attrs.fields_dict(self.arguments)
         if unknown := sorted(arguments.keys() - known.keys()):
             raise InputError(f"this tool has no argument {unknown[0]}", f"It takes {', '.join(known)}.")
         return core.from_data(arguments, self.arguments)
 
-    def answer(self, arguments: _Change, progress: Callable[[int, int], None]) -> dict[str, Any]:
+    def answer(self, arguments: Any, progress: Callable[[int, int], None]) -> dict[str, Any]:
         options = attrs.asdict(arguments)
         choice = {name: options.pop(name) for name in (*attrs.fields_dict(_Change), "body") if name in options}
         with core.open_change(**choice, default=self.default, progress=progress) as change:
@@ -141,15 +149,42 @@ class Tool:
     def _answer(self, change: OpenChange, options: dict[str, Any]) -> dict[str, Any]:
         limit = options.pop("limit")
         report = self.ask(change, **options)
+        return self._within(limit, report, change.summary, change.notes)
+
+    def _within(self, limit: int | None, report: object, measured: str, notes: Sequence[str]) -> dict[str, Any]:
         for size in _LIMITS if limit is None else [limit]:
-            data = self._enveloped(change, self.verdict(report), core.to_data(report, limit=size))
+            data = self._enveloped(self.advise(report), measured, notes, core.to_data(report, limit=size))
             if len(json.dumps(data)) <= MOST_CHARACTERS:
                 break
         return data
 
-    def _enveloped(self, change: OpenChange, verdict: str, data: dict[str, Any]) -> dict[str, Any]:
-        envelope = core.to_data(_Envelope(verdict, change.summary, change.notes))
-        return envelope | data | {"notes": list(dict.fromkeys([*envelope["notes"], *data.get("notes", ())]))}
+    def _enveloped(self, advice: Advice, measured: str, notes: Sequence[str], data: dict[str, Any]) -> dict[str, Any]:
+        envelope = core.to_data(_Envelope(*advice, measured, self._default_scope(), tuple(notes)))
+        all_notes = map(in_arguments, [*envelope["notes"], *data.get("notes", ())])
+        return envelope | data | {"notes": list(dict.fromkeys(all_notes))}
+
+
+def _outline(schema: dict[str, Any], depth: int) -> dict[str, Any]:
+    """The schema without the fields that lie deeper than this."""
+    if "items" in schema:
+        return schema | {"items": _outline(schema["items"], depth)}
+    if "anyOf" in schema:
+        return schema | {"anyOf": [_outline(choice, depth) for choice in schema["anyOf"]]}
+    outline = {key: value for key, value in schema.items() if key not in ("properties", "required", "minimum")}
+    if depth and "properties" in schema:
+        outline["properties"] = {name: _outline(inner, depth - 1) for name, inner in schema["properties"].items()}
+    return outline
+
+
+class _UsesTool(Tool):
+    """It reads one state of the code, and no change."""
+
+    def _default_scope(self) -> str:
+        return "the working tree"
+
+    def answer(self, arguments: _Uses, progress: Callable[[int, int], None]) -> dict[str, Any]:
+        report = self.ask(arguments.name, root=arguments.root, head=arguments.head, progress=progress)
+        return self._within(arguments.limit, report, arguments.head or self._default_scope(), ())
 
 
 class _PagedTool(Tool):
@@ -162,40 +197,46 @@ class _PagedTool(Tool):
         number = options.pop("page")
         report = self.ask(change, **options)
         page = page_of(core.to_data(report), number)
-        rest = f" Call again with page {number + 1} of {page['pages']}." if number < page["pages"] else ""
-        return self._enveloped(change, self.verdict(report) + rest, page)
+        advice = self.advise(report)
+        if number < page["pages"]:
+            onward = f"Call again with page {number + 1} of {page['pages']}."
+            advice = Advice(onward, f"{advice.verdict} {onward}")
+        return self._enveloped(advice, change.summary, change.notes, page)
 
 
 TOOLS = {
     "check_change": Tool(
-        "Start here. A verdict on a change, with its size, reviewability, risk, tests and split. "
-        "By default: the current branch with its uncommitted files.",
-        *(_Check, core.CheckReport, core.check, lambda report: report.verdict, "branch"),
+        "Call this after editing, and before you commit or open a pull request. It says whether the change is broken, "
+        "and gives its size, risk, tests and split in brief. Do what `next` says.",
+        *(_Check, core.CheckReport, core.check, _advice.on_check, "branch"),
+    ),
+    "find_uses": _UsesTool(
+        "Call this before you rename, remove or re-sign something, in place of a text search. It lists who uses a "
+        "function, type, member or file, and which tests reach it.",
+        *(_Uses, core.UsesReport, core.find_uses, _advice.on_uses, "uncommitted"),
     ),
     "classify_change": Tool(
-        "Whether a change can be reviewed as it is, and how many of its lines need reading. "
-        "By default: the current branch's commits.",
-        *(_Classify, core.ReviewReport, core.classify, _review_verdict, "commits"),
+        "Call this before you review a change, to learn whether it is small enough and how many lines need reading.",
+        *(_Classify, core.ReviewReport, core.classify, _advice.on_review, "commits"),
     ),
     "read_change": _PagedTool(
-        "The lines of a change that need reading, in reading order and in pages. Use it in place of `git diff` to "
-        "review: moved, reformatted, repeated and generated lines are left out. "
-        "By default: the current branch's commits.",
-        *(_Read, core.DiffReport, core.diff, _diff_verdict, "commits"),
+        "Call this to review a change, in place of `git diff`. It gives the lines that need reading, in reading order "
+        "and in pages: moved, reformatted, repeated and generated lines are left out.",
+        *(_Read, core.DiffReport, core.diff, _advice.on_diff, "commits"),
     ),
     "assess_risk": Tool(
-        "What a change can break: a score, its dependents, and the files that still use removed or re-signed exports. "
-        "By default: what is not committed yet.",
-        *(_Risk, core.RiskReport, core.assess_risk, _risk_verdict, "uncommitted"),
+        "Call this when check_change has cut its lists. It gives all that is broken, the files that may have to "
+        "follow a changed export, the dependents, and a score.",
+        *(_Risk, core.RiskReport, core.assess_risk, _advice.on_risk, "uncommitted"),
     ),
     "select_tests": Tool(
-        "The test files that a change can break, likeliest first, with commands for you to run. "
-        "By default: the current branch with its uncommitted files.",
-        *(_Tests, core.TestsReport, core.select_tests, _tests_verdict, "branch"),
+        "Call this before you run tests. It gives the test files that a change can break, likeliest first, with "
+        "commands for you to run.",
+        *(_Tests, core.TestsReport, core.select_tests, _advice.on_tests, "branch"),
     ),
     "plan_split": Tool(
-        "How to split a large change into an ordered stack in which every step still works. It only plans. "
-        "By default: the current branch's commits.",
-        *(_Split, core.SplitReport, core.plan_split, lambda report: report.recommendation, "commits"),
+        "Call this when a change is too large. It plans an ordered stack in which every step still works, and "
+        "changes nothing.",
+        *(_Split, core.SplitReport, core.plan_split, _advice.on_split, "commits"),
     ),
 }

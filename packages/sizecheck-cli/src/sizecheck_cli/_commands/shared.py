@@ -50,15 +50,22 @@ def read_file(name: str, flag: str) -> bytes:
 
 
 def show(options: Namespace, change: OpenChange, report: object, *, has_notes: bool = False, **details: object) -> None:
-    """Print the report in the chosen format. Its text and Markdown forms are in the command's render module."""
     if options.format in ("json", "paths"):
         say(f"measured {change.summary}")
-    if options.format == "json":
-        output = as_json(to_data(report))
-    else:
-        render = getattr(import_module(f"sizecheck_cli._render.{options.command}"), options.format)
-        output = render(report, change.summary, **details)
     say_notes(change, () if has_notes else change.notes)
+    print_report(options, report, change.summary, **details)
+
+
+def print_report(options: Namespace, report: object, summary: str, **details: object) -> None:
+    """In the chosen format. The command's render module writes all but JSON."""
+    if options.format == "json":
+        print(as_json(to_data(report)))
+        return
+    from sizecheck_cli._render.layout import MARKDOWN, TEXT
+
+    render = import_module(f"sizecheck_cli._render.{options.command}")
+    style = (MARKDOWN if options.format == "markdown" else TEXT)._replace(shows_all=options.all)
+    output = render.paths(report) if options.format == "paths" else render.write(report, summary, style, **details)
     if options.format == "markdown":
         print_for_the_web(output)
     elif output:

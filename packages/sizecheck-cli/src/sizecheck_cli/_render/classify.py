@@ -3,20 +3,18 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from sizecheck_cli._render.escaping import as_json, code, plain, prose
-from sizecheck_cli._render.layout import MARKDOWN, TEXT, blocks, counted, reasons
+from sizecheck_cli._render.escaping import as_json
+from sizecheck_cli._render.layout import Style, blocks, counted, reasons
 from sizecheck_cli._render.split import plans
 from sizecheck_core import AppliedRule, ExplainedFile, Explanation, ReviewReport, SetAside, SplitReport, to_data
 
 _NAMED_FILES = 3
 
 
-def text(report: ReviewReport, summary: str, *, explain: bool, split: SplitReport | None) -> str:
-    return blocks(_form(report, plain(summary), explain, plain, "\n"), plans(split, TEXT) if split else None)
-
-
-def markdown(report: ReviewReport, summary: str, *, explain: bool, split: SplitReport | None) -> str:
-    return blocks(_form(report, prose(summary), explain, code, "  \n"), plans(split, MARKDOWN) if split else None)
+def write(report: ReviewReport, summary: str, style: Style, *, explain: bool, split: SplitReport | None) -> str:
+    line_break = "  \n" if style.is_markdown else "\n"
+    form = _form(report, style.words(summary), explain, style.name, line_break)
+    return blocks(form, plans(split, style) if split else None)
 
 
 def _form(report: ReviewReport, summary: str, explain: bool, name: Callable[[str], str], line_break: str) -> str:

@@ -1,12 +1,12 @@
 """The whole report as a pull request comment."""
 
-from collections.abc import Sequence
+import sys
 
+from sizecheck_cli._render.breakage import broken_line, symbol_line, to_check_line
 from sizecheck_cli._render.diagrams import impact_diagram, stack_diagram
 from sizecheck_cli._render.escaping import code, prose
 from sizecheck_cli._render.layout import MARKDOWN, blocks, counted, table
 from sizecheck_cli._render.overview import Overview
-from sizecheck_cli._render.risk import left_behind
 from sizecheck_cli._render.split import size
 from sizecheck_cli._render.tests import command_line, count
 
@@ -17,8 +17,10 @@ _DOTS = {"green": "🟢", "yellow": "🟡", "orange": "🟠", "red": "🔴", "bl
 def write(overview: Overview) -> str:
     """With as many rows in each list as there is room for."""
     head = _head(overview)
+    if overview.shows_all:
+        return blocks(head, *_details(overview, sys.maxsize))
     attempts = (blocks(head, *_details(overview, most)) for most in (15, 5, 1))
-    fallback = blocks(head, "The details are too long for a comment. `--json` has them.")
+    fallback = blocks(head, f"The details are too long for a comment: {code(overview.command('check --all'))}")
     return next((text for text in attempts if len(text.encode()) <= MOST_BYTES), fallback)
 
 
@@ -26,7 +28,7 @@ def _head(overview: Overview) -> str:
     report = overview.report
     rows = [(f"**{scale.label}**", f"{_DOTS[scale.colour]} {scale.grade}", scale.detail) for scale in overview.scales()]
     return blocks(
-        f"## {report.verdict}",
+        f"## {prose(report.verdict)}",
         f"This reaches the limit {', '.join(map(code, report.gate))}." if report.gate else None,
         table(("", "Grade", prose(overview.summary[:300])), rows)
         if report.score.files_count
@@ -37,17 +39,23 @@ def _head(overview: Overview) -> str:
 
 def _details(overview: Overview, most: int) -> list[str]:
     report = overview.report
-    behind = [left_behind(symbol, code) for symbol in overview.left_behind()]
+    broken, to_check, public, _ = overview.breakage()
+    everything, all_risks = overview.command("check --all"), overview.command("risk --all")
     areas = [(code(area.folder), area.files, area.lines, area.to_read) for area in report.areas]
     first = [f"{code(file.path)}: {file.reason}" for file in report.read_first]
     where = table(("Folder", "Files", "Lines", "To read"), areas[:most]) if areas else None
+    more_areas = f"And {len(areas) - most:,} more: {code(everything)}" if len(areas) > most else None
     return [
-        MARKDOWN.listing("Exports whose users were not updated", behind, min(most, 5), "sizecheck risk"),
+        MARKDOWN.listing("Broken", [broken_line(one, MARKDOWN) for one in broken], most, all_risks),
+        MARKDOWN.listing(
+            "Unchanged files to check", [to_check_line(one, MARKDOWN) for one in to_check], most, all_risks
+        ),
+        MARKDOWN.listing("Public changes", [symbol_line(symbol, MARKDOWN) for symbol in public], most, all_risks),
         _split(overview, most),
-        _folded("What to read first", MARKDOWN.listing("Riskiest first", first, most), where, _rest(areas, most)),
+        _folded("What to read first", MARKDOWN.listing("Riskiest first", first, most, everything), where, more_areas),
         _impact(overview),
         _tests(overview, most),
-        MARKDOWN.listing("Notes", [prose(note) for note in report.notes], most),
+        MARKDOWN.listing("Notes", [prose(note) for note in report.notes], most, everything),
     ]
 
 
@@ -55,10 +63,6 @@ def _folded(summary: str, *content: str | None, is_open: bool = False) -> str:
     if not any(content):
         return ""
     return blocks(f"<details{' open' if is_open else ''}><summary>{summary}</summary>", *content, "</details>")
-
-
-def _rest(items: Sequence[object], most: int) -> str | None:
-    return f"And {len(items) - most:,} more: `--json`" if len(items) > most else None
 
 
 def _split(overview: Overview, most: int) -> str:
@@ -71,7 +75,9 @@ def _split(overview: Overview, most: int) -> str:
         prose(split.recommendation),
         stack_diagram(parts[:most]) if parts else None,
         table(("Part", "Title", "Size"), rows) if parts else None,
-        MARKDOWN.listing("Bound together because", [prose(reason) for reason in split.bound_by], min(most, 3)),
+        MARKDOWN.listing(
+            "Bound together because", [prose(reason) for reason in split.bound_by], most, overview.command("split")
+        ),
         f"The whole of it: {code(overview.command('split'))}",
         is_open=True,
     )
@@ -83,7 +89,10 @@ def _impact(overview: Overview) -> str:
         return ""
     why = MARKDOWN.listing(f"Why the risk is {risk.risk.score}", [prose(reason) for reason in risk.risk.reasons])
     return _folded(
-        "What it can break", impact_diagram(risk.impacted.files), why, f"Every file: {code(overview.command('risk'))}"
+        "What it can break",
+        impact_diagram(risk.impacted.files),
+        why,
+        f"Every file: {code(overview.command('risk --all'))}",
     )
 
 
@@ -91,14 +100,13 @@ def _tests(overview: Overview, most: int) -> str:
     tests, first = overview.report.tests, overview.first_tests
     if not tests or not first:
         return ""
-    selected = [f"{code(test.path)}: {prose(test.reason)}" for test in tests.tests[:most]] + [""] * len(
-        tests.tests[most:]
-    )
+    selected = [f"{code(test.path)}: {prose(test.reason)}" for test in tests.tests]
+    all_tests = overview.command("tests --all")
     untested = [f"{code(found.name)} at {code(f'{found.path}:{found.line}')}" for found in tests.untested]
     gaps = f"; {counted(len(untested), 'changed definition')} untested" if untested else ""
     return _folded(
         f"Tests: {count(tests)}{gaps}",
-        MARKDOWN.listing("Most likely to fail first", selected, most, "sizecheck tests"),
+        MARKDOWN.listing("Most likely to fail first", selected, most, all_tests),
         MARKDOWN.listing("To run the first of them", [code(command_line(command)) for command in first.commands]),
-        MARKDOWN.listing("Changed, and reached by no test", untested, most, "sizecheck tests"),
+        MARKDOWN.listing("Changed, and reached by no test", untested, most, all_tests),
     )

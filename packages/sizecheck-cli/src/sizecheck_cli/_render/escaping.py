@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 
 # GitHub Actions obeys `::name::` at the start of a line, wherever wrapping puts it, and `##[name]` anywhere.
 # Azure Pipelines obeys `##vso[name]`.
@@ -63,11 +64,22 @@ def _literal(text: str) -> str:
     return re.sub(_PUNCTUATION, r"\\\g<0>", marked).replace("\0", "&#8203;")
 
 
-def label(text: str, *, keep_end: bool = True) -> str:
+def shortened(path: str, room: int, width: Callable[[str], int] = len) -> str:
+    """Without folders from its middle. Its first folder and its name stay, even if that is too long."""
+    first, *rest = path.removesuffix("/").split("/")
+    ending = "/" if path.endswith("/") else ""
+    short = path
+    while width(short) > room and len(rest) > 1:
+        del rest[0]
+        short = "/".join([first, "...", *rest]) + ending
+    return min(path, short, key=width)
+
+
+def label(text: str, *, is_path: bool = True) -> str:
     """For between quotes in Mermaid: short, and with an entity for each character that could be syntax."""
     text = plain(text)
     if len(text) > _LONGEST_LABEL:
-        text = f"...{text[-_LONGEST_LABEL:]}" if keep_end else f"{text[:_LONGEST_LABEL]}..."
+        text = shortened(text, _LONGEST_LABEL)[: 3 * _LONGEST_LABEL] if is_path else f"{text[:_LONGEST_LABEL]}..."
     return re.sub(r"[^A-Za-z0-9 /,]", lambda match: f"#{ord(match[0])};", text)
 
 

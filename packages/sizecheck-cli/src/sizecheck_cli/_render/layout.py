@@ -36,31 +36,30 @@ def blocks(*parts: str | None) -> str:
     return "\n\n".join(part for part in parts if part)
 
 
-def section(heading: str, lines: Sequence[str], most: int | None = None, rest: str = "--json") -> str:
-    """An indented list under a heading, or nothing. A list that is cut says how to get the rest."""
-    if not lines:
-        return ""
-    shown = list(lines[:most])
-    if len(shown) < len(lines):
-        shown.append(f"and {len(lines) - len(shown):,} more: {rest}")
-    return "\n  ".join([heading, *shown])
-
-
-def _bullets(heading: str, lines: Sequence[str], most: int | None = None, rest: str = "--json") -> str:
-    return section(f"**{heading}**\n", lines, most, f"`{rest}`").replace("\n  ", "\n- ")
-
-
 class Style(NamedTuple):
     """What differs between a report's text and its Markdown."""
 
     title: str
     name: Callable[[str], str]  # for a path or a command
     words: Callable[[str], str]
-    listing: Callable[..., str]
+    is_markdown: bool
+    shows_all: bool = False
+
+    def listing(self, heading: str, lines: Sequence[str], most: int | None = None, rest: str = "") -> str:
+        """A list under a heading, or nothing. One that is cut says how to get the rest: by default, with `--all`."""
+        if not lines:
+            return ""
+        shown = list(lines if self.shows_all else lines[:most])
+        if len(shown) < len(lines):
+            way = self.name(rest) if rest else f"add {self.name('--all')}"
+            shown.append(f"and {len(lines) - len(shown):,} more: {way}")
+        if self.is_markdown:
+            return "\n- ".join([f"**{heading}**\n", *shown])
+        return "\n  ".join([heading, *shown])
 
 
-TEXT = Style("", plain, plain, section)
-MARKDOWN = Style("## ", code, prose, _bullets)
+TEXT = Style("", plain, plain, is_markdown=False)
+MARKDOWN = Style("## ", code, prose, is_markdown=True)
 
 
 def some(names: Sequence[str], most: int = 3) -> str:

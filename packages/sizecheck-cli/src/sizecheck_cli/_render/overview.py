@@ -4,8 +4,10 @@ import re
 import shlex
 from typing import NamedTuple
 
+from sizecheck_cli._render.breakage import Breakage
 from sizecheck_cli._render.layout import counted, set_aside_in_words
-from sizecheck_core import ChangedSymbol, CheckReport, TestsReport
+from sizecheck_cli._render.risk import is_partly_unknown
+from sizecheck_core import CheckReport, RiskReport, TestsReport
 
 _COLOURS = {
     **dict.fromkeys(["small", "Green", "none", "low"], "green"),
@@ -27,16 +29,12 @@ class Scale(NamedTuple):
         return _COLOURS[self.grade]
 
 
-def left_behind(report: CheckReport) -> list[ChangedSymbol]:
-    symbols = report.risk.impacted.symbols if report.risk else ()
-    return [symbol for symbol in symbols if symbol.used_by and symbol.breaking]
-
-
 class Overview(NamedTuple):
     report: CheckReport
     summary: str
     first_tests: TestsReport | None
     count_all: bool
+    shows_all: bool
 
     def scales(self) -> list[Scale]:
         score, review, risk = self.report.score, self.report.review, self.report.risk
@@ -49,15 +47,14 @@ class Overview(NamedTuple):
             rated = Scale("Review", review.reading.tier, f"{counted(review.reading.lines, 'line')} to read{everything}")
         if risk is None:
             return [Scale("Size", score.risk, size), rated, Scale("Risk", "unknown", "the code is not at hand")]
-        reached = sum(bool(file.distance) for file in risk.impacted.files)
-        detail = f"{risk.risk.score} of 100; {counted(reached, 'other file')} within two imports"
+        detail = f"{risk.risk.score} of 100; {_reach(risk)}"
         return [Scale("Size", score.risk, size), rated, Scale("Risk", risk.risk.level, detail)]
 
     def set_aside(self) -> str:
         return set_aside_in_words(self.report.review.reading.set_aside)
 
-    def left_behind(self) -> list[ChangedSymbol]:
-        return left_behind(self.report)
+    def breakage(self) -> Breakage:
+        return Breakage.of(self.report.risk)
 
     def command(self, words: str) -> str:
         """Another command on the same change."""
@@ -66,3 +63,10 @@ class Overview(NamedTuple):
         quoted = (word if re.fullmatch(r"[\w-][\w./~#-]*", word) else shlex.quote(word) for word in selector.split())
         chosen = "--input FILE" if selector == "--input" else " ".join(quoted)
         return f"sizecheck {words} {chosen}{flag}{globs}"
+
+
+def _reach(risk: RiskReport) -> str:
+    reached = sum(bool(file.distance) for file in risk.impacted.files)
+    if not is_partly_unknown(risk):
+        return f"{counted(reached, 'other file')} within two imports"
+    return f"at least {counted(reached, 'other file')} within two imports" if reached else "what it reaches is unknown"

@@ -8,12 +8,12 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from sizecheck_cli._render.escaping import plain
+from sizecheck_cli._render.escaping import plain, shortened
 from sizecheck_cli._render.layout import counted, some
 from sizecheck_cli._render.overview import Overview
-from sizecheck_cli._render.risk import what_happened
 from sizecheck_cli._render.split import size
 from sizecheck_cli._render.tests import command_line, count
+from sizecheck_core import ChangedSymbol
 
 _MARGIN = 12
 _NARROWEST, _PIPED, _WIDEST = 40, 80, 100
@@ -37,9 +37,13 @@ class _Screen:
     def __init__(self, overview: Overview, console: Console) -> None:
         self._overview, self._report, self._console = overview, overview.report, console
         self._room = console.width - _MARGIN
+        self._most = sys.maxsize if overview.shows_all else _MOST
+        self._breakage = overview.breakage()
 
     def lines(self) -> Iterator[Text]:
-        yield from Text(self._report.verdict, "bold").wrap(self._console, self._console.width)
+        yield from Text(plain(self._report.verdict), "bold red" if self._report.broken else "bold").wrap(
+            self._console, self._console.width
+        )
         yield from Text(plain(self._overview.summary), "dim").wrap(self._console, self._console.width)
         if not self._report.score.files_count:
             return
@@ -52,7 +56,9 @@ class _Screen:
             if scale.label == "Review":
                 yield from _labelled("", self._bar())
         sections = {
-            "Not updated": self._left_behind(),
+            "Broken": self._broken(),
+            "Check": self._to_check(),
+            "Public API": self._public(),
             "Where": self._areas(),
             "Read first": self._read_first(),
             "Tests": self._tests(),
@@ -67,16 +73,27 @@ class _Screen:
     def _wrapped(self, text: Text | str, style: str = "") -> list[Text]:
         return list((text if isinstance(text, Text) else Text(plain(text), style)).wrap(self._console, self._room))
 
-    def _rest(self, total: int, shown: int, command: str) -> list[Text]:
-        return [Text(plain(f"{total - shown:,} more: {command}"), "dim")] if total > shown else []
+    def _rest(self, items: Sequence[object], command: str) -> list[Text]:
+        hidden = len(items) - self._most
+        return [Text(plain(f"{hidden:,} more: {self._overview.command(command)}"), "dim")] if hidden > 0 else []
+
+    def _path(self, path: str, beside: int = 0) -> str:
+        return plain(path) if self._overview.shows_all else shortened(plain(path), self._room - beside, cell_len)
 
     def _columns(self, rows: Sequence[tuple[str, str]]) -> Iterator[Text]:
-        """Paths, with a dim remark beside each."""
-        remarks = max((cell_len(remark) for _, remark in rows), default=0)
-        paths = [_clipped(plain(path), max(20, self._room - remarks - 2)) for path, _ in rows]
-        width = max(map(cell_len, paths), default=0)
+        """Paths, with a dim remark beside each, or below each if there is no room."""
+        paths = [self._path(path) for path, _ in rows]
+        width = max(map(cell_len, paths), default=0) + 2
+        is_narrow = any(width + cell_len(remark) > self._room for _, remark in rows)
         for path, (_, remark) in zip(paths, rows, strict=True):
-            yield Text.assemble(path, " " * (width - cell_len(path) + 2), (remark, "dim"))
+            if is_narrow:
+                yield Text(path)
+                yield from self._indented(remark, "dim")
+            else:
+                yield Text.assemble(path, " " * (width - cell_len(path)), (remark, "dim"))
+
+    def _indented(self, text: str, style: str = "") -> list[Text]:
+        return [Text("  ") + line for line in Text(plain(text), style).wrap(self._console, self._room - 2)]
 
     def _bar(self) -> list[Text]:
         total, to_read = self._report.review.lines.total, self._report.review.reading.lines
@@ -88,45 +105,66 @@ class _Screen:
         bar = self._wrapped(Text.assemble((solid * filled, "cyan"), (faint * (_BAR - filled), "dim"), legend))
         return bar + (self._wrapped(f"set aside: {self._overview.set_aside()}", "dim") if to_read < total else [])
 
-    def _left_behind(self) -> Iterator[Text]:
-        symbols = self._overview.left_behind()
-        for symbol in symbols[:2]:
-            name = (_clipped(plain(symbol.name), 40), "bold red")
-            yield from self._wrapped(Text.assemble(name, f" {what_happened(symbol)}"))
-            first, others = symbol.used_at[0], len(symbol.used_at) - 1
-            more = f" and {counted(others, 'more file')}" if others else ""
-            yield Text(f"  used at {_clipped(plain(first.path), self._room - 16 - len(more))}:{first.line}{more}")
-        if len(symbols) > 2 or any(len(symbol.used_at) > 1 for symbol in symbols):
-            yield Text(plain(f"all of them: {self._overview.command('risk')}"), "dim")
+    def _broken(self) -> Iterator[Text]:
+        for broken in self._breakage.broken[: self._most]:
+            yield Text(plain(f"{broken.path}:{broken.line}"), "bold red")  # whole, so that it can be opened
+            yield from self._indented(broken.message)
+        yield from self._rest(self._breakage.broken, "risk --all")
+
+    def _to_check(self) -> Iterator[Text]:
+        symbols = self._breakage.to_check
+        for symbol, places in symbols[: self._most]:
+            yield from self._symbol(symbol, "bold yellow")
+            shown = places if self._overview.shows_all else places[:1]
+            yield from (Text(plain(f"  used at {place.path}:{place.line}")) for place in shown)
+            if others := len(places) - len(shown):
+                yield Text(
+                    plain(f"  and in {counted(others, 'more file')}: {self._overview.command('risk --all')}"), "dim"
+                )
+        yield from self._rest(symbols, "risk --all")
+
+    def _public(self) -> Iterator[Text]:
+        for symbol in self._breakage.public[: self._most]:
+            yield from self._symbol(symbol, "bold")
+        yield from self._rest(self._breakage.public, "risk --all")
+
+    def _symbol(self, symbol: ChangedSymbol, style: str) -> list[Text]:
+        return self._wrapped(Text.assemble((plain(symbol.name), style), " ", plain(symbol.summary)))
 
     def _areas(self) -> Iterator[Text]:
         areas = self._report.areas
         yield from self._columns(
-            [(area.folder, f"{area.to_read:,} to read in {counted(area.files, 'file')}") for area in areas[:_MOST]]
+            [
+                (area.folder, f"{area.to_read:,} to read in {counted(area.files, 'file')}")
+                for area in areas[: self._most]
+            ]
         )
-        yield from self._rest(len(areas), _MOST, "--json")
+        yield from self._rest(areas, "check --all")
 
     def _read_first(self) -> Iterator[Text]:
         files = self._report.read_first
-        yield from self._columns([(file.path, file.reason) for file in files[:_MOST]])
+        yield from self._columns([(file.path, file.reason) for file in files[: self._most]])
         if files and self._report.change.base:
-            more = f"{len(files) - _MOST:,} more, and " if len(files) > _MOST else ""
+            more = f"{len(files) - self._most:,} more, and " if len(files) > self._most else ""
             yield Text(plain(f"{more}the lines: {self._overview.command('diff')}"), "dim")
         else:
-            yield from self._rest(len(files), _MOST, "--json")
+            yield from self._rest(files, "check --all")
 
     def _tests(self) -> Iterator[Text]:
         tests, first = self._report.tests, self._overview.first_tests
         if not tests or not first:
             return
-        if not tests.tests:
+        if tests.unseen and not tests.tests:
+            yield Text("unknown: see the notes")
+        elif not tests.tests:
             yield Text(f"none of {counted(tests.total, 'test file')} is reached" if tests.total else "none were found")
         else:
             yield Text(f"{count(tests)} can be affected; the likeliest:")
-            yield from (Text(_clipped(plain(test.path), self._room)) for test in first.tests)
+            yield from (Text(self._path(test.path)) for test in first.tests)
             # Never wrapped, so that it can be copied.
             yield from (Text(plain(f"$ {command_line(command)}"), "cyan") for command in first.commands)
-            yield from self._rest(len(tests.tests), len(first.tests), self._overview.command("tests"))
+            if others := len(tests.tests) - len(first.tests):
+                yield Text(plain(f"{others:,} more: {self._overview.command('tests')}"), "dim")
         if untested := [found.name for found in tests.untested]:
             where = f" ({self._overview.command('tests')})" if len(untested) > _MOST else ""
             yield from self._wrapped(f"no test reaches {some(untested)}{where}", "yellow")
@@ -145,24 +183,14 @@ class _Screen:
 
     def _notes(self) -> Iterator[Text]:
         notes = self._report.notes
-        for note in notes[:_MOST]:
-            yield from self._wrapped(
-                note if len(note) <= _LONGEST_NOTE else f"{note[:_LONGEST_NOTE]}... (--json has it all)"
-            )
-        yield from self._rest(len(notes), _MOST, "--json")
+        is_cut = [len(note) > _LONGEST_NOTE and not self._overview.shows_all for note in notes[: self._most]]
+        for note, is_long in zip(notes, is_cut, strict=False):
+            yield from self._wrapped(f"{note[:_LONGEST_NOTE]}..." if is_long else note)
+        if any(is_cut) or len(notes) > self._most:
+            yield Text(plain(f"the rest: {self._overview.command('check --all')}"), "dim")
 
 
 def _labelled(label: str, lines: Sequence[Text]) -> Iterator[Text]:
     for index, line in enumerate(lines):
         start = "" if index else label
         yield Text.assemble((start, "bold"), " " * (_MARGIN - len(start)), line)
-
-
-def _clipped(text: str, room: int) -> str:
-    """A path's end says the most."""
-    if cell_len(text) <= room:
-        return text
-    text = text[-max(room, 4) :]
-    while len(text) > 1 and cell_len(text) > room - 3:
-        text = text[1:]
-    return f"...{text}"

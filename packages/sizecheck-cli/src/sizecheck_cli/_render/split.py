@@ -3,18 +3,14 @@
 import shlex
 from itertools import pairwise
 
-from sizecheck_cli._render.layout import MARKDOWN, TEXT, Style, blocks, counted
+from sizecheck_cli._render.layout import Style, blocks, counted
 from sizecheck_core import Part, Plan, SplitReport, Verification
 
 _MOST_FILES = 12
 
 
-def text(report: SplitReport, summary: str) -> str:
-    return blocks(f"Change: {TEXT.words(summary)}", plans(report, TEXT))
-
-
-def markdown(report: SplitReport, summary: str) -> str:
-    return blocks(f"Change: {MARKDOWN.words(summary)}", plans(report, MARKDOWN))
+def write(report: SplitReport, summary: str, style: Style) -> str:
+    return blocks(f"Change: {style.words(summary)}", plans(report, style))
 
 
 def plans(report: SplitReport, style: Style) -> str:

@@ -3,26 +3,18 @@
 import shlex
 
 from sizecheck_cli._render.escaping import plain
-from sizecheck_cli._render.layout import MARKDOWN, TEXT, Style, blocks, counted, some
+from sizecheck_cli._render.layout import Style, blocks, counted, some
 from sizecheck_core import TestCommand, TestsReport
 
 _MOST = 20
 _LONGEST_COMMAND = 400
 
 
-def text(report: TestsReport, summary: str) -> str:
-    return _form(report, summary, TEXT)
-
-
-def markdown(report: TestsReport, summary: str) -> str:
-    return _form(report, summary, MARKDOWN)
-
-
-def paths(report: TestsReport, summary: str) -> str:
+def paths(report: TestsReport) -> str:
     return "\n".join(plain(test.path) for test in report.tests)
 
 
-def _form(report: TestsReport, summary: str, style: Style) -> str:
+def write(report: TestsReport, summary: str, style: Style) -> str:
     tests = [f"{style.name(test.path)}: {style.words(test.reason)}" for test in report.tests]
     untested = [f"{style.name(found.name)} at {style.name(f'{found.path}:{found.line}')}" for found in report.untested]
     commands = [style.name(line) for line in dict.fromkeys(map(_short_line, report.commands))]
@@ -30,7 +22,7 @@ def _form(report: TestsReport, summary: str, style: Style) -> str:
         commands.append(style.words("Where the list is long, this runs its whole module. `--run` runs just the list."))
     return blocks(
         f"{style.title}Tests: {count(report)}\nChange: {style.words(summary)}",
-        style.listing("Most likely to fail first", tests, _MOST, "--format paths"),
+        style.listing("Most likely to fail first", tests, _MOST),
         style.listing("Run", commands, _MOST),
         style.listing("Changed, and reached by no test", untested, _MOST),
         style.listing("Notes", [style.words(caveat) for caveat in caveats(report)]),
@@ -38,8 +30,11 @@ def _form(report: TestsReport, summary: str, style: Style) -> str:
 
 
 def count(report: TestsReport) -> str:
+    if report.unseen and not report.selected:
+        return "unknown"
+    bound = "at least " if report.unseen and report.selected < report.total else ""
     kept = f"the first {len(report.tests):,} of " if len(report.tests) < report.selected else ""
-    return f"{kept}{report.selected:,} of {counted(report.total, 'test file')}"
+    return f"{kept}{bound}{report.selected:,} of {counted(report.total, 'test file')}"
 
 
 def caveats(report: TestsReport) -> list[str]:

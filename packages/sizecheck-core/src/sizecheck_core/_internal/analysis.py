@@ -128,7 +128,7 @@ class Analysis:
         from sizecheck_core._internal.breaks.breakage import Breakage
         from sizecheck_core._internal.risk.impact import Impact
 
-        return Impact(self.code, self.roles, Breakage(self.code, self.source.patches()))
+        return Impact(self.code, self.edits, Breakage(self.code, self.source.patches()))
 
     @cached_property
     def selection(self) -> "Selection":

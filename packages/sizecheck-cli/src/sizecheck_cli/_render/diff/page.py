@@ -8,14 +8,13 @@ from collections.abc import Iterator, Sequence
 from importlib import resources
 from string import Template
 
+from sizecheck_cli._render.breakage import Breakage
 from sizecheck_cli._render.diff import wording
 from sizecheck_cli._render.diff.arranging import Arrangement, MoveEnd
 from sizecheck_cli._render.diff.painting import paint
 from sizecheck_cli._render.diff.tables import table
 from sizecheck_cli._render.escaping import plain
 from sizecheck_cli._render.layout import counted, set_aside_in_words, some
-from sizecheck_cli._render.overview import left_behind
-from sizecheck_cli._render.risk import what_happened
 from sizecheck_core import CheckReport, DiffFile, DiffHunk, DiffReport
 
 MOST_FOLDED = 2000  # lines of a lockfile or the like that the page holds without --all
@@ -39,16 +38,19 @@ def write(report: DiffReport, whole: CheckReport, summary: str, *, is_unfolded: 
         lines=report.lines,
         total=report.total or 1,
         set_aside=f"Set aside: {set_aside}." if set_aside else "",
-        notes="".join(f"<li>{_text(note)}</li>" for note in (*_left_behind(whole), *whole.notes)),
+        notes="".join(f"<li>{_text(note)}</li>" for note in (*_faults(whole), *whole.notes)),
         index="\n".join(files.index()),
         files="\n".join(files.sections()),
     )
 
 
-def _left_behind(whole: CheckReport) -> Iterator[str]:
+def _faults(whole: CheckReport) -> Iterator[str]:
     """What the verdict may be about, and no hunk can show."""
-    for symbol in left_behind(whole):
-        yield f"{symbol.name} {what_happened(symbol)}; used at {some(list(map(wording.place, symbol.used_at)))}."
+    breakage = Breakage.of(whole.risk)
+    for broken in breakage.broken:
+        yield f"{broken.path}:{broken.line}: {broken.message}."
+    for symbol, places in breakage.to_check:
+        yield f"{symbol.name} {symbol.summary}; used at {some(list(map(wording.place, places)))}."
 
 
 def _asset(name: str) -> str:

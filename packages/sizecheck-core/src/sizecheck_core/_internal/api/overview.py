@@ -1,25 +1,23 @@
-"""The `check` report: all five answers, and what to do about them."""
+"""The `check` report: all five answers, where the change lies, and what to read first."""
 
-import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Annotated
 
 from attrs import frozen
 
 from sizecheck_core._internal.analysis import Analysis
-from sizecheck_core._internal.basics.paths import folder_of, shared_folder
+from sizecheck_core._internal.basics.paths import folder_of, is_fixture, shared_folder
 from sizecheck_core._internal.basics.text import counted
 from sizecheck_core._internal.breaks.findings import Broken
+from sizecheck_core._internal.change import FileChange
 from sizecheck_core._internal.reading.review import ReviewReport
-from sizecheck_core._internal.risk.points import LEVEL_FLOORS
+from sizecheck_core._internal.risk.points import points_for
 from sizecheck_core._internal.risk.report import RiskReport
 from sizecheck_core._internal.selection.report import TestsReport
-from sizecheck_core._internal.size.rubric import TIERS, Tier
-from sizecheck_core._internal.size.score import BAND_FLOORS, ScoreReport
+from sizecheck_core._internal.size.score import ScoreReport
 from sizecheck_core._internal.split.report import SplitReport
 
-_NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine")
 _ENOUGH_AREAS = 4
 
 
@@ -50,8 +48,9 @@ class CheckReport:
     """Everything about one change."""
 
     schema_version: int
+    next: Annotated[str, "The one thing to do now, with the place"]
     verdict: Annotated[str, "One sentence that says what to do"]
-    broken: Annotated[tuple[Broken, ...] | None, "Null without the code"]
+    broken: Annotated[tuple[Broken, ...] | None, "What is certainly broken. Null without the code"]
     gate: Annotated[tuple[str, ...], "The fail-on limits that were reached"]
     change: ChangeId
     notes: tuple[str, ...]
@@ -62,37 +61,6 @@ class CheckReport:
     split: Annotated[SplitReport | None, "Null when the change fits"]
     areas: Annotated[tuple[Area, ...], "Where the change lies"]
     read_first: Annotated[tuple[FileToRead, ...], "The files with lines to read, riskiest first"]
-
-
-def verdict_on(files: int, tier: Tier, risk: RiskReport | None, split: SplitReport | None) -> str:
-    symbols = risk.impacted.symbols if risk else ()
-    if not files:
-        return "Nothing to size."
-    if left_behind := {path for symbol in symbols if symbol.breaking for path in symbol.used_by}:
-        then = ", then split" if split and split.plans else ""
-        users = counted(len(left_behind), "unchanged file")
-        return f"Check {users} first{then}: an export in use has changed."
-    if split and split.outcome == "split":
-        parts = len(split.plans[0].parts)
-        return f"Split first: {_NUMBERS[parts - 2] if parts - 2 < len(_NUMBERS) else parts} parts."
-    if split and split.outcome == "too_large":
-        return "Split first, though the best plan still has a part that is too large."
-    if split:
-        return "Too large for one review, and it cannot be split by files."
-    if risk is None:
-        return "Ready for review, going by its size alone."
-    if risk.risk.level == "high":
-        return "Ready for review, with care: the risk is high."
-    return "Ready for review, though it is large enough for gaps." if tier == "Orange" else "Ready for review."
-
-
-def limits_reached(limits: Sequence[str], tier: Tier, score: ScoreReport, risk: RiskReport | None) -> tuple[str, ...]:
-    reached = {name.lower() for name in TIERS[: TIERS.index(tier) + 1]}
-    reached |= {f"size:{band}" for band, floor in BAND_FLOORS.items() if score.score >= floor}
-    reached |= {f"risk:{level}" for level, floor in LEVEL_FLOORS.items() if risk and risk.risk.score >= floor}
-    if risk and risk.broken:
-        reached.add("broken")
-    return tuple(limit for limit in dict.fromkeys(map(str.lower, limits)) if limit in reached)
 
 
 def areas_of(analysis: Analysis) -> tuple[Area, ...]:
@@ -131,17 +99,31 @@ def _one_deeper(folder: str, path: str) -> str:
 
 
 def files_to_read(analysis: Analysis, risk: RiskReport | None) -> Iterator[FileToRead]:
+    """By each file's own risk. What was deleted, prose, and what only serves tests come after the rest."""
     to_read, roles = analysis.review.to_read, analysis.roles
-    scored = {file.path: file for file in risk.changed_files} if risk else {}
-    dependents = analysis.impact.direct if risk else {}
+    points = {file.path: file.score.total for file in risk.changed_files} if risk else {}
 
-    def weight(path: str) -> float:
-        points = scored[path].score if path in scored else None
-        return math.sqrt(to_read[path]) * (1 + (points.total - points.weight if points else 0) / 4)
+    def turn(file: FileChange) -> tuple[bool, bool, int, int]:
+        role = roles[file.path]
+        is_secondary = role.is_test or is_fixture(file.path) or role.bucket in ("Docs", "Other")
+        return file.status == "D", is_secondary, -points.get(file.path, 0), -to_read[file.path]
 
-    paths = [path for path, lines in to_read.items() if lines]
-    for path in sorted(paths, key=lambda path: (roles[path].is_test or roles[path].bucket == "Docs", -weight(path))):
-        exports, users = scored[path].exports_changed if risk else 0, len(dependents.get(path, ()))
-        counts = {"line": to_read[path], "export": exports, "dependent": users}
-        facts = (counted(count, noun) for noun, count in counts.items() if count)
-        yield FileToRead(path, to_read[path], ", ".join(facts))
+    for file in sorted((file for file in analysis.counted_files if to_read[file.path]), key=turn):
+        facts = ["deleted" if file.status == "D" else counted(to_read[file.path], "line")]
+        if risk:
+            facts += _why_risky(analysis, file.path)
+        yield FileToRead(file.path, to_read[file.path], ", ".join(facts))
+
+
+def _why_risky(analysis: Analysis, path: str) -> list[str]:
+    """The two terms that earn it the most, beside its lines."""
+    counts = analysis.impact.of_file(path)
+    points = points_for(counts)
+    facts = [
+        (points.branches, counted(round(counts.branches), "branch point")),
+        (points.fixes, f"fixed {counted(round(counts.fixes), 'time')} lately"),
+        (points.fan_out, counted(len(analysis.impact.direct.get(path, ())), "dependent")),
+    ]
+    if analysis.impact.unread([path]):
+        facts[-1] = (points.fan_out, "dependents unknown")
+    return [words for earned, words in sorted(facts, key=lambda fact: -fact[0])[:2] if earned]

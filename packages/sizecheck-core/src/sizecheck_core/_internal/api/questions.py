@@ -11,11 +11,10 @@ from sizecheck_core._internal.api.overview import (
     CheckReport,
     areas_of,
     files_to_read,
-    limits_reached,
-    verdict_on,
 )
 from sizecheck_core._internal.api.reading import classify
 from sizecheck_core._internal.api.scoring import score
+from sizecheck_core._internal.api.verdict import Answers, limits_reached, next_step, verdict_on
 from sizecheck_core._internal.basics.errors import InputError
 from sizecheck_core._internal.basics.text import some
 from sizecheck_core._internal.git.repository import Repository
@@ -127,19 +126,23 @@ def check(
             unseen = some(tests.unseen)
             notes.append(f"The list of tests is not complete. These changes could not be followed: {unseen}.")
         notes += tests.notes
-    elif any(limit.lower().startswith("risk:") for limit in limits):
-        raise type(error)(f"a fail-on limit needs the risk, but {error.problem}", error.hint)
+    elif any(limit.lower().startswith(("risk:", "broken")) for limit in limits):
+        raise type(error)(f"a fail-on limit needs the code, but {error.problem}", error.hint)
     else:
         notes = [f"Risk and tests were left out, because {error}"]
     size, review = score(change), classify(change)
     plans = plan_split(change, max_lines=max_lines, max_parts=max_parts, count_all=count_all)
     split = None if plans.outcome == "not_needed" else plans
     tier = review.tier if count_all else review.reading.tier
+    unread = len(analysis.impact.unread(analysis.edits)) if risk else 0
+    answers = Answers(size, tier, risk, tests, split, unread)
+    read_first = tuple(files_to_read(analysis, risk))
     return CheckReport(
         schema_version=1,
-        verdict=verdict_on(size.files_count, tier, risk, split),
+        next=next_step(answers, read_first[0].path if read_first else None),
+        verdict=verdict_on(answers),
         broken=risk.broken if risk else None,
-        gate=limits_reached(limits, tier, size, risk),
+        gate=limits_reached(limits, answers),
         change=ChangeId(source.selector, source.base, source.head),
         notes=(*change.notes, *notes),
         score=size,
@@ -148,7 +151,7 @@ def check(
         tests=tests,
         split=split,
         areas=areas_of(analysis),
-        read_first=tuple(files_to_read(analysis, risk)),
+        read_first=read_first,
     )
 
 

@@ -3,7 +3,7 @@
 import re
 
 from sizecheck_core._internal.basics.walk import walk
-from sizecheck_core._internal.breaks.side import CLASSES, Side
+from sizecheck_core._internal.breaks.side import Side
 from sizecheck_core._internal.breaks.supply import Supply
 from sizecheck_core._internal.code.model import DEFAULT, EVERYTHING, Form, Kind, Namespace, Role, Symbol
 from sizecheck_core._internal.index.top_level import Place
@@ -22,7 +22,7 @@ class Absence:
             return self._namespace_lacks(place, name, seen_from)
         if not place.names:
             return self._module_lacks(place.path, name)
-        types = self._types_of(place)
+        types = self._side.types_of(place)
         return bool(types) and all(self._type_lacks(its_type, name) for its_type in types)
 
     def is_undefined(self, user: Symbol, name: str) -> bool:
@@ -41,24 +41,12 @@ class Absence:
         if not language.sees_members(self._side.definition(user)):
             return True
         around = (Symbol(path, user.names[:depth]) for depth in range(1, len(user.names) + 1))
-        return all(self._type_lacks(one, name) for one in around if self._is_class(one))
-
-    def _is_class(self, symbol: Symbol) -> bool:
-        definition = self._index.definition(symbol)
-        return definition is not None and definition.kind in CLASSES
-
-    def _types_of(self, value: Symbol) -> list[Symbol]:
-        """Through aliases, variables and results."""
-
-        def written_type(symbol: Symbol) -> list[Symbol]:
-            return [] if self._is_class(symbol) else self._index.meaning_of(self._side.definition(symbol).type, symbol)
-
-        return list(filter(self._is_class, walk([value], written_type)))
+        return all(self._type_lacks(one, name) for one in around if self._side.is_class(one))
 
     def _namespace_lacks(self, namespace: Namespace, name: str, seen_from: str) -> bool:
         language = self._index.sources.language(seen_from)
         files = language.files_in(namespace, seen_from)
-        if language.rules.has_open_namespaces and name[0].isupper() and self._supply.build_has_changed:
+        if language.rules.has_open_namespaces and name[0].isupper() and self._supply.build_may_make(name):
             return False
         return all(self._side.was_read_whole(path) for path in files if self._tree.words.has(path, name))
 
@@ -107,7 +95,7 @@ class Absence:
         rules, ancestry = self._side.rules(owner.path), self._index.ancestors(owner)
         if name in rules.always_inherited or name.startswith("__"):
             return False
-        if ancestry.goes_outside and not name.isupper():  # nobody hides a constant of a base from outside
+        if self._side.has_unknown_bases(owner) and not name.isupper():  # nobody hides a constant of a base from outside
             return False
         if any(its_type.name == name for its_type in ancestry.types):  # an embedded type is a field too
             return False

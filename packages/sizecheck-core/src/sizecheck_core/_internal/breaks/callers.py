@@ -25,7 +25,7 @@ class Callers:
         self._after, self._index = context.after, context.after.index
         signatures = shift.definition.signatures
         is_strict = signatures[0].is_strict if signatures else not self._after.rules(shift.now.path).is_dynamic
-        self._types = Types(self._after, shift.now, is_strict=is_strict)
+        self._types = Types(context, shift, is_strict=is_strict)
 
     def lost_signatures(self) -> list[Signature]:
         """The ways in which it could be called, and may not be now."""

@@ -40,10 +40,6 @@ class Context:
             return False
         return path not in self.code.after.sources or self.after.rules(path).is_built(path)
 
-    def may_be_made(self, path: str) -> bool:
-        """Whether a deleted file may now be made by the build, and so be there all the same."""
-        return self.supply.is_made_by_a_tool(path) and self.supply.build_has_changed
-
     def new_misfit(self, user: Symbol, reference: Reference) -> Misfit | None:
         """Unless its file made the same call before the change, and it did not fit then either."""
         misfit = self.fitting.misfit(user, reference)

@@ -136,7 +136,7 @@ class Fitting:
         if rules.is_dynamic:
             return is_constructor(self._side.definition(symbol)) or not self._side.an_heir_may_have(owner, symbol.name)
         if rules.inherits_overloads:
-            is_closed = not self._index.ancestors(owner).goes_outside and self._side.is_all_written(owner)
+            is_closed = not self._side.has_unknown_bases(owner) and self._side.is_all_written(owner)
             return is_closed and symbol.name not in rules.always_inherited
         return Role.OVERRIDE not in self._side.definition(symbol).roles  # another trait may have its name
 
@@ -162,7 +162,7 @@ class Fitting:
             return False
         around = (Symbol(user.path, user.names[:depth]) for depth in range(2, len(user.names)))
         inherits_overloads = self._side.rules(user.path).inherits_overloads and len(reference.names) == 1
-        return not (inherits_overloads and any(self._index.ancestors(one).goes_outside for one in around))
+        return not (inherits_overloads and any(map(self._side.has_unknown_bases, around)))
 
 
 def _parameter(field: Definition, passing: Passing) -> Parameter:

@@ -23,16 +23,12 @@ class Heirs:
         shift = self._shift
         if shift.definition.kind in CLASSES:
             yield from self._of_type()
-        elif not self._is_class(self._owner):
+        elif not self._after.is_class(self._owner):
             return
         elif is_constructor(shift.definition):
             yield from self._without_constructors()
         else:
             yield from self._of_member()
-
-    def _is_class(self, symbol: Symbol) -> bool:
-        definition = self._index.definition(symbol)
-        return definition is not None and definition.kind in CLASSES
 
     def _of_type(self) -> Iterator[Finding]:
         if self._shift.old and self._shift.gains(Role.FINAL):
@@ -115,7 +111,7 @@ class Heirs:
         return False
 
     def _goes_outside(self, heir: Symbol) -> bool:
-        return self._after.definition(heir).kind is not Kind.EXTENSION and self._index.ancestors(heir).goes_outside
+        return self._after.definition(heir).kind is not Kind.EXTENSION and self._after.has_unknown_bases(heir)
 
     def _lacking(self, heir: Symbol, own: Definition | None) -> Iterator[Finding]:
         definition, new = self._after.definition(heir), self._shift.new

@@ -105,7 +105,7 @@ class Losses:
         assert reference
         if use.manner is Manner.IMPORT or reference.is_annotation or not self._context.may_be_blamed(path):
             return False
-        if shift.now.path not in self._after.tree.files and self._context.may_be_made(shift.was.path):
+        if shift.was.path not in self._after.tree.files and self._context.supply.is_made_by_a_tool(shift.was.path):
             return False
         now = self._after.index.follow(use.user, reference)
         name = now.unknown[0] if now.unknown else reference.names[-1]

@@ -14,7 +14,7 @@ def likely_uses(context: Context, uses: Iterable[Use], shift: Shift) -> list[Use
     old = shift.old
     assert old
     possible = [use for use in uses if not use.certain and use.manner is Manner.CODE and _could_be_of(old, use)]
-    possible = [use for use in possible if use.user.path not in context.code.touched and _is_untyped(context, use)]
+    possible = [use for use in possible if use.user.path not in context.code.touched and _is_unresolved(context, use)]
     if not possible:
         return []
     naming_its_type = _files_naming(context, context.before.index.owner_of(shift.was), possible)
@@ -27,7 +27,8 @@ def likely_uses(context: Context, uses: Iterable[Use], shift: Shift) -> list[Use
             rivals = [context.after.definition(namesake) for namesake in namesakes]
         if any(_could_be_of(rival, use) for rival in rivals):
             continue
-        if use.user.path in naming_its_type or (namesakes is not None and _is_distinctive(old.name)):
+        is_likely_by_name = namesakes is not None and _is_distinctive(old.name)
+        if is_likely_by_name or (use.user.path in naming_its_type and not _has_a_written_type(context, use)):
             likely.append(use)
     return likely
 
@@ -39,17 +40,20 @@ def _could_be_of(member: Definition, use: Use) -> bool:
     return use.call is not None and any(may_take(signature, use.call) for signature in member.signatures)
 
 
-def _is_untyped(context: Context, use: Use) -> bool:
-    """Not a use that is known to be of another member, or on a type from outside the repository."""
+def _is_unresolved(context: Context, use: Use) -> bool:
+    assert use.reference
+    return use.used.name in context.after.index.follow(use.user, use.reference).unknown
+
+
+def _has_a_written_type(context: Context, use: Use) -> bool:
+    """Since the use is unresolved, that type is not the member's."""
     assert use.reference
     trail = context.after.index.follow(use.user, use.reference)
-    if use.used.name not in trail.unknown:
+    if trail.unknown[0] != use.used.name:
         return False
-    written = use.reference.receiver
-    if written is None:
-        return bool(trail.end) or len(use.reference.names) > 2
-    is_type_from_outside = len(written) == 1 and written[0][0].isupper() and not trail.end
-    return not is_type_from_outside or len(use.reference.names) > 1
+    values = [place for place in trail.end if isinstance(place, Symbol) and place.names]
+    types = [context.after.definition(value).type for value in values] or [use.reference.receiver or ()]
+    return all(names and names[-1][0].isupper() and len(names[-1]) > 1 for names in types)
 
 
 def _files_naming(context: Context, owner: Symbol, uses: Iterable[Use]) -> set[str]:

@@ -102,6 +102,23 @@ class Side:
         definitions = self.index.scopes[owner.path].definitions.values()
         return [one for one in definitions if one.names[:-1] == owner.names and one.kind in MEMBERS]
 
+    def has_unknown_bases(self, heir: Symbol) -> bool:
+        """Whether it may inherit, from outside the repository, members that not every type has."""
+        bare = self.rules(heir.path).bare_interfaces
+        return any(names[-1] not in bare for names in self.index.ancestors(heir).outside)
+
+    def types_of(self, value: Symbol) -> list[Symbol]:
+        """Through aliases, variables and results. There are none if it is unknown, or from outside."""
+
+        def written_type(symbol: Symbol) -> list[Symbol]:
+            return [] if self.is_class(symbol) else self.index.meaning_of(self.definition(symbol).type, symbol)
+
+        return list(filter(self.is_class, walk([value], written_type)))
+
+    def is_class(self, symbol: Symbol) -> bool:
+        definition = self.index.definition(symbol)
+        return definition is not None and definition.kind in CLASSES
+
     def is_all_written(self, owner: Symbol) -> bool:
         """Whether a type has no members but its bases', and those that its source shows."""
         definition = self.definition(owner)
@@ -119,10 +136,8 @@ class Side:
             return False
         definitions = self.index.scopes[path].definitions.values()
         blocks = [one for one in definitions if one.kind is Kind.EXTENSION and one.names[-2] == name]
-        for block in blocks:
-            is_from_outside = self.index.ancestors(Symbol(path, block.names)).goes_outside
-            if is_from_outside and not self.rules(path).bare_interfaces.issuperset(names[-1] for names in block.bases):
-                return False
+        if any(self.has_unknown_bases(Symbol(path, block.names)) for block in blocks):
+            return False
         return not any(self.guards(path).has_unwritten_members(block) for block in blocks)
 
 

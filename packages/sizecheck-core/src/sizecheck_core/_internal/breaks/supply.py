@@ -21,10 +21,13 @@ class Supply:
         self._code = code
         self._tree = code.after.tree
 
-    @cached_property
-    def build_has_changed(self) -> bool:
-        """Whether the change edits anything that could make code, or bring some in."""
-        return any(not language_of(path) and not names.is_prose(path) for path in self._code.touched)
+    def build_may_make(self, name: str) -> bool:
+        """Whether the change edits a manifest, or anything else that could make code of this name."""
+        others = [path for path in self._code.touched if not language_of(path) and not names.is_prose(path)]
+        for path, text in self._tree.texts(others).items():
+            if names.is_manifest(path) or self._code.after.sources.builds_with(path) or name in text or name in path:
+                return True
+        return False
 
     def may_provide(self, location: str) -> bool:
         """For a path with or without its extension, that an import has failed to find."""
@@ -40,7 +43,7 @@ class Supply:
 
     def may_replace(self, path: str) -> bool:
         """Whether something may stand in for a file that the change takes away."""
-        return self.is_made_by_a_tool(path) or self.build_has_changed
+        return self.is_made_by_a_tool(path) or self.build_may_make(stem(path))
 
     def is_made_by_a_tool(self, path: str) -> bool:
         return names.is_generated(path) or any(self._ignores(folder, path) for folder in folders_above(path))

@@ -2,7 +2,8 @@
 
 import re
 
-from sizecheck_core._internal.breaks.side import Side
+from sizecheck_core._internal.breaks.context import Context
+from sizecheck_core._internal.breaks.shifts import Shift
 from sizecheck_core._internal.code.model import Kind, Symbol
 
 _NAME = re.compile(r"\w+(?:(?:\.|::)\w+)*")
@@ -10,15 +11,22 @@ _TYPE_PARAMETER = re.compile(r"\b[A-Z]\d?\b")
 
 
 class Types:
-    """Those that are written in one definition."""
+    """Those that are written in one changed definition."""
 
-    def __init__(self, side: Side, written_in: Symbol, *, is_strict: bool) -> None:
-        self._side, self._written_in = side, written_in
-        self._rules = side.rules(written_in.path)
+    def __init__(self, context: Context, shift: Shift, *, is_strict: bool) -> None:
+        self._context, self._shift = context, shift
+        self._side, self._written_in = context.after, shift.now
+        self._rules = context.after.rules(shift.now.path)
         self._is_strict = is_strict
 
     def takes(self, wanted: str, given: str) -> bool:
         """Whether a value of one type is likely to do for another."""
+        if wanted == given:
+            return True
+        if self._is_strict and self._differ_by_a_renaming(wanted, given):
+            return True
+        if self._is_strict and self._is_open_to_any_type(wanted, given):
+            return True
         wanted, given = self._spelt_out(wanted), self._spelt_out(given)
         if _TYPE_PARAMETER.sub("T", wanted) == _TYPE_PARAMETER.sub("T", given):
             return True
@@ -29,6 +37,29 @@ class Types:
         if _TYPE_PARAMETER.fullmatch(wanted.lstrip("&")):
             return True
         return any(self._is_above(base, heir) for base in self._meaning(wanted) for heir in self._meaning(given))
+
+    def _differ_by_a_renaming(self, one: str, other: str) -> bool:
+        """Code that spells a type which is gone is found as its user. All other code has followed without an edit."""
+        if _NAME.sub("", one).lstrip("*&") != _NAME.sub("", other).lstrip("*&"):
+            return False
+        pairs = zip(_NAME.findall(one), _NAME.findall(other), strict=False)
+        return all(any(map(self._is_gone, pair)) for pair in pairs if pair[0] != pair[1])
+
+    def _is_gone(self, name: str) -> bool:
+        old_meaning = self._context.before.index.meaning_of(_names(name), self._shift.was)
+        if self._side.index.meaning_of(_names(name), self._written_in):
+            return False
+        return bool(old_meaning) and not any(map(self._side.index.definition, old_meaning))
+
+    def _is_open_to_any_type(self, one: str, other: str) -> bool:
+        """Whether one is an interface that a type may have without saying so."""
+        if not self._side.index.sources.language(self._written_in.path).implements_unawares():
+            return False
+        for name in set(_NAME.findall(one)) ^ set(_NAME.findall(other)):
+            symbols = self._side.index.meaning_of(_names(name), self._written_in)
+            if any(self._side.definition(symbol).kind is Kind.INTERFACE for symbol in symbols):
+                return True
+        return False
 
     def _spelt_out(self, written: str) -> str:
         """With each alias replaced by what it stands for, and each name by its last part."""

@@ -50,9 +50,12 @@ def arguments_still_fit(call: Call, old: Signature, new: Signature, takes: Takes
     old_names = {parameter.name for parameter in old.parameters}
     new_names = {parameter.name for parameter in new.parameters}
     for was, now in zip(_bound(old, call), _bound(new, call), strict=True):
-        has_traded_places = was.name != now.name and (was.name in new_names or now.name in old_names)
-        if not takes(now.type, was.type) or (has_traded_places and not old.is_strict):
+        if not takes(now.type, was.type):
             return False
+        if was.name != now.name and not old.is_strict:  # it may have been renamed, or be another parameter
+            is_retyped = was.type and now.type and was.type != now.type
+            if is_retyped or was.name in new_names or now.name in old_names:
+                return False
     return True
 
 

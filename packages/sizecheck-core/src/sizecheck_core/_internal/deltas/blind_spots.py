@@ -24,7 +24,7 @@ def blind_spots(code: ChangedCode) -> list[str]:
     notes = list(_in_changed_files(code))
     if live := [delta.path for delta in code.live if delta.path in code.after.sources]:
         notes += _lost_imports(code, live)
-        notes += _unseen_users(code, live)
+        notes += unseen_users(code, live)
     return notes
 
 
@@ -47,7 +47,7 @@ def _lost_imports(code: ChangedCode, live: Sequence[str]) -> Iterator[str]:
         yield f"Local imports that lead nowhere: {some(list(dict.fromkeys(lost)), _MOST_NAMED)}."
 
 
-def _unseen_users(code: ChangedCode, live: Sequence[str]) -> Iterator[str]:
+def unseen_users(code: ChangedCode, live: Sequence[str]) -> Iterator[str]:
     neighbours: set[str] = set()
     for path in live:
         neighbours.update(code.after.sources.language(path).unread_neighbours)

@@ -29,7 +29,11 @@ class Trail(NamedTuple):
 
 class Ancestry(NamedTuple):
     types: tuple[Symbol, ...]  # nearest first, starting with the type itself
-    goes_outside: bool  # one of them extends something from outside the repository
+    outside: tuple[Names, ...]  # what they extend from outside the repository
+
+    @property
+    def goes_outside(self) -> bool:
+        return bool(self.outside)
 
 
 class Resolver:
@@ -168,7 +172,7 @@ class Resolver:
         """Of a type; or, of a member that was written for an interface, that interface's."""
         if symbol in self._ancestries:
             return self._ancestries[symbol]
-        self._ancestries[symbol] = Ancestry((symbol,), False)  # for finding its bases, which may be its own members
+        self._ancestries[symbol] = Ancestry((symbol,), ())  # for finding its bases, which may be its own members
         outside = []
 
         def bases_of(heir: Symbol) -> Iterator[Symbol]:
@@ -180,7 +184,7 @@ class Resolver:
                 yield from bases
 
         types = tuple(walk([symbol], bases_of))
-        self._ancestries[symbol] = Ancestry(types, bool(outside))
+        self._ancestries[symbol] = Ancestry(types, tuple(outside))
         return self._ancestries[symbol]
 
     def _is_type(self, symbol: Symbol) -> bool:

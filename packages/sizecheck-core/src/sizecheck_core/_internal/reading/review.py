@@ -92,7 +92,7 @@ class ReviewReport:
     severity_for_split_finding: Severity
     reviewability: str
     rated_as: Column
-    action: Action
+    action: Annotated[Action, "As if every line needed reading. Act on `reading.action`"]
     not_evaluated: Annotated[tuple[str, ...], "Rules that were skipped for lack of facts"]
     reading: Reading
     explanation: Explanation | None = field(default=None, metadata=OMIT_EMPTY)

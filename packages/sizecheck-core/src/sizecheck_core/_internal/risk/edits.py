@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from sizecheck_core._internal.basics.paths import extension
+from sizecheck_core._internal.basics.paths import extension, is_fixture
 from sizecheck_core._internal.code import model
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.deltas.files import Delta
@@ -21,8 +21,9 @@ class Edited(NamedTuple):
     path: str
     bucket: str
     is_new: bool
-    is_test: bool
+    is_test: bool  # or a test's data
     is_inert: bool  # changed only in comments or layout
+    needs_reading: bool
     written: int  # added lines that need reading, without those of tests
     carried: int  # added lines that were moved, laid out anew or repeated, or that a tool wrote
     deleted: int
@@ -41,18 +42,20 @@ def edits_of(code: ChangedCode, review: Review, past: PastCommits) -> dict[str, 
     edits = {}
     for file in review.changes:
         delta, role = code.deltas[file.path], review.roles[file.path]
+        is_test = role.is_test or is_fixture(file.path)
         added, _ = review.sifted.counts(file)
         lines: list[Line] = []
         if added["read"] and review.sifted.has_lines(file):
             lines = [line for line in review.sifted.marked(file).lines() if line.new and line.mark == "read"]
-        product_lines = [] if role.is_test else _outside(lines, _inline_tests(delta))
-        test_lines = added["read"] if role.is_test else len(lines) - len(product_lines)
+        product_lines = [] if is_test else _outside(lines, _inline_tests(delta))
+        test_lines = added["read"] if is_test else len(lines) - len(product_lines)
         edits[file.path] = Edited(
             path=file.path,
             bucket=role.bucket,
             is_new=file.status == "A",
-            is_test=role.is_test,
+            is_test=is_test,
             is_inert=delta.is_inert,
+            needs_reading=bool(review.to_read[file.path]),
             written=added["read"] - test_lines,
             carried=file.added - added["read"],
             deleted=file.deleted,

@@ -7,8 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 from attrs import frozen
 
 from sizecheck_core._internal.basics.paths import folder_of
-from sizecheck_core._internal.change import FileChange
-from sizecheck_core._internal.files.roles import Role
+from sizecheck_core._internal.risk.edits import Edited
 
 Level = Literal["none", "low", "medium", "high"]
 LEVEL_FLOORS: dict[Level, int] = {"none": 0, "low": 1, "medium": 35, "high": 70}
@@ -17,11 +16,14 @@ LEVEL_FLOORS: dict[Level, int] = {"none": 0, "low": 1, "medium": 35, "high": 70}
 class Counts(NamedTuple):
     weight: float
     spread: float
+    branches: float
+    fixes: float
+    tests: float
     fan_out: float
     centrality: float
     modules: float
     symbols: float
-    broken_users: float
+    broken_users: float = 0
 
 
 class Term(NamedTuple):
@@ -36,6 +38,9 @@ class Term(NamedTuple):
 TERMS = {
     "weight": Term(70, 1, 1500),
     "spread": Term(25, 0.5, 15),
+    "branches": Term(20, 2, 150),
+    "fixes": Term(10, 2, 30),
+    "tests": Term(10, 1, 100),
     "fan_out": Term(5, 2, 200),
     "centrality": Term(4, 2, 100),
     "modules": Term(2, 1, 10),
@@ -44,7 +49,8 @@ TERMS = {
 }
 
 DELETED_LINE = 0.02
-NEW_FILE_LINE = 0.75
+NEW_FILE_LINE = 0.5
+CARRIED_LINE = 0.1  # moved, laid out anew, repeated, or written by a tool
 LINE_WEIGHTS = {"Code": 1.0, "Infra": 0.75, "Docs": 0.25, "Other": 0.05}
 INERT_LINE = 0.2
 MOST_PASSIVE_WEIGHT = 20  # so that prose, comments, layout and lockfiles alone stay low, however long
@@ -66,36 +72,40 @@ class RiskPoints:
     centrality: Annotated[int, "The share of all source files within two hops"]
     modules: Annotated[int, "Impacted modules after the first"]
     symbols: Annotated[int, "Changed exports"]
-    broken_users: Annotated[int, "Unchanged files that use an export which they no longer fit"]
+    broken_users: Annotated[int, "Files that are broken, or that use an export which they may no longer fit"]
+    branches: Annotated[int, "Conditions, loops and handlers in the lines written"] = 0
+    fixes: Annotated[int, "The last year's fixes in the changed code"] = 0
+    tests: Annotated[int, "Lines of tests written, which count nowhere else"] = 0
 
 
 NO_POINTS = RiskPoints(0, 0, 0, 0, 0, 0, 0, 0)
 
 
-class Weighed(NamedTuple):
-    file: FileChange
-    role: Role
-    is_inert: bool
-
-    @property
-    def is_active(self) -> bool:
-        return not self.is_inert and self.role.bucket in ("Code", "Infra")
-
-    @property
-    def weight(self) -> float:
-        lines = self.file.added * (NEW_FILE_LINE if self.file.status == "A" else 1) + DELETED_LINE * self.file.deleted
-        return lines * (INERT_LINE if self.is_inert else LINE_WEIGHTS[self.role.bucket])
+def weight_of(files: Sequence[Edited]) -> float:
+    active = sum(_weight(file) for file in files if file.is_active)
+    passive = sum(_weight(file) for file in files if not file.is_active and not file.is_test)
+    return active + min(passive, MOST_PASSIVE_WEIGHT)
 
 
-def weight_of(files: Sequence[Weighed]) -> float:
-    passive = sum(file.weight for file in files if not file.is_active)
-    return sum(file.weight for file in files if file.is_active) + min(passive, MOST_PASSIVE_WEIGHT)
+def _weight(file: Edited) -> float:
+    written = file.written * (NEW_FILE_LINE if file.is_new else 1)
+    lines = written + CARRIED_LINE * file.carried + DELETED_LINE * file.deleted
+    return lines * (INERT_LINE if file.is_inert else LINE_WEIGHTS[file.bucket])
 
 
-def spread_of(files: Sequence[Weighed]) -> int:
-    if not any(weighed.is_active for weighed in files):
+def spread_of(files: Sequence[Edited]) -> int:
+    if not any(file.is_active for file in files):
         return 0
-    return len({folder_of(weighed.file.path) for weighed in files}) - 1
+    return max(0, len({folder_of(file.path) for file in files if file.needs_reading and not file.is_test}) - 1)
+
+
+def fixes_in(files: Sequence[Edited]) -> int:
+    """A manifest's fixes are updates of dependencies, and say nothing of the next one."""
+    commits: set[str] = set()
+    for file in files:
+        if file.is_active and file.needs_reading and file.bucket == "Code":
+            commits.update(file.fixes)
+    return len(commits)
 
 
 def points_for(counts: Counts) -> RiskPoints:

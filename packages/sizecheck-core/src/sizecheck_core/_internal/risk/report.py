@@ -91,7 +91,7 @@ def risk_report(
     return RiskReport(
         schema_version="risk-v1",
         since=since,
-        broken=impact.broken,
+        broken=impact.breakage.broken,
         changed_files=tuple(_changed_file(impact, path) for path in deltas),
         risk=Risk(points.total, level_of(points.total), tuple(_reasons(impact, counts, points)), points),
         impacted=Impacted(_modules(impact, files), tuple(files), tuple(impact.symbols)),
@@ -107,19 +107,21 @@ def _changed_file(impact: Impact, path: str) -> RiskFile:
         status=impact.code.deltas[path].file.status or "M",
         module_id=impact.module_of(path),
         exports_changed=exports or 0,
-        score=points_for(impact.counts([path], reached=list(impact.direct.get(path, ())))),
+        score=points_for(impact.of_file(path)),
         not_evaluated=("exports_changed",) if exports is None else (),
     )
 
 
 def _reasons(impact: Impact, counts: Counts, points: RiskPoints) -> Iterator[str]:
-    has_unknown = None in impact.code.export_counts.values()
-    estimate = ", counting an estimate for code that cannot be read" if has_unknown else ""
-    lines = sum(delta.file.churn for delta in impact.code.deltas.values())
+    estimate = ", counting an estimate for code that cannot be read" if impact.unread(impact.edits) else ""
+    lines = sum(impact.code.deltas[path].file.churn for path, file in impact.edits.items() if not file.is_test)
     words = {
-        "broken_users": f"{counted(round(counts.broken_users), 'unchanged file')} using a removed or re-signed export",
-        "weight": f"{counted(lines, 'changed line')}, weighing {counts.weight:,.0f}",
-        "spread": f"{counted(round(counts.spread) + 1, 'folder')} changed",
+        "broken_users": f"{counted(round(counts.broken_users), 'file')} broken or left behind",
+        "weight": f"{counted(lines, 'changed line')} outside test files, weighing {counts.weight:,.0f}",
+        "branches": f"{counted(round(counts.branches), 'branch point')} written",
+        "fixes": f"{counted(round(counts.fixes), 'commit')} fixed the same code files in the last year",
+        "tests": f"{counted(round(counts.tests), 'line')} of tests written",
+        "spread": f"{counted(round(counts.spread) + 1, 'folder')} with lines to read",
         "fan_out": f"{counted(round(counts.fan_out), 'direct dependent')}{estimate}",
         "centrality": f"{counted(len(impact.reached), 'more file')} within two hops",
         "modules": f"{counted(round(counts.modules) + 1, 'module')} impacted",

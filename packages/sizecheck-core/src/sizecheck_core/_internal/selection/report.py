@@ -11,6 +11,8 @@ from sizecheck_core._internal.index.sources import Sources
 from sizecheck_core._internal.selection.commands import TestCommand, commands_for
 from sizecheck_core._internal.selection.selection import Selection
 
+CUT_SHORT = "So much code is reached that the rest was followed by imports alone."
+
 
 @frozen
 class SelectedTest:
@@ -32,7 +34,7 @@ class TestsReport:
     __test__ = False  # for pytest, should a user's tests import this
 
     schema_version: int
-    total: Annotated[int, "Test files in the repository"]
+    total: Annotated[int, "Test files in the repository, in the languages that sizecheck reads"]
     selected: Annotated[int, "Test files that the change can break, before any cut"]
     tests: Annotated[tuple[SelectedTest, ...], "Most likely to fail first"]
     commands: tuple[TestCommand, ...]
@@ -56,7 +58,7 @@ def tests_report(
     if shared := selection.seeds.above_other_projects:
         notes.append(f"The modules below {some(shared)} may be affected too, but their tests were not selected for it.")
     if selection.reach.search.was_cut_short:
-        notes.append("The change reaches so much code that the rest was followed by imports alone.")
+        notes.append(CUT_SHORT)
     if without_runner:
         notes.append(f"The repository shows no test runner for {some(without_runner)}.")
     if globs and not always:

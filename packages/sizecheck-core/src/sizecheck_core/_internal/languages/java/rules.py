@@ -7,8 +7,8 @@ _IN_JAVA_LANG = """Appendable AutoCloseable Boolean Byte Character CharSequence 
     Deprecated Double Enum Float IO Integer Iterable Long Math Module Number Object Override Package Process
     ProcessBuilder Readable Record Runnable Runtime Short String StringBuffer StringBuilder System Thread ThreadLocal
     Throwable Void FunctionalInterface SafeVarargs SuppressWarnings"""
-_OF_OBJECTS_AND_ENUMS = """clone compareTo equals finalize getClass hashCode name notify notifyAll ordinal toString
-    valueOf values wait"""
+_OF_COMMON_BASES = """call clone close compareTo equals finalize getClass hashCode name notify notifyAll ordinal
+    run toString valueOf values wait"""
 
 
 class JavaRules(Rules):
@@ -26,7 +26,8 @@ class JavaRules(Rules):
         (r"(\w+)", r"\1<.*>"),
     )
     built_in = frozenset(_IN_JAVA_LANG.split())
-    always_inherited = frozenset(_OF_OBJECTS_AND_ENUMS.split())
+    always_inherited = frozenset(_OF_COMMON_BASES.split())
+    bare_interfaces = frozenset(["AutoCloseable", "Callable", "Closeable", "Comparable", "Runnable"])
     inherits_constructors = False
     inherits_overloads = True
     calls_fields = False

@@ -58,6 +58,10 @@ class JavaScriptRules(Rules):
 
     def refuses(self, wanted: str, given: str) -> bool:
         wanted_kinds, given_kinds = set(wanted.split("|")), set(given.split("|"))
+        if wanted_kinds <= _PRIMITIVES and given.startswith("{"):
+            return True
+        if given_kinds <= _PRIMITIVES and wanted.startswith("{") and wanted.endswith("}"):
+            return True
         return wanted_kinds | given_kinds <= _PRIMITIVES and not given_kinds - {"undefined"} <= wanted_kinds
 
     def requires_of_heirs(self, member: Definition) -> bool:

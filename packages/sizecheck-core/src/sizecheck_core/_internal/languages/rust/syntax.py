@@ -20,7 +20,10 @@ _TYPE_NAME = re.compile(r"(?<!')\b(?!(?:mut|dyn|const)\b)(?:\w+::)*(\w+)")
 class RustSyntax(Syntax):
     grammar = Grammar("tree_sitter_rust", __package__)
     outline_query = "imports.scm"
-    mends = (Mend(rb"\b(unsafe(?= +extern +(?:\"\w+\" *)?\{)|safe(?= +(?:fn|static)\b))", blank),)
+    mends = (
+        Mend(rb"\b(unsafe(?= +extern +(?:\"\w+\" *)?\{)|safe(?= +(?:fn|static)\b))", blank),
+        Mend(rb"\b(try)!", bytes.title),  # the macro of the 2015 edition
+    )
     wrappers = frozenset(["expression_statement"])
     prefixes = frozenset(["attribute_item"])
     type_prefix = re.compile(rb"(?:[&\s]|'\w+|mut\b|dyn\b|impl\b)*")
