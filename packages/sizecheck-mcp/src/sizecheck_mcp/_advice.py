@@ -79,5 +79,5 @@ def on_uses(report: core.UsesReport) -> Advice:
     certain = sum(use.certain for use in uses)
     return Advice(
         "Edit its users together with it, then call check_change.",
-        f"Uses: {certain:,} certain and {len(uses) - certain:,} possible. Test files that reach it: {len(report.tests):,}.",
+        f"Uses: {certain:,} certain and {len(uses) - certain:,} possible. Test files: {len(report.tests):,}.",
     )

@@ -55,7 +55,7 @@ def find_uses(
     head: str | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> UsesReport:
-    """`name` is a definition's name, which may be dotted, a path, or `PATH:NAME`. It reads `head`, or the working tree."""
+    """`name` is a definition, which may be dotted, a path, or `PATH:NAME`. It reads `head`, or the working tree."""
     if head is None and not Repository.find(None if root is None else os.fspath(root)).has_working_tree:
         head = "HEAD"
     since = "HEAD" if head is None else None
@@ -78,9 +78,9 @@ def find_uses(
 
 def _find(index: Index, wanted: str) -> list[Symbol]:
     if paths := _files_called(index, wanted):
-        symbols = []
+        symbols: list[Symbol] = []
         for path in paths:
-            symbols += _defined_in(index, [path], ()) or [Symbol(path)]
+            symbols += list(_defined_in(index, [path], ())) or [Symbol(path)]
         return symbols
     path, _, name = wanted.replace("::", ".").rpartition(":")
     dotted = tuple(name.split("."))

@@ -6,6 +6,7 @@ from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.breaks.side import Side
 from sizecheck_core._internal.breaks.supply import Supply
 from sizecheck_core._internal.code.model import DEFAULT, EVERYTHING, Form, Kind, Namespace, Role, Symbol
+from sizecheck_core._internal.index.exposure import module_name
 from sizecheck_core._internal.index.top_level import Place
 
 
@@ -24,6 +25,20 @@ class Absence:
             return self._module_lacks(place.path, name)
         types = self._side.types_of(place)
         return bool(types) and all(self._type_lacks(its_type, name) for its_type in types)
+
+    def never_had(self, place: Place, name: str, seen_from: str) -> bool:
+        """For a name that is not known to have been there. It may be made in some way that we do not know."""
+        if not self.lacks(place, name, seen_from):
+            return False
+        if isinstance(place, Namespace):
+            files = self._index.sources.language(seen_from).files_in(place, seen_from)
+            return bool(files) and not self._supply.may_add_to(files)
+        if place.path in self._before.index.sources and self._before.index.definition(place.child(name)):
+            return True
+        definitions = self._tree.facts(place.path).definitions.values()
+        is_spelt = any(name in definition.strings for definition in definitions)
+        is_made = self._supply.is_made_by_a_tool(place.path) or self._side.guards(place.path).generators
+        return not (is_spelt or is_made)
 
     def is_undefined(self, user: Symbol, name: str) -> bool:
         """For a name that stands alone."""
@@ -54,7 +69,9 @@ class Absence:
         if name == DEFAULT or name.startswith("__") or not self._scope_lacks(path, name):
             return False
         rules = self._side.rules(path)
-        if any(imported.alias == name and imported.reexported for imported in self._tree.outline(path).imports):
+        if self._index.look_up(Symbol(path), name, path).via:  # it is passed on from somewhere else
+            return False
+        if rules.is_dynamic and self._may_be_assigned(path, rf"{re.escape(module_name(path))}\.", name):
             return False
         location = rules.location_of_member(path, name)
         return rules.has_all_its_names(path) and not (location and self._supply.may_provide(location))
@@ -97,18 +114,19 @@ class Absence:
             return False
         if self._side.has_unknown_bases(owner) and not name.isupper():  # nobody hides a constant of a base from outside
             return False
-        if any(its_type.name == name for its_type in ancestry.types):  # an embedded type is a field too
-            return False
         if not all(map(self._side.is_all_written, ancestry.types)):
             return False
         if rules.is_dynamic:
-            return not self._may_be_assigned(owner, name) and not self._side.an_heir_may_have(owner, name)
+            return not self._may_be_assigned(owner.path, r"\.", name) and not self._side.an_heir_may_have(owner, name)
         return not (rules.extends_from_afar and self._is_in_an_interface(name, owner.path))
 
-    def _may_be_assigned(self, owner: Symbol, name: str) -> bool:
+    def _may_be_assigned(self, like: str, dot: str, name: str) -> bool:
+        """Anywhere in the language of the file `like`: after the pattern `dot`, or by a function that takes a name."""
         word = re.escape(name)
-        assigned = re.compile(rf"\.{word}\b[^=\n()]*=(?![=>])|\b(?:as|for) [\w., ]*\.{word}\b|[\"']{word}[\"'] *,")
-        family = self._index.sources.language(owner.path).family
+        assigned = re.compile(
+            rf"{dot}{word}\b[^=\n()]*=(?![=>])|\b(?:as|for) [\w., ]*{dot}{word}\b|, *[\"']{word}[\"'] *,"
+        )
+        family = self._index.sources.language(like).family
         files = self._tree.words.files_with(name)
         kin = (path for path in files if self._index.sources.language(path).family == family)
         return any(map(assigned.search, self._tree.texts(kin).values()))

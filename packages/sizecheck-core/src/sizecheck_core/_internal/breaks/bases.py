@@ -11,7 +11,7 @@ from sizecheck_core._internal.code.model import Reference, Symbol
 
 def users_of_lost_bases(context: Context, shift: Shift) -> Iterator[Finding]:
     """Code that uses a member which came from the base, or that names both and so may take one for the other."""
-    if not (shift.old and shift.new) or shift.new.kind not in CLASSES or set(shift.old.bases) <= set(shift.new.bases):
+    if not (shift.old and shift.new) or shift.new.kind not in CLASSES:
         return
     before, after = context.before, context.after
     lost = _names_of_bases(before, shift.was) - _names_of_bases(after, shift.now)
@@ -22,18 +22,26 @@ def users_of_lost_bases(context: Context, shift: Shift) -> Iterator[Finding]:
         definition = after.index.definition(user)
         for reference in definition.references if definition else ():
             takes_it_for_one = is_checked and not after.rules(user.path).is_dynamic and reference.names[-1] in lost
-            if takes_it_for_one or _used_what_it_inherited(context, shift, user, reference):
+            takes_it_for_one = takes_it_for_one and reference.names[-1] not in shift.old.derives
+            if takes_it_for_one or _used_what_it_inherited(context, shift, user, reference, lost):
                 yield Finding(user.path, reference.line)
 
 
 def _names_of_bases(side: Side, heir: Symbol) -> set[str]:
     """At any height, those from outside the repository too."""
     types = side.index.ancestors(heir).types
-    return {names[-1] for its_type in types for names in side.definition(its_type).bases}
+    written = {names[-1] for its_type in types for names in side.definition(its_type).bases}
+    return written.union(side.definition(heir).derives)
 
 
-def _used_what_it_inherited(context: Context, shift: Shift, user: Symbol, reference: Reference) -> bool:
+def _used_what_it_inherited(context: Context, shift: Shift, user: Symbol, reference: Reference, lost: set[str]) -> bool:
+    """A base from outside is taken to have had a method that is named after it."""
     now = context.after.index.follow(user, reference)
-    if not now.unknown or shift.now not in now.end or context.after.index.ancestors(shift.now).goes_outside:
+    types = [place for place in now.end if isinstance(place, Symbol) and place.names]
+    if not now.unknown or not any(shift.now in context.after.types_of(place) for place in types):
         return False
-    return bool(context.before.index.member(shift.was, now.unknown[0]))
+    if now.unknown[0] in map(str.lower, lost):
+        return True
+    return bool(context.before.index.member(shift.was, now.unknown[0])) and not context.after.has_unknown_bases(
+        shift.now
+    )

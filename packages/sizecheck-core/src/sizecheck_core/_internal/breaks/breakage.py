@@ -12,11 +12,11 @@ from sizecheck_core._internal.breaks.heirs import Heirs
 from sizecheck_core._internal.breaks.imports import Imports
 from sizecheck_core._internal.breaks.interfaces import parted
 from sizecheck_core._internal.breaks.losses import Losses
+from sizecheck_core._internal.breaks.new_code import broken_in_new_code
 from sizecheck_core._internal.breaks.shifts import Shift, Shifts
 from sizecheck_core._internal.breaks.side import is_constructor
 from sizecheck_core._internal.breaks.syntax_errors import syntax_error_in
 from sizecheck_core._internal.change import Patch
-from sizecheck_core._internal.code.model import Symbol
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.deltas.files import Delta
 
@@ -45,7 +45,7 @@ class Breakage:
         """A file that cannot be parsed comes first, since nothing more is known of it."""
         texts = [broken for broken in map(self._in_text, self._code.deltas.values()) if broken]
         uses: dict[tuple[str, int, str], Broken] = {}
-        for broken in (*self._left_behind(), *self._imports(), *self._new_calls()):
+        for broken in (*self._left_behind(), *self._imports(), *broken_in_new_code(self.context)):
             uses.setdefault((broken.path, broken.line, broken.symbol.rpartition(".")[2]), broken)
         return (*texts, *(uses[place] for place in sorted(uses)))
 
@@ -72,18 +72,3 @@ class Breakage:
         edited = {delta.path for delta in self._code.live if delta.path in self._code.after.sources}
         for path in sorted(bereft | edited):
             yield from imports.broken_in(path, only_new=path not in bereft)
-
-    def _new_calls(self) -> Iterator[Broken]:
-        """Those of definitions that have not changed themselves."""
-        for delta in self._code.live:
-            if delta.path not in self._code.after.sources:
-                continue
-            for difference in delta.differences:
-                old = {one._replace(line=0) for one in difference.old.references} if difference.old else set()
-                for reference in difference.new.references if difference.new else ():
-                    if reference.call is None or reference._replace(line=0) in old:
-                        continue
-                    misfit = self.context.new_misfit(Symbol(delta.path, difference.names), reference)
-                    if misfit and misfit.is_certain:
-                        name = misfit.symbol.dotted
-                        yield Broken(delta.path, reference.line, "use", name, f"`{name}` {misfit.problem}")

@@ -50,7 +50,7 @@ class Callers:
         for use in self._constructions():
             yield from self._judge(use)
         if self.asks_more():
-            uses = self._after.users_of(shift.now)
+            uses = self._after.users_of(shift.now, as_it_was=shift.old)
             for use in uses:
                 if use.certain:
                     yield from self._judge(use)

@@ -54,26 +54,12 @@ class Imports:
             module = imported.spec if imported.spec.strip(".") else imported.spec + imported.name
             return Broken(path, imported.line, "use", module, f"`{module}` is imported, and no such file exists")
         gaps = [_gap_in(self._after, link, path) for link in links]
-        for place, name in filter(None, gaps):
-            if not self._context.absence.lacks(place, name, path) or not self._is_final(place, name, old_path):
-                return None
+        lacks = self._context.absence.lacks if old_path else self._context.absence.never_had
+        if not all(gap and lacks(*gap, path) for gap in gaps):
+            return None
         place, name = gaps[0] or (Symbol(path), "")
         holder = (place.dotted or place.path) if isinstance(place, Symbol) else place.name
         return Broken(path, imported.line, "use", name, f"`{name}` is imported from {holder}, which has no such name")
-
-    def _is_final(self, place: Place, name: str, old_path: str | None) -> bool:
-        """A name that never worked may be made in a way that we do not know."""
-        if not isinstance(place, Symbol) or self._context.supply.is_made_by_a_tool(place.path):
-            return False
-        if old_path or self._after.index.definition(place.child(name)):
-            return True
-        before = self._context.before.index
-        if place.path in before.sources and before.definition(place.child(name)):
-            return True
-        return not self._after.guards(place.path).generators and not self._is_spelt_in_a_string(place.path, name)
-
-    def _is_spelt_in_a_string(self, path: str, name: str) -> bool:
-        return any(name in definition.strings for definition in self._after.tree.facts(path).definitions.values())
 
     def _file_is_absent(self, imported: Import, path: str, old_path: str | None) -> bool:
         supply = self._context.supply

@@ -41,7 +41,8 @@ def contract_of(definition: Definition) -> object:
     """All that a user may rely on."""
     signatures = {evolve(signature, text="", line=0) for signature in definition.signatures}
     roles = definition.roles & _FELT_ROLES
-    return definition.kind, definition.visibility, definition.written_type, set(definition.bases), roles, signatures
+    bases = {*definition.bases, *definition.derives}
+    return definition.kind, definition.visibility, definition.written_type, bases, roles, signatures
 
 
 class Shifts:
@@ -89,6 +90,9 @@ class Shifts:
         """A type that lives on elsewhere may have lost or changed members on the way."""
         after = self._code.after
         now = self._successor(Symbol(delta.path, was.names), old)
+        if now is None and self._now_comes_from_outside(delta, old):
+            yield Shift(delta.path, was, old, was, old)  # for all that can be known, it is the same
+            return
         yield Shift(delta.path, was, old, now or Symbol(delta.path, was.names), now and after.definition(now))
         if now is None:
             return
@@ -99,6 +103,13 @@ class Shifts:
             new = after.definition(its_successor)
             if new is None or contract_of(new) != contract_of(member):
                 yield Shift(delta.path, was.child(member.name), member, its_successor, new)
+
+    def _now_comes_from_outside(self, delta: Delta, old: Definition) -> bool:
+        after = self._code.after
+        if old.names not in delta.new.definitions or not old.is_top_level:
+            return False
+        is_local = any(link.alias == old.name for link in after.imports.links(delta.path))
+        return not is_local and bool(after.look_up(Symbol(delta.path), old.name, delta.path).via)
 
     def _successor(self, symbol: Symbol, old: Definition) -> Symbol | None:
         """What its name now leads to; or else the one definition of that name and kind that the change adds."""

@@ -56,11 +56,14 @@ class Side:
         assert definition
         return definition
 
-    def users_of(self, symbol: Symbol, *, leaving_out: frozenset[str] = frozenset()) -> list[Use]:
-        files = set(self.index.files_naming(symbol)) - leaving_out
+    def users_of(
+        self, symbol: Symbol, *, leaving_out: frozenset[str] = frozenset(), as_it_was: Definition | None = None
+    ) -> list[Use]:
+        """Give what it was to find those that can no longer see it."""
+        files = set(self.index.files_naming(symbol, as_it_was)) - leaving_out
         if len(files) > _COMMON_WORD and self.definition(symbol).kind in MEMBERS:
             files &= self.tree.words.files_with(self.index.owner_of(symbol).name)
-        return self.index.users_of(symbol, among=files)
+        return self.index.users_of(symbol, as_it_was, among=files)
 
     def members_named(self, name: str, like: str) -> list[Symbol] | None:
         """Those of any type in the language of the file `like`. None if the word is too common to look."""

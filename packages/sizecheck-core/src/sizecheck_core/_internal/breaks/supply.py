@@ -1,9 +1,10 @@
 """Whether a file that the repository lacks may be there all the same when the code runs."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from sizecheck_core._internal.basics.globs import matches
-from sizecheck_core._internal.basics.paths import file_name, folder_of, folders_above, is_fixture, stem
+from sizecheck_core._internal.basics.paths import extension, file_name, folder_of, folders_above, is_fixture, stem
 from sizecheck_core._internal.basics.text import split_words
 from sizecheck_core._internal.change import SUBMODULE_MODE, SYMLINK_MODE
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
@@ -40,6 +41,12 @@ class Supply:
             return True
         attempts = [location + ending for ending in _USUAL_ENDINGS]
         return any(map(self.is_made_by_a_tool, attempts)) or self._is_named_by_a_manifest(location)
+
+    def may_add_to(self, package: Sequence[str]) -> bool:
+        """Whether files that are not committed may stand beside these."""
+        ignored = "".join(self._tree.text(f"{folder}.gitignore") for folder in folders_above(package[0]))
+        is_generating = any(self._tree.words.has(path, "generate") for path in package)
+        return is_generating or f".{extension(package[0])}" in ignored
 
     def may_replace(self, path: str) -> bool:
         """Whether something may stand in for a file that the change takes away."""

@@ -74,6 +74,8 @@ def _changes(shift: Shift, old: Definition, new: Definition) -> Iterator[str]:
     yield from (words for role, words in _ROLES.items() if shift.gains(role))
     if lost := [".".join(base) for base in old.bases if base not in new.bases]:
         yield f"no longer names {_listed(lost)} as a base"
+    if lost := [name for name in old.derives if name not in new.derives]:
+        yield f"no longer derives {_listed(lost)}"
     if old.signatures and new.signatures:
         yield from _overloads(old.signatures, new.signatures)
     elif old.written_type and new.written_type and old.written_type != new.written_type:

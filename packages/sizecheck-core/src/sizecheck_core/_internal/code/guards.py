@@ -28,8 +28,9 @@ class Guards:
         return name in self._bound
 
     def declares(self, name: str) -> bool:
-        """The same, in any way at all."""
-        return self.may_bind(name) or name in map(self._parsed.text, self._parsed.captures.nodes("name"))
+        """The same, in any way at all; or uses it where it need not be declared."""
+        nodes = (*self._parsed.captures.nodes("name"), *self._captures.nodes("ambient"))
+        return self.may_bind(name) or name in map(self._parsed.text, nodes)
 
     @property
     def has_unwritten_names(self) -> bool:

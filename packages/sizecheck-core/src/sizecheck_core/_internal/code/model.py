@@ -201,6 +201,7 @@ class Definition:
     type: Names = ()  # of its value or its result, as for a reference's receiver
     written_type: str = ""  # of a field or a variable
     bases: tuple[Names, ...] = ()  # of a type; or, of a member, the interfaces that it was written for
+    derives: tuple[str, ...] = ()  # the interfaces that the compiler implements for it
     decorators: tuple[Names, ...] = ()  # only those that may hand it to something
     references: tuple[Reference, ...] = ()  # the first of each, without those of definitions inside it
     strings: tuple[str, ...] = ()  # literals that could be a name or a path

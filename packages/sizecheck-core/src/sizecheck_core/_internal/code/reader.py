@@ -92,6 +92,7 @@ def _definition(names: Names, drafts: Sequence[Draft], parsed: Parsed) -> Defini
         if declared and kind not in CALLABLES
         else "",
         bases=_distinct(map(_bases, drafts)),
+        derives=_distinct(parsed.syntax.derives(draft.node, parsed) for draft in declared if kind is Kind.TYPE),
         decorators=_distinct(draft.decorators for draft in drafts),
         references=_first_of_each(chain.from_iterable(draft.references for draft in drafts)),
         strings=_distinct(draft.strings for draft in drafts),

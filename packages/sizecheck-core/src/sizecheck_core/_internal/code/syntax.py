@@ -151,6 +151,9 @@ class Syntax:
         """Those that its modifiers give it."""
         return ()
 
+    def derives(self, definition: "Node", parsed: "Parsed") -> Iterable[str]:
+        return ()
+
     def has_strict_types(self) -> bool:
         """Whether a change to the text of a type is likely to break a caller."""
         return True

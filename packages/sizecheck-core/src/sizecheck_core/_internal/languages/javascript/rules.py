@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from sizecheck_core._internal.code.parsing import Parsed
 
 _TYPED = ("cts", "mts", "ts", "tsx")
+_BETWEEN_TAGS = re.compile(rb"(?<=[^=]>)[^<>{}]*(?=</)")
 _BRACKETS = (b"()", b"[]", b"{}")
 _PRIMITIVES = frozenset(["bigint", "boolean", "null", "number", "string", "undefined"])
 _TEMPLATE = rb"`(?:[^`\\$]|\\.|\$\{(?:[^`}]|`[^`]*`)*+\}|\$)*+`"
@@ -53,8 +54,7 @@ class JavaScriptRules(Rules):
         """Markup and regular expressions can mislead a lexer, so the file's bare counts have to agree with it."""
         mistake = super().mistake_in(parsed)
         code = parsed.syntax.code_in(parsed.source)
-        is_uneven = code.count(b'"') % 2 or any(code.count(pair[:1]) != code.count(pair[1:]) for pair in _BRACKETS)
-        return mistake if is_uneven else None
+        return mistake if _is_uneven(code) and _is_uneven(_BETWEEN_TAGS.sub(b"", code)) else None
 
     def refuses(self, wanted: str, given: str) -> bool:
         wanted_kinds, given_kinds = set(wanted.split("|")), set(given.split("|"))
@@ -101,3 +101,7 @@ class JavaScriptRules(Rules):
             return None
         config = self.tree.nearest(path, "tsconfig.json")
         return None if config and "rootDirs" in self.tree.text(config) else join(folder_of(path), imported.spec)
+
+
+def _is_uneven(code: bytes) -> bool:
+    return code.count(b'"') % 2 == 1 or any(code.count(pair[:1]) != code.count(pair[1:]) for pair in _BRACKETS)

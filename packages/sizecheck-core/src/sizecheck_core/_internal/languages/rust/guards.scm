@@ -6,7 +6,7 @@
 [(match_pattern) (type_parameters) (closure_parameters) (lifetime) (label) (associated_type) (type_binding)] @binder
 [(let_declaration pattern: (_) @binder) (let_condition pattern: (_) @binder) (parameter pattern: (_) @binder) (for_expression pattern: (_) @binder)]
 ; A path may start with the name of a crate.
-([(scoped_identifier path: (identifier) @bound) (scoped_type_identifier path: (identifier) @bound)] (#match? @bound "^[a-z]"))
+([(scoped_identifier path: (identifier) @ambient) (scoped_type_identifier path: (identifier) @ambient)] (#match? @ambient "^[a-z]"))
 
 (source_file [(macro_invocation macro: (_) @generator) @binder (expression_statement (macro_invocation macro: (_) @generator) @binder)])
 (declaration_list [(macro_invocation macro: (_) @generator) @binder (expression_statement (macro_invocation macro: (_) @generator) @binder)])

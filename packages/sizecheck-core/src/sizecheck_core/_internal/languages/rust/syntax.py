@@ -12,6 +12,7 @@ from sizecheck_core._internal.languages.rust.imports import attributes_of, outli
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_DERIVE = re.compile(r"\bderive\(([^)]*)\)")
 _LIFETIME = re.compile(r"\+?'(?!static\b)\w+[ ,]?")
 _RECEIVER = re.compile(r"\(\s*(?P<borrowed>&\s*(?:'\w+\s+)?)?(?P<mutable>mut\s+)?self\b")
 _TYPE_NAME = re.compile(r"(?<!')\b(?!(?:mut|dyn|const)\b)(?:\w+::)*(\w+)")
@@ -90,6 +91,10 @@ class RustSyntax(Syntax):
             yield Role.RECORD
         if field(holder, "trait"):
             yield Role.OVERRIDE
+
+    def derives(self, definition: "Node", parsed: Parsed) -> list[str]:
+        lists = _DERIVE.findall(attributes_of(definition, parsed))
+        return [path.rpartition(":")[2] for path in " ".join(lists).replace(",", " ").split()]
 
     def keys(self, literal: "Node") -> "list[Node | None]":
         entries = named_children(literal)

@@ -1,0 +1,239 @@
+"""What is certainly broken, what is only to be checked, and what is neither."""
+
+import subprocess
+import sys
+
+import pytest
+
+from break_cases import BROKEN, CASES, CHECK, FINE
+from sizecheck_core import InputError, assess_risk, check, open_change
+from support import require
+
+JUDGES = {
+    "python": [sys.executable, "use.py"],
+    "javascript": ["node", "use.mjs"],
+    "go": ["go", "build", "./..."],
+    "rust": ["rustc", "--edition=2021", "--crate-type=lib", "--emit=metadata", "src/lib.rs"],
+}
+
+
+@pytest.mark.parametrize("case", CASES, ids=str)
+def test_an_unchanged_user(new_repo, case):
+    report = new_repo(case.base(), case.change()).ask(assess_risk)
+    broken = {(one.path, one.line) for one in report.broken}
+    to_check = {(at.path, at.line) for symbol in report.impacted.symbols if symbol.breaking for at in symbol.used_at}
+    assert broken == ({case.place()} if case.outcome == BROKEN else set())
+    assert to_check == (set() if case.outcome == FINE else {case.place()})
+
+
+@pytest.mark.tools
+@pytest.mark.parametrize("case", [one for one in CASES if one.language in JUDGES and one.outcome != CHECK], ids=str)
+def test_the_language_agrees(new_repo, case):
+    program, *arguments = JUDGES[case.language]
+    repo = new_repo()
+
+    def works(files):
+        command = [require(program), *(["-B"] if case.language == "python" else []), *arguments]
+        return not subprocess.run(command, cwd=repo.write(files).path, capture_output=True).returncode
+
+    assert (works(case.base()), works(case.change())) == (True, case.outcome == FINE)
+
+
+def broken_by(new_repo, base, change):
+    return [f"{one.path}:{one.line} {one.kind}" for one in new_repo(base, change).ask(assess_risk).broken]
+
+
+GO = {"go.mod": "module app\n"}
+CRATE = {"Cargo.toml": "[package]\nname = 'app'\n"}
+PACKAGE = {"app/__init__.py": "", "app/lib.py": "def pack(n): pass\n"}
+MODULE = {"lib.ts": "export const a = 1\n"}
+
+
+@pytest.mark.parametrize(
+    ("base", "change", "wanted"),
+    [
+        ({"a.py": "def f(): pass\nf()\n"}, {"a.py": "def g(): pass\ng()\nf()\n"}, "a.py:3"),
+        ({"a.py": "import os\nos.sep\n"}, {"a.py": "import sys\nos.sep\n"}, "a.py:2"),
+        (PACKAGE, {"app/new.py": "from .lib import pack, wrap\n"}, "app/new.py:1"),
+        (PACKAGE, {"app/new.py": "import os\nfrom app.gone import wrap\n"}, "app/new.py:2"),
+        (PACKAGE, {"app/new.py": "from . import gone\n"}, "app/new.py:1"),
+        (PACKAGE, {"app/new.py": "from .lib import pack\npack()\n"}, "app/new.py:2"),
+        (PACKAGE | {"u.py": "import app.lib\n"}, {"app/lib.py": None}, "u.py:1"),
+        (PACKAGE, {"app/lib.py": "", "u.py": "from app import lib\nlib.pack(1)\n"}, "u.py:2"),
+        (MODULE, {"u.ts": "import { a } from './lib'\nimport './gone'\n"}, "u.ts:2"),
+        (MODULE | {"i.ts": "export * from './lib'\n"}, {"u.ts": "import { b } from './i'\n"}, "u.ts:1"),
+        (MODULE | {"i.ts": "export { a } from './lib'\n"}, {"lib.ts": "export const b = 1\n"}, "i.ts:1"),
+        ({"a.css": "a {}\n", "u.js": "import './a.css'\n"}, {"a.css": None}, "u.js:1"),
+        (MODULE | {"p.mdx": "# A\n\nimport { a } from './lib'\n"}, {"lib.ts": "export const b = 1\n"}, "p.mdx:3"),
+        (MODULE, {"p.mdx": "# A\n\nimport { b } from './lib'\n"}, "p.mdx:3"),
+        (GO, {"a.go": 'package app\nimport "app/gone"\nvar A = gone.A\n'}, "a.go:2"),
+        (
+            GO | {"a.go": "package app\nfunc f() {}\n"},
+            {"a.go": "package app\n", "b.go": "package app\nvar B = f\n"},
+            "b.go:2",
+        ),
+        (GO | {"p/a.go": "package p\n"}, {"a.go": 'package app\nimport "app/p"\nvar A = p.Never\n'}, "a.go:3"),
+        (CRATE, {"src/lib.rs": "mod gone;\n"}, "src/lib.rs:1"),
+        (CRATE | {"src/a.rs": ""}, {"src/lib.rs": "mod a;\nuse a::Never;\n"}, "src/lib.rs:2"),
+        (
+            {"p/A.java": "package p;\npublic class A {}\n", "U.java": "import p.A;\nclass U {}\n"},
+            {"p/A.java": None},
+            "U.java:1",
+        ),
+    ],
+)
+def test_a_name_that_is_not_there(new_repo, base, change, wanted):
+    assert broken_by(new_repo, base, change) == [f"{wanted} use"]
+
+
+@pytest.mark.parametrize(
+    ("base", "change"),
+    [
+        ({"a.py": "def max(a): pass\nmax([1])\n"}, {"a.py": "max([1])\n"}),
+        ({"a.py": "n = 1\nprint(n)\n"}, {"a.py": "print([n for n in (1, 2)])\n"}),
+        ({"a.py": "from os import sep\nsep\n"}, {"a.py": "from os import *\nsep\n"}),
+        (PACKAGE | {".gitignore": "stamp.py\n"}, {"app/new.py": "from .stamp import V\n"}),
+        (PACKAGE | {"app/fast.pyx": ""}, {"app/new.py": "from . import fast\n"}),
+        (PACKAGE | {"pyproject.toml": "module = 'app.fast'\n"}, {"app/new.py": "from .fast import f\n"}),
+        (PACKAGE, {"app/new.py": "import numpy\nfrom requests.gone import f\n"}),
+        (PACKAGE | {"app/old.py": "from .gone import f\n"}, {"app/old.py": "from .gone import f\nf()\n"}),
+        (PACKAGE, {"tests/fixtures/bad.py": "from app.gone import f\ndef (\n"}),
+        ({"a.js": "export const a = 1\n", "u.js": "import './a'\n"}, {"a.js": None, ".gitignore": "a.js\n"}),
+        ({"lib.ts": "export * from 'react'\n"}, {"u.ts": "import { useState } from './lib'\n"}),
+        ({"lib.js": "module.exports = make()\n"}, {"u.js": "import { a } from './lib'\n"}),
+        ({"lib.ios.js": "export const a = 1\n"}, {"u.js": "import { a } from './lib'\n"}),
+        (MODULE, {"u.ts": "import text from './lib?raw'\nimport { x } from './$types'\n"}),
+        (MODULE, {"p.mdx": "# A\n\n```js\n\nimport { b } from './lib'\n```\n"}),
+        ({"u.ts": "import { URL } from 'url'\nnew URL('')\n"}, {"u.ts": "import 'a'\nnew URL('')\n"}),
+        (
+            GO | {"a.go": "package app\nfunc min(a, b int) int { return a }\nvar A = min(1, 2)\n"},
+            {"a.go": "package app\nvar A = min(1, 2)\n"},
+        ),
+        (GO, {"a.go": "package app\nfunc f(a, b int) {}\nfunc g() (int, int) { return 1, 2 }\nfunc h() { f(g()) }\n"}),
+        (CRATE | {"src/lib.rs": ""}, {"src/draft.rs": "use crate::never::Built;\n"}),
+        (
+            {"p/A.java": "package p;\nclass A {}\n", "p/U.java": "package p;\nclass U { A a; }\n"},
+            {"p/A.java": None, "p/A.kt": "package p\nclass A\n"},
+        ),
+    ],
+)
+def test_what_may_be_there_is_never_broken(new_repo, base, change):
+    assert broken_by(new_repo, base, change) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "line"),
+    [
+        ("a.py", "x = 1\ny = f(1, [2\n", 2),
+        ("a.py", "def f()\n    pass\n", 1),
+        ("a.py", "def f():\nreturn 1\n", 2),
+        ("a.py", "if x:\n        a()\n    b()\n", 3),
+        ("a.py", "x = 'open\n", 1),
+        ("a.py", "f(1 2)\n", 1),
+        ("a.go", 'package a\nfunc f() {\n\tg("{"))\n}\n', 3),
+        ("a.go", 'package a\nvar A = "open\n', 2),
+        ("A.java", "class A {\n  int n = 1\n  int m;\n}\n", 2),
+        ("A.java", "class A {\n  char c = '}';\n", 1),
+        ("src/lib.rs", "fn f<'a>(a: &'a u8) {\n    g(a;\n}\n", 2),
+        ("src/lib.rs", "fn f() {\n    let a = 1\n    let b = 2;\n}\n", 2),
+        ("a.ts", "const r = /[(]/\nfunction f() {\n  return `${r}`\n", 2),
+        ("a.tsx", "const A = () => (\n  <p>it's</p>\n", 1),
+        ("package.json", '{\n  "name": "a",\n}\n', None),
+        ("tsconfig.json", '{\n  // fine\n  "a": 1\n  "b": 2\n}\n', 4),
+    ],
+)
+def test_a_new_syntax_error(new_repo, path, text, line):
+    (broken,) = new_repo(CRATE | {path: "{}\n" if path.endswith("json") else ""}, {path: text}).ask(assess_risk).broken
+    assert (broken.path, broken.kind, broken.line) == (path, "syntax", line or broken.line)
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("a.py", "", "lazy import os\nx = [*row for row in y]\n"),
+        ("a.py", "", 'x = f"{y["a"]}" + t"{y}"\ntry: pass\nexcept A, B: pass\n'),
+        ("a.py", "", "unless x:\n    pass\nx = a ?? b\n"),
+        ("a.py", "f(\n", "f(\ng()\n"),
+        ("a.go", "", "package a\nfunc f() { x := try g() }\n"),
+        ("a.tsx", "", "const a = x |> f(%)\nconst A = <p>1) it's :)</p>\n"),
+        ("src/lib.rs", "", "const trait A {}\nfn f() { gen { yield 1 }; }\n"),
+        ("tsconfig.json", "{}", '{\n  // fine\n  "a": 1,\n}\n'),
+    ],
+)
+def test_what_a_grammar_lacks_is_not_broken(new_repo, path, old, new):
+    assert broken_by(new_repo, CRATE | {path: old}, {path: new}) == []
+
+
+CONFLICT = "<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> work\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "wanted"),
+    [
+        ("a.yml", f"a: 1\n{CONFLICT}", ["a.yml:2 conflict"]),
+        ("a.rb", "a = 1\n>>>>>>> work\n", ["a.rb:2 conflict"]),
+        ("uv.lock", CONFLICT, ["uv.lock:1 conflict"]),
+        ("a.md", f"```\ncode\n```\n{CONFLICT}".replace("\n", "\r\n"), ["a.md:4 conflict"]),
+        ("a.md", f"```\n{CONFLICT}```\n", []),
+        ("a.rst", "Heading\n=======\n", []),
+        ("a.py", f'SAMPLE = """\n{CONFLICT}"""\n', []),
+        ("tests/merged.txt", CONFLICT, []),
+    ],
+)
+def test_conflict_markers(new_repo, path, text, wanted):
+    assert broken_by(new_repo, {"README": ""}, {path: text}) == wanted
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "summary", "is_news"),
+    [
+        ("def f(url, cert=1): pass", "def f(url): pass", "lost the parameter `cert`", True),
+        ("def f(a): pass", "def f(b): pass", "renamed the parameter `a` to `b`", True),
+        ("def f(a): pass", "def f(a, b=1): pass", "gained the optional parameter `b`", False),
+        (
+            "def f(a=1): pass",
+            "async def f(*, a): pass",
+            "now requires `a`, takes `a` only by name and is now async",
+            True,
+        ),
+        ("def f(a, b): pass", "def f(b, a): pass", "takes its parameters in another order", True),
+        ("def f(): pass", "", "was removed", True),
+        ("def f(): pass", "from b import f", "moved to `b.py`", False),
+        (
+            "class f:\n    def __init__(self, a): pass",
+            "class f:\n    def __init__(self): pass",
+            "lost the parameter `a`",
+            True,
+        ),
+    ],
+)
+def test_a_change_is_put_in_words(new_repo, old, new, summary, is_news):
+    repo = new_repo({"a.py": old, "b.py": "def f(): pass"}, {"a.py": new})
+    (symbol,) = repo.ask(assess_risk).impacted.symbols
+    assert (symbol.summary, symbol.public_change) == (summary, is_news)
+
+
+def test_a_member_that_moves_to_a_base_is_not_removed(new_repo):
+    repo = new_repo(
+        {"a.py": "class App:\n    def route(self): pass\n    def run(self): pass\n"},
+        {
+            "a.py": "from b import Base\nclass App(Base):\n    def run(self): pass\n",
+            "b.py": "class Base:\n    def route(self): pass\n",
+        },
+    )
+    (symbol,) = [symbol for symbol in repo.ask(assess_risk).impacted.symbols if symbol.name == "App.route"]
+    assert (symbol.change, symbol.summary, symbol.breaking) == ("body", "moved to `Base`", False)
+
+
+def test_broken_leads_the_verdict_and_can_be_gated_on(new_repo):
+    repo = new_repo({"a.py": "def f(): pass\n", "$(b).py": "import a\na.f()\n"}, {"a.py": "def g(): pass\n"})
+    report = repo.ask(check, fail_on=["broken"])
+    assert (report.verdict, report.gate) == ("Broken at __b_.py:2.", ("broken",))
+    assert report.next == "Fix $(b).py:2: `f` was removed from a.py."
+
+
+def test_no_gate_on_broken_passes_without_the_code():
+    with open_change(input="1\t1\ta.py\n") as change:
+        assert check(change).broken is None
+        with pytest.raises(InputError, match="needs the code"):
+            check(change, fail_on=["broken"])
