@@ -93,13 +93,22 @@ class Resolver:
         links_by_alias = self.top_level.links_by_alias(user.path)
         for count in range(len(names), 1, -1):
             if (alias := ".".join(names[:count])) in links_by_alias:
-                return self.top_level.inside(user.path, alias), count
+                return self._by_dotted_alias(user.path, alias, count)
         outermost = self._scopes.definition(user.outermost) if user.names else None
         links = links_by_alias.get(names[0], [])
         if outermost and (own_links := [link for link in links if outermost.holds_line(link.line)]):
             meaning = self.top_level.along(own_links, user.path)
             return Meaning.of_all([meaning, Meaning(via=self.top_level.inside(user.path, names[0]).via[:1])]), 1
         return self.top_level.inside(user.path, names[0]), 1
+
+    def _by_dotted_alias(self, path: str, alias: str, count: int) -> tuple[Meaning, int]:
+        """If its module lacks the last name, the reference gets as far as that module."""
+        meaning = self.top_level.inside(path, alias)
+        links = self.top_level.links_by_alias(path)[alias]
+        modules = [Symbol(link.target) for link in links if isinstance(link.target, str) and len(link.names) == 1]
+        if meaning == NOTHING and all(module.path for module in modules):
+            return Meaning(tuple(modules)), count - 1
+        return meaning, count
 
     def _in_scopes_around(self, user: Symbol, name: str) -> tuple[Place, ...]:
         sees_members = self._sees_members(user)
