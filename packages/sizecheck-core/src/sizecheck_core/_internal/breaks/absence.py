@@ -69,7 +69,8 @@ class Absence:
         if name == DEFAULT or name.startswith("__") or not self._scope_lacks(path, name):
             return False
         rules = self._side.rules(path)
-        if self._index.look_up(Symbol(path), name, path).via:  # it is passed on from somewhere else
+        is_passed_on = any(one.alias == name and one.reexported for one in self._tree.outline(path).imports)
+        if is_passed_on or self._index.look_up(Symbol(path), name, path).via:
             return False
         if rules.is_dynamic and self._may_be_assigned(path, rf"{re.escape(module_name(path))}\.", name):
             return False

@@ -8,6 +8,7 @@ from sizecheck_core._internal.code.model import Call, Parameter, Passing, Signat
 _BY_POSITION = (Passing.POSITIONAL, Passing.EITHER)
 _BY_KEYWORD = (Passing.EITHER, Passing.KEYWORD)
 _ANY_OTHER_KEYWORD = "?"
+_STEM = 4  # letters
 
 Takes = Callable[[str, str], bool]  # whether what has the first type can be given a value of the second
 
@@ -52,11 +53,16 @@ def arguments_still_fit(call: Call, old: Signature, new: Signature, takes: Takes
     for was, now in zip(_bound(old, call), _bound(new, call), strict=True):
         if not takes(now.type, was.type):
             return False
-        if was.name != now.name and not old.is_strict:  # it may have been renamed, or be another parameter
-            is_retyped = was.type and now.type and was.type != now.type
-            if is_retyped or was.name in new_names or now.name in old_names:
-                return False
+        has_traded_places = was.name != now.name and (was.name in new_names or now.name in old_names)
+        if not old.is_strict and (has_traded_places or _is_another_parameter(was, now)):
+            return False
     return True
+
+
+def _is_another_parameter(was: Parameter, now: Parameter) -> bool:
+    """One that was only renamed keeps its type, or the start of its name."""
+    is_retyped = bool(was.type and now.type) and was.type != now.type
+    return is_retyped and was.name.lstrip("_")[:_STEM] != now.name.lstrip("_")[:_STEM]
 
 
 def _bound(signature: Signature, call: Call) -> list[Parameter]:

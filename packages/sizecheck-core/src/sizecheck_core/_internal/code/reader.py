@@ -50,7 +50,7 @@ def read_facts(source: bytes, syntax: Syntax, *, with_digests: bool = False) -> 
             by_names[names].append(draft)
     definitions = {names: _definition(names, drafts, parsed) for names, drafts in by_names.items()}
     bound = list(_bound_at_top_level(outline, nesting, parsed))
-    for imported in bound:
+    for imported in sorted(bound, key=lambda imported: not imported.reexported):
         definitions.setdefault((imported.alias,), _binding(imported, parsed))
     syntax.finish(definitions, outline, parsed)
 

@@ -1,6 +1,8 @@
 """What TypeScript's compiler refuses, and the little that JavaScript does."""
 
+import functools
 import re
+from importlib import resources
 from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.basics.paths import extension, folder_of, join
@@ -19,28 +21,11 @@ _BRACKETS = (b"()", b"[]", b"{}")
 _PRIMITIVES = frozenset(["bigint", "boolean", "null", "number", "string", "undefined"])
 _TEMPLATE = rb"`(?:[^`\\$]|\\.|\$\{(?:[^`}]|`[^`]*`)*+\}|\$)*+`"
 _REGULAR_EXPRESSION = rb"(?:(?<=[(\[,=:!&|?{;>])|\breturn)\s*/(?![*/>])(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/"
-_GLOBAL_VALUES = """afterAll afterEach alert assert atob beforeAll beforeEach blur btoa caches cancelAnimationFrame
-    clearImmediate clearInterval clearTimeout close confirm console context crypto describe document escape event expect
-    exports fetch find focus frames global history isFinite isNaN it jest length localStorage location module name
-    navigator open origin parent parseFloat parseInt performance print process prompt queueMicrotask
-    requestAnimationFrame requestIdleCallback require screen scroll scrollTo self sessionStorage setImmediate
-    setInterval setTimeout status stop structuredClone suite test top unescape vi window __dirname __filename
-    decodeURI decodeURIComponent encodeURI encodeURIComponent eval globalThis"""
-# Each host has hundreds of global types, and adds more. Most of their names start or end with one of these.
-_GLOBAL_TYPES = re.compile(
-    r"(?:Abort|Array|Async|Audio|Awaited|Big|Blob|Body|Buffer|Bun|Cache|Crypto|CSS|Date|Deno|Dispos|Document|DOM|Event"
-    r"|Exclude|Extract|File|Form|GPU|Headers|HTML|IDB|Image|Intl|Iter|JSON|JSX|Json|Location|Map|Media|Message|NoInfer"
-    r"|Node|NonNullable|Notification|Omit|Option|Parameters|Partial|Performance|Pick|Promise|Range|React|Readonly"
-    r"|Record|Request|Required|Response|ReturnType|RTC|Selection|Set|Storage|SVG|Symbol|Temporal|Text|URL|Weak|Web"
-    r"|Window|Worker).*|.*(?:Array|Element|Error|Event|Init|Observer|Stream)|.*Params"
-    r"|Boolean|Comment|Function|Generator|Math|Number|Object|Plugin|Proxy|Reflect|RegExp|Report|String"
-)
 _IMPORTS_BY_ITSELF = re.compile(r"nuxt|nitro|auto-import|unimport|wxt")
 
 
 class JavaScriptRules(Rules):
     noise = b"|".join((COMMENTS, QUOTED, _TEMPLATE, _REGULAR_EXPRESSION))
-    built_in = frozenset(_GLOBAL_VALUES.split())
     always_inherited = frozenset("constructor hasOwnProperty length name toLocaleString toString valueOf".split())
     is_dynamic = True
     passes_instance_first = False
@@ -78,7 +63,8 @@ class JavaScriptRules(Rules):
 
     def may_be_ambient(self, name: str, path: str) -> bool:
         build = self._build
-        if name in self.built_in or _GLOBAL_TYPES.fullmatch(name):
+        is_a_tag = name.islower() and f"<{name}" in self.tree.text(path)
+        if name in _globals() or is_a_tag:
             return True
         if not self.tree.outline(path).imports or _IMPORTS_BY_ITSELF.search(build.manifest_text(build.root_of(path))):
             return True  # a script that is no module shares its names with the others
@@ -105,3 +91,9 @@ class JavaScriptRules(Rules):
 
 def _is_uneven(code: bytes) -> bool:
     return code.count(b'"') % 2 == 1 or any(code.count(pair[:1]) != code.count(pair[1:]) for pair in _BRACKETS)
+
+
+@functools.cache
+def _globals() -> frozenset[str]:
+    lines = resources.files(__package__).joinpath("globals.txt").read_text(encoding="utf-8").splitlines()
+    return frozenset(" ".join(line for line in lines if not line.startswith("#")).split())
