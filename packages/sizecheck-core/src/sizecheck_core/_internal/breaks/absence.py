@@ -74,8 +74,15 @@ class Absence:
             return False
         if rules.is_dynamic and self._may_be_assigned(path, rf"{re.escape(module_name(path))}\.", name):
             return False
+        if self._is_exported_from_afar(path, name):
+            return False
         location = rules.location_of_member(path, name)
         return rules.has_all_its_names(path) and not (location and self._supply.may_provide(location))
+
+    def _is_exported_from_afar(self, path: str, name: str) -> bool:
+        """As a macro is offered by the top of its project, wherever it is written."""
+        others = self._index.sources.language(path).files_extending(path)
+        return any(name in self._tree.outline(other).names for other in others if self._tree.words.has(other, name))
 
     def _scope_lacks(self, path: str, name: str) -> bool:
         """Neither the file nor any that it imports everything from can have it."""

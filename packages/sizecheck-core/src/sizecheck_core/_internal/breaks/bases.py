@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sizecheck_core._internal.breaks.context import Context
 from sizecheck_core._internal.breaks.findings import Finding
 from sizecheck_core._internal.breaks.shifts import Shift
-from sizecheck_core._internal.breaks.side import CLASSES, Side
+from sizecheck_core._internal.breaks.side import CLASSES
 from sizecheck_core._internal.code.model import Reference, Symbol
 
 
@@ -14,7 +14,7 @@ def users_of_lost_bases(context: Context, shift: Shift) -> Iterator[Finding]:
     if not (shift.old and shift.new) or shift.new.kind not in CLASSES:
         return
     before, after = context.before, context.after
-    lost = _names_of_bases(before, shift.was) - _names_of_bases(after, shift.now)
+    lost = before.names_of_bases(shift.was) - after.names_of_bases(shift.now)
     if not lost:
         return
     is_checked = not after.index.sources.language(shift.now.path).implements_unawares()
@@ -25,13 +25,6 @@ def users_of_lost_bases(context: Context, shift: Shift) -> Iterator[Finding]:
             takes_it_for_one = takes_it_for_one and reference.names[-1] not in shift.old.derives
             if takes_it_for_one or _used_what_it_inherited(context, shift, user, reference, lost):
                 yield Finding(user.path, reference.line)
-
-
-def _names_of_bases(side: Side, heir: Symbol) -> set[str]:
-    """At any height, those from outside the repository too."""
-    types = side.index.ancestors(heir).types
-    written = {names[-1] for its_type in types for names in side.definition(its_type).bases}
-    return written.union(side.definition(heir).derives)
 
 
 def _used_what_it_inherited(context: Context, shift: Shift, user: Symbol, reference: Reference, lost: set[str]) -> bool:

@@ -155,10 +155,10 @@ class Fitting:
         return is_plain and not definition.decorators and not is_bound_again
 
     def _is_in_plain_scope(self, user: Symbol, reference: Reference) -> bool:
-        """Its first name may be a local variable of a form that the reader misses, or an inner type's own member."""
+        """A name that stands alone in an inner type may be one that this type inherits."""
         if reference.receiver is not None:
             return True
-        if self._side.guards(user.path).may_bind(reference.names[0]):
+        if self._side.may_start_elsewhere(user.path, reference):
             return False
         around = (Symbol(user.path, user.names[:depth]) for depth in range(2, len(user.names)))
         inherits_overloads = self._side.rules(user.path).inherits_overloads and len(reference.names) == 1

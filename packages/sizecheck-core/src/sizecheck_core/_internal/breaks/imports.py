@@ -31,14 +31,14 @@ class Imports:
         """With `only_new`, those that the file had before are passed over, since nothing has been taken from them."""
         if not self._context.may_be_blamed(path):
             return
-        old_path = self._context.path_before(path)
+        old_path, rules = self._context.path_before(path), self._after.rules(path)
         old_imports = self._context.before.tree.outline(old_path).imports if old_path else ()
         old_by_gist = {_gist(imported): imported for imported in old_imports}
         for imported in self._after.tree.outline(path).imports:
             old = old_by_gist.get(_gist(imported))
             if imported.binding not in _CHECKED or (old and only_new and old_path == path):
                 continue
-            if _leads_somewhere(self._after, imported, path):
+            if _leads_somewhere(self._after, imported, path) or rules.may_be_foreign(imported.spec, path):
                 continue
             if old and old_path and not _leads_somewhere(self._context.before, old, old_path):
                 continue

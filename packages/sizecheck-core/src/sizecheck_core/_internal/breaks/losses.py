@@ -124,7 +124,7 @@ class Losses:
             return False
         if not now.end:
             return self._was_its_own(shift) and absence.is_undefined(use.user, name)
-        if reference.receiver is None and self._after.guards(path).may_bind(reference.names[0]):
+        if self._after.may_start_elsewhere(path, reference):
             return False
         if not (use.call or self._after.rules(path).checks_calls(path)):
             return False

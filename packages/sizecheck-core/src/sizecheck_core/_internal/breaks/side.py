@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.basics.paths import extension
 from sizecheck_core._internal.basics.walk import walk
-from sizecheck_core._internal.code.model import MEMBERS, Definition, Kind, Role, Symbol
+from sizecheck_core._internal.code.model import MEMBERS, Definition, Kind, Reference, Role, Symbol
 from sizecheck_core._internal.index.digesting import normalised
 from sizecheck_core._internal.index.index import Index, Use
 from sizecheck_core._internal.languages.rules import Rules
@@ -49,6 +49,14 @@ class Side:
     def is_plain_use(self, path: str, line: int, name: str) -> bool:
         """Whether a name stands in code that was understood, and that does not expect it to fail."""
         return self.was_read_whole(path) and not self.guards(path).is_guarded(line, name)
+
+    def may_start_elsewhere(self, path: str, reference: Reference) -> bool:
+        """Whether its first name may be another import, a local variable that the reader misses, or a dependency."""
+        first = reference.names[0]
+        if reference.receiver is not None:
+            return False
+        imports = {(one.spec, one.name) for one in self.tree.outline(path).imports if one.alias == first}
+        return len(imports) > 1 or self.guards(path).may_bind(first) or self.rules(path).may_be_foreign(first, path)
 
     def definition(self, symbol: Symbol) -> Definition:
         """Of a symbol that the index gave."""
@@ -104,6 +112,12 @@ class Side:
         """Those that are written inside it, in their order."""
         definitions = self.index.scopes[owner.path].definitions.values()
         return [one for one in definitions if one.names[:-1] == owner.names and one.kind in MEMBERS]
+
+    def names_of_bases(self, heir: Symbol) -> set[str]:
+        """At any height, those from outside the repository too."""
+        types = self.index.ancestors(heir).types
+        written = {names[-1] for its_type in types for names in self.definition(its_type).bases}
+        return written.union(self.definition(heir).derives)
 
     def has_unknown_bases(self, heir: Symbol) -> bool:
         """Whether it may inherit, from outside the repository, members that not every type has."""

@@ -4,7 +4,7 @@ import re
 
 from sizecheck_core._internal.breaks.context import Context
 from sizecheck_core._internal.breaks.shifts import Shift
-from sizecheck_core._internal.code.model import Kind, Symbol
+from sizecheck_core._internal.code.model import Kind
 
 _NAME = re.compile(r"\w+(?:(?:\.|::)\w+)*")
 _TYPE_PARAMETER = re.compile(r"\b[A-Z]\d?\b")
@@ -36,7 +36,8 @@ class Types:
             return not self._rules.refuses(wanted, given)
         if _TYPE_PARAMETER.fullmatch(wanted.lstrip("&")):
             return True
-        return any(self._is_above(base, heir) for base in self._meaning(wanted) for heir in self._meaning(given))
+        heirs = self._side.index.meaning_of((_outer_name(given),), self._written_in)
+        return any(_outer_name(wanted) in self._side.names_of_bases(heir) for heir in heirs)
 
     def _differ_by_a_renaming(self, one: str, other: str) -> bool:
         """Code that spells a type which is gone is found as its user. All other code has followed without an edit."""
@@ -73,13 +74,11 @@ class Types:
 
         return _NAME.sub(last_name, written)
 
-    def _meaning(self, written: str) -> list[Symbol]:
-        name = written.lstrip("&*").partition("<")[0].rpartition(" ")[2]
-        return self._side.index.meaning_of((name,), self._written_in)
-
-    def _is_above(self, base: Symbol, heir: Symbol) -> bool:
-        return base in self._side.index.ancestors(heir).types[1:]
-
 
 def _names(dotted: str) -> tuple[str, ...]:
     return tuple(dotted.replace("::", ".").split("."))
+
+
+def _outer_name(written: str) -> str:
+    """`List`, of `&mut List<Item>`."""
+    return written.lstrip("&*").partition("<")[0].rpartition(" ")[2]

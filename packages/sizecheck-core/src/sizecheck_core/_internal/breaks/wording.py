@@ -47,7 +47,7 @@ def what_happened(shift: Shift) -> str:
         return "is no longer imported" if shift.definition.kind is Kind.IMPORT else "was removed"
     if shift.old is None:
         return "is new, and must be supplied" if Role.REQUIRED in shift.new.roles else "is new"
-    phrases = [*_whereabouts(shift), *_changes(shift, shift.old, shift.new)]
+    phrases = list(dict.fromkeys([*_whereabouts(shift), *_changes(shift, shift.old, shift.new)]))
     if len(phrases) > _MOST_PHRASES:
         phrases[_MOST_PHRASES - 1 :] = ["changed in other ways"]
     return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))

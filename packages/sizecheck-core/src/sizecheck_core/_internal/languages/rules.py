@@ -79,6 +79,10 @@ class Rules:
         """Whether a file may use the name with no import of it."""
         return name in self.built_in
 
+    def may_be_foreign(self, written: str, path: str) -> bool:
+        """Whether an import or a path that we have followed into the repository may mean something outside it."""
+        return False
+
     def has_all_its_names(self, path: str) -> bool:
         """Whether a module offers only what its source shows."""
         return True

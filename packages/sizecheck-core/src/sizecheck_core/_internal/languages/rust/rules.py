@@ -50,6 +50,12 @@ class RustRules(Rules):
     def is_built(self, path: str) -> bool:
         return self._cargo.package_of(path).declares(path)
 
+    def may_be_foreign(self, written: str, path: str) -> bool:
+        """A module may have the name of a dependency."""
+        package, first = self._cargo.package_of(path), written.partition("::")[0]
+        crates = {"alloc", "core", "std", "test", *(key.replace("-", "_") for key, _ in package.dependencies())}
+        return first in crates and first not in self._cargo.externs(package)
+
     def denies_access(self, user: str, path: str, visibility: Visibility) -> bool:
         if visibility is Visibility.PRIVATE:
             return path not in walk([user], self._parent_module)
