@@ -1,56 +1,53 @@
-"""How well the risk score ranks labelled commits, beside lines added.
+"""Count commits for the risk score, and say how today's weights treat them.
 
-Usage: risk.py CLONE LABELS.csv [COUNT] [DUMP]
+Usage: risk.py CLONE COUNT DUMP [LABELS.csv]
 
-The table has the columns `commit` and `buggy` (0 or 1). COUNT commits (300) are spread evenly over it. DUMP is a file
-for each commit's counts, as JSON lines, to try other weights on.
+With a table that has the columns `commit` and `buggy` (0 or 1), COUNT commits are spread evenly over it. Without one,
+they are the last COUNT. DUMP gets each commit's counts as a line of JSON, for fit_risk.py.
 """
 
 import csv
 import json
+import subprocess
 import sys
-from contextlib import ExitStack
+from collections import Counter
+from pathlib import Path
 
+from fit_risk import auc
 from sizecheck_core import GitError, open_change
-from sizecheck_core._internal.risk.points import points_for
+from sizecheck_core._internal.risk.points import Counts, level_of, points_for
 
 
-def auc(scores: list[float], labels: list[bool]) -> float:
-    buggy = [score for score, label in zip(scores, labels, strict=True) if label]
-    clean = [score for score, label in zip(scores, labels, strict=True) if not label]
-    return sum((b > c) + (b == c) / 2 for b in buggy for c in clean) / (len(buggy) * len(clean))
+def commits_of(clone: str, count: int, table: str) -> dict[str, bool | None]:
+    """Each with whether it brought a bug in, if that is known."""
+    if not table:
+        command = ["git", "-C", clone, "rev-list", "--no-merges", "--min-parents=1", f"-{count}", "HEAD"]
+        return dict.fromkeys(subprocess.check_output(command, text=True).split())
+    rows = list(csv.DictReader(Path(table).read_text().splitlines()))
+    chosen = (rows[n * len(rows) // count] for n in range(count))
+    return {row["commit"]: row["buggy"] == "1" for row in chosen}
 
 
-def counts_of(clone: str, commit: str) -> dict:
+def measure(clone: str, commit: str) -> dict:
     with open_change(root=clone, base=f"{commit}^", head=commit) as change:
         analysis = change._analysis
-        impact = analysis.impact
-        files = [
-            [role.bucket, role.is_test, delta.is_inert, delta.file.status, delta.file.added, delta.file.deleted]
-            for role, delta in zip(analysis.roles.values(), analysis.code.deltas.values(), strict=True)
-        ]
-        return {"score": points_for(impact.whole()).total, "counts": impact.whole()._asdict(), "files": files}
+        return {"added": sum(file.added for file in analysis.files), "counts": analysis.impact.whole()}
 
 
-def main(clone: str, table: str, count: str = "300", dump: str = "") -> None:
-    with ExitStack() as stack:
-        rows = list(csv.DictReader(stack.enter_context(open(table))))
-        output = stack.enter_context(open(dump, "w", buffering=1)) if dump else None
-        results, wanted = [], min(int(count), len(rows))
-        for row in (rows[n * len(rows) // wanted] for n in range(wanted)):
-            try:
-                results.append(
-                    {"commit": row["commit"], "buggy": row["buggy"] == "1"} | counts_of(clone, row["commit"])
-                )
-            except GitError as error:
-                print(f"left out {row['commit']}: {error.problem}", file=sys.stderr)
-                continue
-            if output:
-                print(json.dumps(results[-1]), file=output)
-    labels = [result["buggy"] for result in results]
-    ours = auc([result["score"] for result in results], labels)
-    added = auc([sum(file[4] for file in result["files"]) for result in results], labels)
-    print(f"AUC {ours:.3f}; lines added {added:.3f}; {len(results)} commits")
+def main(clone: str, count: str, dump: str, table: str = "") -> None:
+    rows = []
+    for commit, is_buggy in commits_of(clone, int(count), table).items():
+        try:
+            rows.append({"commit": commit, "buggy": is_buggy} | measure(clone, commit))
+        except GitError as error:
+            print(f"left out {commit}: {error.problem}", file=sys.stderr)
+    Path(dump).write_text("".join(f"{json.dumps(row)}\n" for row in rows))
+
+    scores = [points_for(Counts(*row["counts"])).total for row in rows]
+    print(f"{dict(Counter(map(level_of, scores)))}; {len(set(scores))} distinct scores")
+    if table:
+        labels = [row["buggy"] for row in rows]
+        print(f"AUC {auc(scores, labels):.3f}; lines added {auc([row['added'] for row in rows], labels):.3f}")
 
 
 if __name__ == "__main__":

@@ -55,8 +55,8 @@ def on_risk(report: core.RiskReport) -> Advice:
             f"Check {place.path}:{place.line}: `{behind[0].name}` {behind[0].summary}.",
             f"{level}; unchanged files still use {len(behind):,} of the removed or re-signed exports.",
         )
-    is_estimate = any(file.not_evaluated for file in report.changed_files)
-    return Advice("Call select_tests.", f"{level}{', by an estimate: see `notes`' if is_estimate else ''}.")
+    caveat = "" if report.impacted.complete else ", but some code could not be read: see `notes`"
+    return Advice("Call select_tests.", f"{level}{caveat}.")
 
 
 def on_tests(report: core.TestsReport) -> Advice:
@@ -64,6 +64,8 @@ def on_tests(report: core.TestsReport) -> Advice:
     if report.unseen:
         known = f"At least {count}" if report.selected else "It is unknown which tests can be affected"
         return Advice("Run the project's own tests.", f"{known}; the list is not complete, see `unseen`.")
+    if report.unread:
+        return Advice("Run the project's own tests.", f"{count}, and {report.unread:,} more cannot be read.")
     if report.commands:
         return Advice("Run each of `commands`.", f"{count}.")
     return Advice("Run the files in `tests`." if report.tests else "Run nothing: no test reaches it.", f"{count}.")

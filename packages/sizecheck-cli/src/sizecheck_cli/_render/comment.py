@@ -8,7 +8,7 @@ from sizecheck_cli._render.escaping import code, prose
 from sizecheck_cli._render.layout import MARKDOWN, blocks, counted, table
 from sizecheck_cli._render.overview import Overview
 from sizecheck_cli._render.split import size
-from sizecheck_cli._render.tests import command_line, count
+from sizecheck_cli._render.tests import command_line, count, unreached, unread
 
 MOST_BYTES = 60_000  # GitHub takes 65,536 characters in a comment
 _DOTS = {"green": "🟢", "yellow": "🟡", "orange": "🟠", "red": "🔴", "black": "⚫", "grey": "⚪"}
@@ -106,7 +106,8 @@ def _tests(overview: Overview, most: int) -> str:
     gaps = f"; {counted(len(untested), 'changed definition')} untested" if untested else ""
     return _folded(
         f"Tests: {count(tests)}{gaps}",
+        unread(tests),
         MARKDOWN.listing("Most likely to fail first", selected, most, all_tests),
         MARKDOWN.listing("To run the first of them", [code(command_line(command)) for command in first.commands]),
-        MARKDOWN.listing("Changed, and reached by no test", untested, most, all_tests),
+        MARKDOWN.listing(f"Changed, and reached by {unreached(tests)}", untested, most, all_tests),
     )

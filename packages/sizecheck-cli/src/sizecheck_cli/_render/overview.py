@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from sizecheck_cli._render.breakage import Breakage
 from sizecheck_cli._render.layout import counted, set_aside_in_words
-from sizecheck_cli._render.risk import is_partly_unknown
 from sizecheck_core import CheckReport, RiskReport, TestsReport
 
 _COLOURS = {
@@ -67,6 +66,6 @@ class Overview(NamedTuple):
 
 def _reach(risk: RiskReport) -> str:
     reached = sum(bool(file.distance) for file in risk.impacted.files)
-    if not is_partly_unknown(risk):
+    if risk.impacted.complete:
         return f"{counted(reached, 'other file')} within two imports"
     return f"at least {counted(reached, 'other file')} within two imports" if reached else "what it reaches is unknown"

@@ -12,7 +12,7 @@ def write(report: RiskReport, summary: str, style: Style) -> str:
     words, listing = style.words, style.listing
     dependents = [_dependent(file, style) for file in report.impacted.files if file.distance]
     modules = {module.module_id for module in report.impacted.modules}
-    bound = "at least " if is_partly_unknown(report) else ""
+    bound = "" if report.impacted.complete else "at least "
     commands = [style.name(command.command_line) for command in report.prioritized_test_commands]
     return blocks(
         listing("Broken", [broken_line(one, style) for one in broken], _MOST),
@@ -33,10 +33,6 @@ def write(report: RiskReport, summary: str, style: Style) -> str:
         listing("Test commands", commands, _MOST),
         listing("Notes", [words(note) for note in report.notes]),
     )
-
-
-def is_partly_unknown(report: RiskReport) -> bool:
-    return any(file.not_evaluated for file in report.changed_files)
 
 
 def _dependent(file: ImpactedFile, style: Style) -> str:

@@ -12,8 +12,7 @@ from sizecheck_cli._render.escaping import plain, shortened
 from sizecheck_cli._render.layout import counted, some
 from sizecheck_cli._render.overview import Overview
 from sizecheck_cli._render.split import size
-from sizecheck_cli._render.tests import command_line, count
-from sizecheck_core import ChangedSymbol
+from sizecheck_cli._render.tests import command_line, count, unreached, unread
 
 _MARGIN = 12
 _NARROWEST, _PIPED, _WIDEST = 40, 80, 100
@@ -114,7 +113,7 @@ class _Screen:
     def _to_check(self) -> Iterator[Text]:
         symbols = self._breakage.to_check
         for symbol, places in symbols[: self._most]:
-            yield from self._symbol(symbol, "bold yellow")
+            yield from self._symbol(symbol.name, symbol.summary, "bold yellow")
             shown = places if self._overview.shows_all else places[:1]
             yield from (Text(plain(f"  used at {place.path}:{place.line}")) for place in shown)
             if others := len(places) - len(shown):
@@ -124,12 +123,19 @@ class _Screen:
         yield from self._rest(symbols, "risk --all")
 
     def _public(self) -> Iterator[Text]:
-        for symbol in self._breakage.public[: self._most]:
-            yield from self._symbol(symbol, "bold")
-        yield from self._rest(self._breakage.public, "risk --all")
+        """Those to which the same thing happened share a line."""
+        names_by_summary: dict[str, list[str]] = {}
+        for symbol in self._breakage.public:
+            names_by_summary.setdefault(symbol.summary, []).append(symbol.name)
+        shown = list(names_by_summary.items())[: self._most]
+        for summary, names in shown:
+            subject = names[0] if len(names) == 1 else f"each of {some(names, self._most)}"
+            yield from self._symbol(subject, summary, "bold")
+        if sum(min(len(names), self._most) for _, names in shown) < len(self._breakage.public):
+            yield Text(plain(f"all {len(self._breakage.public):,}: {self._overview.command('risk --all')}"), "dim")
 
-    def _symbol(self, symbol: ChangedSymbol, style: str) -> list[Text]:
-        return self._wrapped(Text.assemble((plain(symbol.name), style), " ", plain(symbol.summary)))
+    def _symbol(self, name: str, summary: str, style: str) -> list[Text]:
+        return self._wrapped(Text.assemble((plain(name), style), " ", plain(summary)))
 
     def _areas(self) -> Iterator[Text]:
         areas = self._report.areas
@@ -154,8 +160,8 @@ class _Screen:
         tests, first = self._report.tests, self._overview.first_tests
         if not tests or not first:
             return
-        if tests.unseen and not tests.tests:
-            yield Text("unknown: see the notes")
+        if (tests.unseen or tests.unread) and not tests.tests:
+            yield Text("it is unknown which can be affected")
         elif not tests.tests:
             yield Text(f"none of {counted(tests.total, 'test file')} is reached" if tests.total else "none were found")
         else:
@@ -165,9 +171,11 @@ class _Screen:
             yield from (Text(plain(f"$ {command_line(command)}"), "cyan") for command in first.commands)
             if others := len(tests.tests) - len(first.tests):
                 yield Text(plain(f"{others:,} more: {self._overview.command('tests')}"), "dim")
+        if tests.unread:
+            yield from self._wrapped(unread(tests), "yellow")
         if untested := [found.name for found in tests.untested]:
             where = f" ({self._overview.command('tests')})" if len(untested) > _MOST else ""
-            yield from self._wrapped(f"no test reaches {some(untested)}{where}", "yellow")
+            yield from self._wrapped(f"{unreached(tests)} reaches {some(untested)}{where}", "yellow")
 
     def _split(self) -> Iterator[Text]:
         if not (split := self._report.split):

@@ -24,14 +24,14 @@ def write(report: TestsReport, summary: str, style: Style) -> str:
         f"{style.title}Tests: {count(report)}\nChange: {style.words(summary)}",
         style.listing("Most likely to fail first", tests, _MOST),
         style.listing("Run", commands, _MOST),
-        style.listing("Changed, and reached by no test", untested, _MOST),
+        style.listing(f"Changed, and reached by {unreached(report)}", untested, _MOST),
         style.listing("Notes", [style.words(caveat) for caveat in caveats(report)]),
     )
 
 
 def count(report: TestsReport) -> str:
     if report.unseen and not report.selected:
-        return "unknown"
+        return f"unknown, of {counted(report.total + report.unread, 'test file')}" if report.unread else "unknown"
     bound = "at least " if report.unseen and report.selected < report.total else ""
     kept = f"the first {len(report.tests):,} of " if len(report.tests) < report.selected else ""
     return f"{kept}{bound}{report.selected:,} of {counted(report.total, 'test file')}"
@@ -39,7 +39,18 @@ def count(report: TestsReport) -> str:
 
 def caveats(report: TestsReport) -> list[str]:
     unseen = f"This list is not complete. These changes could not be followed: {some(report.unseen, 10)}."
-    return [*([unseen] if report.unseen else []), *report.notes]
+    return [*([unseen] if report.unseen else []), *filter(None, [unread(report)]), *report.notes]
+
+
+def unread(report: TestsReport) -> str:
+    if not report.unread:
+        return ""
+    return f"{counted(report.unread, 'other test file')} cannot be read, and may be affected."
+
+
+def unreached(report: TestsReport) -> str:
+    """What there is no sign of, for a definition that is listed as untested."""
+    return "no test that can be read" if report.unread else "no test"
 
 
 def _is_short(command: TestCommand) -> bool:

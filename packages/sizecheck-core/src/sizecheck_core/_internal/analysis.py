@@ -112,6 +112,13 @@ class Analysis:
         return blind_spots(self.code)
 
     @cached_property
+    def unread_neighbours(self) -> list[str]:
+        """The files that may use the changed ones, and that we cannot read."""
+        from sizecheck_core._internal.deltas.blind_spots import unread_neighbours
+
+        return unread_neighbours(self.code, [delta.path for delta in self.code.live])
+
+    @cached_property
     def past(self) -> "PastCommits":
         from sizecheck_core._internal.history import PastCommits
 

@@ -121,7 +121,7 @@ def _why_risky(analysis: Analysis, path: str) -> list[str]:
     points = points_for(counts)
     facts = [
         (points.branches, counted(round(counts.branches), "branch point")),
-        (points.fixes, f"fixed {counted(round(counts.fixes), 'time')} lately"),
+        (points.fixes, f"{counts.fixes:,.0f} recent {'fix' if counts.fixes == 1 else 'fixes'}"),
         (points.fan_out, counted(len(analysis.impact.direct.get(path, ())), "dependent")),
     ]
     if analysis.impact.unread([path]):

@@ -39,6 +39,7 @@ def assess_risk(change: OpenChange, *, depth: int = SCORED_DEPTH) -> RiskReport:
         since=analysis.source.since,
         ranked_tests=ranked_tests,
         blind_spots=analysis.blind_spots,
+        has_unread_users=bool(analysis.unread_neighbours),
     )
 
 
@@ -53,6 +54,7 @@ def select_tests(change: OpenChange, *, top: int | None = None, always_run: Sequ
         top=top,
         always_run=globs if analysis.files else (),
         blind_spots=analysis.blind_spots,
+        unread_tests=sum(map(analysis.code.is_test, analysis.unread_neighbours)),
     )
 
 

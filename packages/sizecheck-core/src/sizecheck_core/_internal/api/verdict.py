@@ -90,6 +90,8 @@ def next_step(answers: Answers, read_first: str | None) -> str:
         return f"Review it in the order given, starting with {split.reading_order[0]}."
     if tests and tests.unseen:
         return f"Run the project's own tests, since it is not known which of them {tests.unseen[0]} affects."
+    if tests and tests.unread:
+        return "Run the project's own tests, since some are in a language that sizecheck cannot read."
     if tests and tests.tests:
         return (
             f"Run the {counted(tests.selected, 'test file')} that it can affect, starting with {tests.tests[0].path}."

@@ -1,7 +1,7 @@
 """Saying where the analysis stopped, so that silence never passes for safety."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from sizecheck_core._internal.basics.paths import extension
 from sizecheck_core._internal.basics.text import counted, some
@@ -9,7 +9,7 @@ from sizecheck_core._internal.change import SUBMODULE_MODE, SYMLINK_MODE
 from sizecheck_core._internal.code.markers import UNREADABLE
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.deltas.files import State
-from sizecheck_core._internal.files.names import is_generated, is_vendored
+from sizecheck_core._internal.files.names import is_generated, is_program, is_vendored
 
 _MOST_NAMED = 10
 _UNKNOWN = {
@@ -42,17 +42,28 @@ def _lost_imports(code: ChangedCode, live: Sequence[str]) -> Iterator[str]:
     imports.link(live)
     lost = []
     for path in live:
-        lost += [f"{link.names[0]} in {path}:{link.line}" for link in imports.links(path) if not link.target]
+        old_specs = {imported.spec for imported in code.deltas[path].old.outline.imports}
+        new_lines = {one.line for one in code.after.tree.outline(path).imports if one.spec not in old_specs}
+        links = (link for link in imports.links(path) if not link.target and link.line in new_lines)
+        lost += [f"{link.names[0]} in {path}:{link.line}" for link in links]
     if lost:
         yield f"Local imports that lead nowhere: {some(list(dict.fromkeys(lost)), _MOST_NAMED)}."
 
 
+def unread_neighbours(code: ChangedCode, paths: Iterable[str]) -> list[str]:
+    """The files in languages that we cannot read, and that can use code in one of these."""
+    endings: set[str] = set()
+    for path in paths:
+        if path in code.after.sources:
+            endings.update(code.after.sources.language(path).unread_neighbours)
+        elif is_program(path):
+            endings.add(extension(path))
+    dotted = tuple(f".{ending}" for ending in endings)
+    return [path for path in code.sides.listing if path.endswith(dotted) and path not in code.after.sources]
+
+
 def unseen_users(code: ChangedCode, live: Sequence[str]) -> Iterator[str]:
-    neighbours: set[str] = set()
-    for path in live:
-        neighbours.update(code.after.sources.language(path).unread_neighbours)
-    endings = tuple(f".{ending}" for ending in neighbours)
-    counts = Counter(extension(path) for path in code.sides.listing if path.endswith(endings))
+    counts = Counter(map(extension, unread_neighbours(code, live)))
     for ending, count in sorted(counts.items()):
         yield f"Uses in the repository's {counted(count, f'.{ending} file')} cannot be seen."
 

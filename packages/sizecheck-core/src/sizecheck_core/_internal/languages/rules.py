@@ -59,6 +59,10 @@ class Rules:
         """For a required member, which may be required only of whatever builds its type."""
         return member.kind is Kind.METHOD
 
+    def is_public(self, path: str) -> bool:
+        """False for a file that no other project can import."""
+        return True
+
     def is_built(self, path: str) -> bool:
         """False for a file that the toolchain leaves out."""
         return True

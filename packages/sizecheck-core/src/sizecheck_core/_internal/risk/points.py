@@ -53,7 +53,7 @@ NEW_FILE_LINE = 0.5
 CARRIED_LINE = 0.1  # moved, laid out anew, repeated, or written by a tool
 LINE_WEIGHTS = {"Code": 1.0, "Infra": 0.75, "Docs": 0.25, "Other": 0.05}
 INERT_LINE = 0.2
-MOST_PASSIVE_WEIGHT = 20  # so that prose, comments, layout and lockfiles alone stay low, however long
+MOST_PASSIVE_WEIGHT = 10  # so that moves, deletions, prose, layout and lockfiles alone stay low, however long
 # Code that cannot be read is taken to be as connected as a typical file that can.
 ASSUMED_DEPENDENTS = 5
 ASSUMED_SYMBOLS = 1
@@ -82,15 +82,19 @@ NO_POINTS = RiskPoints(0, 0, 0, 0, 0, 0, 0, 0)
 
 
 def weight_of(files: Sequence[Edited]) -> float:
-    active = sum(_weight(file) for file in files if file.is_active)
-    passive = sum(_weight(file) for file in files if not file.is_active and not file.is_test)
+    """Only lines that were written for the product count without a limit."""
+    active = passive = 0.0
+    for file in files:
+        if file.is_test:
+            continue
+        factor = INERT_LINE if file.is_inert else LINE_WEIGHTS[file.bucket]
+        written = factor * file.written * (NEW_FILE_LINE if file.is_new else 1)
+        passive += factor * (CARRIED_LINE * file.carried + DELETED_LINE * file.deleted)
+        if file.is_active:
+            active += written
+        else:
+            passive += written
     return active + min(passive, MOST_PASSIVE_WEIGHT)
-
-
-def _weight(file: Edited) -> float:
-    written = file.written * (NEW_FILE_LINE if file.is_new else 1)
-    lines = written + CARRIED_LINE * file.carried + DELETED_LINE * file.deleted
-    return lines * (INERT_LINE if file.is_inert else LINE_WEIGHTS[file.bucket])
 
 
 def spread_of(files: Sequence[Edited]) -> int:

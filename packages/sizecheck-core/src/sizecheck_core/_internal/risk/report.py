@@ -52,6 +52,7 @@ class Impacted:
     modules: tuple[ImpactedModule, ...]
     files: tuple[ImpactedFile, ...]
     symbols: tuple[ChangedSymbol, ...]
+    complete: Annotated[bool, "False if code that cannot be read may hide more of each"] = True
 
 
 @frozen
@@ -77,7 +78,13 @@ class RiskReport:
 
 
 def risk_report(
-    impact: Impact, *, depth: int, since: str, ranked_tests: Sequence[str], blind_spots: Sequence[str]
+    impact: Impact,
+    *,
+    depth: int,
+    since: str,
+    ranked_tests: Sequence[str],
+    blind_spots: Sequence[str],
+    has_unread_users: bool,
 ) -> RiskReport:
     deltas = impact.code.deltas
     counts = impact.whole()
@@ -85,6 +92,7 @@ def risk_report(
     files = impact.files_within(depth)
     affected = [file.path for file in files if file.distance or not deltas[file.path].is_inert]
     commands = _commands(impact.code.after.sources, affected, ranked_tests)
+    is_complete = not (has_unread_users or impact.unread(deltas))
     notes = list(blind_spots)
     if affected and not commands:
         notes.append(NO_COMMAND)
@@ -94,7 +102,7 @@ def risk_report(
         broken=impact.breakage.broken,
         changed_files=tuple(_changed_file(impact, path) for path in deltas),
         risk=Risk(points.total, level_of(points.total), tuple(_reasons(impact, counts, points)), points),
-        impacted=Impacted(_modules(impact, files), tuple(files), tuple(impact.symbols)),
+        impacted=Impacted(_modules(impact, files), tuple(files), tuple(impact.symbols), is_complete),
         prioritized_test_commands=commands,
         notes=tuple(notes),
     )

@@ -41,10 +41,17 @@ class TestsReport:
     unseen: Annotated[tuple[str, ...], "Changed files whose effect could not be followed; the list is then incomplete"]
     untested: Annotated[tuple[UntestedDefinition, ...], "Changed definitions that no test reaches"]
     notes: tuple[str, ...]
+    unread: Annotated[int, "Further test files that the change may affect, in a language that cannot be read"] = 0
 
 
 def tests_report(
-    selection: Selection, sources: Sources, *, top: int | None, always_run: Sequence[str], blind_spots: Sequence[str]
+    selection: Selection,
+    sources: Sources,
+    *,
+    top: int | None,
+    always_run: Sequence[str],
+    blind_spots: Sequence[str],
+    unread_tests: int,
 ) -> TestsReport:
     globs = tuple(always_run)
     always = [test for test in sorted(sources.tests) if matches(globs, test)] if globs else []
@@ -73,4 +80,5 @@ def tests_report(
         unseen=tuple(selection.seeds.unseen),
         untested=tuple(untested),
         notes=tuple(notes),
+        unread=unread_tests,
     )
