@@ -1,4 +1,4 @@
-"""Fit the risk score's terms, and print them as the table in `risk/points.py`.
+"""Fit the risk score's terms, and print them as rows of the table in `risk/points.py`.
 
 Usage: fit_risk.py DUMP...
 
@@ -16,16 +16,29 @@ from statistics import mean
 
 from sizecheck_core._internal.risk.points import LEVEL_FLOORS, Counts, Term
 
-# Merged commits break nothing, so history cannot weigh that term.
-FITTED = [name for name in Counts._fields if name != "broken_users"]
+# The counts at which each term may be full. Left free, the search fills them at once, and a change of twenty lines
+# scores as one of two thousand. Merged commits break nothing, so history cannot weigh `broken_users`.
+FULL_BETWEEN = {
+    "weight": (500, 1500),
+    "spread": (12, 150),
+    "branches": (60, 300),
+    "fixes": (20, 100),
+    "tests": (40, 300),
+    "fan_out": (100, 200),
+    "centrality": (60, 100),
+    "modules": (8, 40),
+    "symbols": (12, 60),
+}
+FITTED = list(FULL_BETWEEN)
 MOSTS = [2, 3, 4, 6, 8, 10, 12, 15, 18, 21, 25, 30, 35, 40]
-SCALES = [0.5, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512]
+SCALES = [0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 32, 64, 128]
 FULLS = [5, 8, 12, 16, 20, 30, 40, 60, 80, 100, 150, 200, 300, 400, 500, 600, 800, 1000, 1500]
 MOST_FOR_TESTS = 10
+NOTHING = Counts(0, 0, 0, 0, 0, 0, 0, 0, 0)
 # A small edit must leave room for its tests in the low level, and a change that only moves code must stay there.
 CEILINGS = {
-    Counts(weight=2, spread=0, branches=0, fixes=0, tests=0, fan_out=0, centrality=2, modules=0, symbols=1): 15,
-    Counts(weight=11, spread=1, branches=0, fixes=0, tests=0, fan_out=3, centrality=6, modules=0, symbols=4): 30,
+    NOTHING._replace(weight=2, centrality=2, symbols=1): 15,
+    NOTHING._replace(weight=11, spread=1, fan_out=3, centrality=6, symbols=4): 30,
 }
 STEPS = 20_000
 HEAT = 0.0005  # the loss of AUC that a first step is likely to be allowed
@@ -75,18 +88,24 @@ def merit(terms: Terms, projects: list[Project]) -> float:
 def nudged(terms: Terms, chance: random.Random) -> Terms:
     """With one or two numbers moved along their lists."""
     changed = list(terms)
-    for place in chance.sample(range(len(terms)), chance.choice([1, 2])):
+    for place in chance.sample(range(len(FITTED)), chance.choice([1, 2])):
         key, choices = chance.choice([("most", MOSTS), ("starts", SCALES), ("full", FULLS)])
         at = choices.index(getattr(terms[place], key)) + chance.choice([-2, -1, 1, 2])
-        if 0 <= at < len(choices) and (FITTED[place], key) != ("tests", "most"):
+        if 0 <= at < len(choices):
             changed[place] = terms[place]._replace(**{key: choices[at]})
-    return tuple(changed)
+    return tuple(changed) if all(map(is_allowed, FITTED, changed)) else terms
+
+
+def is_allowed(name: str, term: Term) -> bool:
+    least, most = FULL_BETWEEN[name]
+    is_curved = term.starts <= term.full / 10  # so that a small count still earns something
+    return least <= term.full <= most and is_curved and (name != "tests" or term.most == MOST_FOR_TESTS)
 
 
 def fit(projects: list[Project]) -> Terms:
     """By simulated annealing, with a fixed seed."""
     chance = random.Random(0)
-    best = terms = tuple(Term(MOST_FOR_TESTS, 4, 100) for _ in FITTED)
+    best = terms = tuple(Term(MOST_FOR_TESTS, 0.5, least) for least, _ in FULL_BETWEEN.values())
     best_merit = current = merit(terms, projects)
     for step in range(STEPS):
         attempt = nudged(terms, chance)

@@ -14,11 +14,15 @@ from support import assert_snapshot, lines, posix_only, require, run_program
 TEST = "from shop.{0} import total\n\ndef test_total():\n    assert total()\n"
 BASE = {
     "pyproject.toml": "",
-    "shop/price.py": "def price(item):\n    return 1\n",
+    "shop/price.py": "def price(item):\n    return 1\n\ndef label(item, width=1): ...\n\ndef round_up(n): ...\n",
     "shop/cart.py": "from shop.price import price\n\ndef total():\n    return price('a')\n",
+    "shop/till.py": "from shop.price import label\n\nTITLE = label('a', 2)\n",
     "tests/test_cart.py": TEST.format("cart"),
 }
-CHANGE = {"shop/price.py": "def price(item, currency):\n    return 1\n", "uv.lock": lines(700, "lock")}
+CHANGE = {
+    "shop/price.py": "def price(item, currency):\n    return 1\n\ndef label(item, fill='', width=1): ...\n",
+    "uv.lock": lines(700, "lock"),
+}
 for name in "tax", "refund":
     CHANGE |= {
         f"shop/{name}.py": f"{lines(900, name)}def total():\n    return 1\n",
@@ -31,7 +35,7 @@ def repo(new_repo):
     return new_repo(BASE, CHANGE)
 
 
-@pytest.mark.parametrize("command", ["check", "risk --base main", "tests", "split"])
+@pytest.mark.parametrize("command", ["check", "risk --base main", "tests", "split", "uses price"])
 @pytest.mark.parametrize(("form", "ending"), [("text", "txt"), ("markdown", "md")])
 def test_what_users_see(cli, repo, command, form, ending):
     out = cli(*command.split(), "--format", form, cwd=repo.path).out
@@ -74,7 +78,8 @@ def test_verdicts(new_repo, change, verdict):
     ("flags", "gate"),
     [
         ("", []),
-        ("--fail-on Red --fail-on black --fail-on size:large --fail-on risk:high", ["red", "size:large", "risk:high"]),
+        ("--fail-on Red --fail-on black --fail-on size:large", ["red", "size:large"]),
+        ("--fail-on risk:medium --fail-on risk:high --fail-on broken", ["risk:medium", "broken"]),
         ("--fail-on red --exclude tax.py", []),
         ("--fail-on red --exclude tax.py --count-all", ["red"]),
     ],
@@ -82,6 +87,26 @@ def test_verdicts(new_repo, change, verdict):
 def test_the_gate(cli, repo, flags, gate):
     done = cli("--json", *flags.split(), cwd=repo.path)
     assert (done.status, json.loads(done.out)["gate"]) == (3 if gate else 0, gate)
+
+
+def test_unknown_is_never_printed_as_zero(cli, new_repo):
+    out = cli(cwd=new_repo({"a.rb": "a\n", "test/a_test.rb": "b\n"}, {"a.rb": "c\n"}).path).out
+    assert out.startswith("Ready for review by its size; what 1 file of it can break is unknown.")
+    assert "what it reaches is unknown" in out
+    assert "1 other test file cannot be read" in out
+    assert not re.search(r"\b0 (other|test)|none", out)
+
+
+def test_each_cut_list_names_a_command_that_shows_it_all(cli, new_repo):
+    path = "services/billing/src/main/python/com/example/billing/invoices/rendering/page_{}.py"
+    users = {path.format(n): "import lib\nlib.f()\n" for n in range(12)}
+    repo = new_repo(users | {"lib.py": "def f(): pass\n"}, {"lib.py": "", path.format("new"): "x = 1\n"})
+    out = cli(cwd=repo.path).out
+    assert "--json" not in out
+    assert re.search(r" services/\.\.\./\S+/page_new\.py\n", out)
+    (command,) = re.findall(r"9 more: sizecheck (.*)", out)
+    whole = cli(*command.split(), cwd=repo.path).out
+    assert all(f"{user}:2" in whole for user in users)
 
 
 def test_without_the_code_it_says_what_it_left_out(cli):
@@ -131,7 +156,9 @@ HOSTILE = [
 
 
 @posix_only
-@pytest.mark.parametrize("command", ["check", "score", "classify --explain", "risk --base main", "tests", "split"])
+@pytest.mark.parametrize(
+    "command", ["check", "score", "classify --explain", "risk --base main", "tests", "split", "uses f"]
+)
 def test_text_from_a_change_stays_text(cli, new_repo, command):
     names = [name.replace("/", "") for name in HOSTILE]
     change = {f"{name}/{name}.py": lines(700, name) for name in names} | {f"{name}.rb": "x" for name in names}

@@ -4,10 +4,11 @@ import os
 
 import pytest
 
-from sizecheck_core import InputError, assess_risk, open_change, score, to_data
+from sizecheck_core import InputError, assess_risk, check, open_change, score, to_data
 from support import lines, posix_only
 
 F = "def f():\n    return 1\n"
+BRANCHY = "".join(f"def f{n}(a):\n    if a > {n} and a < {n * n}:\n        return '{n}'\n" for n in range(300))
 PROJECT = {"hub.py": F, "leaf.py": F} | {f"user{n}.py": "from hub import f\nx = f()\n" for n in range(30)}
 
 
@@ -19,12 +20,66 @@ def test_the_score_tells_changes_apart(new_repo):
         {"leaf.py": F.replace("1", "2")},
         {"hub.py": F.replace("1", "2")},
         {"hub.py": F.replace("()", "(a)")},
-        {"hub.py": F + lines(900, "a"), "d/a.py": lines(900, "b")},
+        {"hub.py": F + BRANCHY, "d/a.py": lines(900, "b")},
     ]
     risks = [repo.write(PROJECT | change).ask(assess_risk, {"since": "HEAD"}).risk for change in changes]
     assert [risk.score for risk in risks] == sorted({risk.score for risk in risks})
     assert [risk.level for risk in risks] == ["none", "low", "low", "low", "medium", "high"]
     assert all(sum(to_data(risk.points).values()) == 2 * risk.score for risk in risks)
+
+
+@pytest.mark.parametrize(
+    "tests",
+    [
+        {"tests/test_hub.py": BRANCHY},
+        {f"tests/{n}/test_{n}.py": f"import hub, user{n}\n{lines(99, n)}" for n in range(20)},
+        {"testdata/big.py": BRANCHY},
+    ],
+)
+def test_tests_add_at_most_ten_points(new_repo, tests):
+    edit = {"hub.py": F.replace("1", "2")}
+    alone, with_tests = (new_repo(PROJECT, change).ask(assess_risk).risk.score for change in (edit, edit | tests))
+    assert with_tests == alone + 10
+
+
+def test_tests_inside_a_source_file_are_tests(new_repo):
+    tests = "#[cfg(test)]\nmod tests {\n    #[test]\n    fn t() { if true {} }\n}\n"
+    repo = new_repo({"Cargo.toml": "[package]", "src/lib.rs": "fn f() {}\n"}, {"src/lib.rs": f"fn f() {{}}\n{tests}"})
+    points = repo.ask(assess_risk).risk.points
+    assert (points.branches, points.tests > 0) == (0, True)
+
+
+def test_moved_code_weighs_little(new_repo):
+    moved = new_repo({"a.py": f"{BRANCHY}{lines(999, 'a')}"}, {"a.py": lines(999, "a"), "b.py": BRANCHY})
+    written = new_repo({"a.py": ""}, {"b.py": BRANCHY})
+    assert [repo.ask(assess_risk).risk.level for repo in (moved, written)] == ["low", "medium"]
+
+
+def test_branches_count_in_code_alone(new_repo):
+    change = {"a.rb": "if a && b # while\n  puts 'for if'\nend\n", "a.md": "if you can\n"}
+    assert any(
+        reason.startswith("2 branch points") for reason in new_repo(PROJECT, change).ask(assess_risk).risk.reasons
+    )
+
+
+def test_recent_fixes_rank_a_file_first(new_repo):
+    repo = new_repo({"calm.py": "", "shaky.py": ""})
+    for number, subject in enumerate(["Fix a crash", "Add a prefix", "fix(api): a leak"]):
+        repo.commit({"shaky.py": f"x = {number}\n"}, subject)
+    report = repo.write({"calm.py": "x = 9\n", "shaky.py": "x = 9\n"}).ask(check, {"since": "HEAD"})
+    assert [(file.path, file.reason) for file in report.read_first] == [
+        ("shaky.py", "2 lines, 2 recent fixes"),
+        ("calm.py", "1 line"),
+    ]
+
+
+def test_what_was_deleted_or_serves_tests_is_read_last(new_repo):
+    change = {"hub.py": None, "testdata/a.py": BRANCHY, "leaf.py": F.replace("1", "2")}
+    assert [file.path for file in new_repo(PROJECT, change).ask(check).read_first] == [
+        "leaf.py",
+        "testdata/a.py",
+        "hub.py",
+    ]
 
 
 def test_prose_and_lockfiles_stay_low(new_repo):
@@ -45,7 +100,8 @@ def test_code_that_cannot_be_read_is_not_safe(new_repo, path, text, note):
     report = repo.ask(assess_risk)
     assert any(note in found and path in found for found in report.notes)
     assert report.changed_files[0].not_evaluated == repo.ask(score).not_evaluated == ("exports_changed",)
-    assert report.risk.points.fan_out > 0
+    assert not report.impacted.complete
+    assert any("an estimate for code that cannot be read" in reason for reason in report.risk.reasons)
 
 
 def test_an_import_that_leads_nowhere_is_named(new_repo):

@@ -68,7 +68,10 @@ def test_every_answer_is_short_and_fits_its_schema(hub, monkeypatch, tmp_path):
 
     async def conversation(client):
         tools = [tool for tool in (await client.list_tools()).tools if "limit" in tool.input_schema["properties"]]
-        answers = [(tool, await client.call_tool(tool.name, change, progress_callback=on_progress)) for tool in tools]
+        answers = []
+        for tool in tools:
+            arguments = {"root": str(hub.path), "name": "f"} if tool.name == "find_uses" else change
+            answers.append((tool, await client.call_tool(tool.name, arguments, progress_callback=on_progress)))
         mistakes = [change | {"base": "nope"}, change | {"run": True}, change | {"limit": "3"}, {"pr": []}]
         errors = [await client.call_tool("select_tests", mistake) for mistake in mistakes]
         return answers, errors, await client.call_tool("select_tests", change | {"limit": 400})
@@ -76,7 +79,7 @@ def test_every_answer_is_short_and_fits_its_schema(hub, monkeypatch, tmp_path):
     answers, errors, whole = talk(conversation)
     for tool, answer in answers:
         jsonschema.validate(answer.structured_content, tool.output_schema)
-        assert answer.content[0].text.startswith('{"verdict":')
+        assert answer.content[0].text.startswith('{"next":')
         assert len(answer.content[0].text) < 8000
     assert (
         answers[0][1].structured_content["truncated"]["/tests/tests"] == len(whole.structured_content["tests"]) == 320
@@ -84,6 +87,23 @@ def test_every_answer_is_short_and_fits_its_schema(hub, monkeypatch, tmp_path):
     assert all(error.is_error for error in errors)
     assert any("source files" in message for message in messages)
     assert hub.fingerprint() == before
+
+
+def test_an_agent_is_told_what_to_do_in_its_own_terms(hub, tmp_path):
+    async def conversation(client):
+        calls = [
+            ("check_change", {"root": str(hub.path)}),
+            ("assess_risk", {"root": str(hub.path)}),
+            ("check_change", {"root": str(tmp_path)}),
+            ("check_change", {"root": str(hub.path), "base": "main..work"}),
+        ]
+        return [await client.call_tool(*call) for call in calls]
+
+    whole, uncommitted, *errors = talk(conversation)
+    assert whole.structured_content["next"] == "Fix tests/test_0.py:2: `f` needs `a`, which is not given."
+    assert uncommitted.structured_content["default_scope"] == "what is not committed yet"
+    assert "`since: main` includes them" in uncommitted.structured_content["notes"][0]
+    assert [error.is_error and "--" not in error.content[0].text for error in errors] == [True, True]
 
 
 def test_an_agent_reads_each_line_once_in_pages(new_repo):

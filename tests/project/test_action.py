@@ -75,6 +75,19 @@ def test_summary_outputs_and_gate(report, tmp_path, github):
     assert github.requests == []
 
 
+@posix_only
+def test_what_is_broken_is_annotated(new_repo, tmp_path):
+    repo = new_repo({"a.py": "def f(): pass\n", "b,\n%.py": "import a\na.f()\n"}, {"a.py": ""})
+    (tmp_path / "EVENT_PATH").write_text("{}")
+    runner = {"runner.temp": tmp_path, "github.token": "", "steps.install.outputs.python": sys.executable}
+    done = run_step("report", repo.path, runner | {"inputs.base": "main", "inputs.fail-on": "broken"})
+    assert (done.returncode, outputs(tmp_path)["broken"]) == (3, "1")
+    assert done.stdout.splitlines() == [
+        "Broken at b___.py:2.",
+        "::error file=b%2C%0A%25.py,line=2,title=Broken::`f` was removed from a.py",
+    ]
+
+
 def test_one_comment_and_one_label_are_kept(report, github):
     github.comments = [{"id": 0, "body": "<!-- sizecheck -->", "user": {"type": "User", "login": "someone-else"}}]
     github.labels = ["bug", "size/small"]

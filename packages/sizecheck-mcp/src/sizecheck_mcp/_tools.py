@@ -15,7 +15,6 @@ from sizecheck_mcp._pages import page_of
 
 MOST_CHARACTERS = 7000  # about 2,000 tokens
 _LIMITS = (25, 15, 10, 7, 5, 3, 2, 1)
-_SCHEMA_DEPTH = 2  # levels of fields in an answer's schema. Every session pays for them, and answers explain themselves
 
 Scope = Literal["commits", "branch", "uncommitted"]
 _SCOPES = {
@@ -122,8 +121,9 @@ class Tool:
 
     def output_schema(self) -> dict[str, Any]:
         envelope, report, extent = core.json_schema(_Envelope), core.json_schema(self.report), self._extent()
+        fields = {name: _outline(schema) for name, schema in report["properties"].items()}
         return report | {
-            "properties": envelope["properties"] | _outline(report, _SCHEMA_DEPTH)["properties"] | extent,
+            "properties": envelope["properties"] | fields | extent,
             "required": list(dict.fromkeys([*envelope["required"], *report["required"], *extent])),
         }
 
@@ -164,16 +164,13 @@ class Tool:
         return envelope | data | {"notes": list(dict.fromkeys(all_notes))}
 
 
-def _outline(schema: dict[str, Any], depth: int) -> dict[str, Any]:
-    """The schema without the fields that lie deeper than this."""
+def _outline(schema: dict[str, Any]) -> dict[str, Any]:
+    """A field's schema without the fields inside it. Every session pays for those, and answers explain themselves."""
     if "items" in schema:
-        return schema | {"items": _outline(schema["items"], depth)}
+        return schema | {"items": _outline(schema["items"])}
     if "anyOf" in schema:
-        return schema | {"anyOf": [_outline(choice, depth) for choice in schema["anyOf"]]}
-    outline = {key: value for key, value in schema.items() if key not in ("properties", "required", "minimum")}
-    if depth and "properties" in schema:
-        outline["properties"] = {name: _outline(inner, depth - 1) for name, inner in schema["properties"].items()}
-    return outline
+        return schema | {"anyOf": list(map(_outline, schema["anyOf"]))}
+    return {key: value for key, value in schema.items() if key not in ("properties", "required")}
 
 
 class _UsesTool(Tool):

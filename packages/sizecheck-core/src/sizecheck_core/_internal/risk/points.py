@@ -35,16 +35,17 @@ class Term(NamedTuple):
         return round(self.most * min(1, math.log1p(count / self.starts) / math.log1p(self.full / self.starts)))
 
 
+# benchmarks/fit_risk.py prints all but the last.
 TERMS = {
-    "weight": Term(70, 1, 1500),
-    "spread": Term(25, 0.5, 15),
-    "branches": Term(20, 2, 150),
-    "fixes": Term(10, 2, 30),
-    "tests": Term(10, 1, 100),
-    "fan_out": Term(5, 2, 200),
-    "centrality": Term(4, 2, 100),
-    "modules": Term(2, 1, 10),
-    "symbols": Term(4, 1, 40),
+    "weight": Term(35, 4, 1500),
+    "spread": Term(30, 0.5, 12),
+    "branches": Term(21, 0.1, 80),
+    "fixes": Term(30, 2, 40),
+    "tests": Term(10, 1, 40),
+    "fan_out": Term(2, 8, 200),
+    "centrality": Term(2, 8, 100),
+    "modules": Term(2, 4, 40),
+    "symbols": Term(3, 0.5, 12),
     "broken_users": Term(35, 0.5, 20),
 }
 
