@@ -187,6 +187,8 @@ _TYPESCRIPT = [
     (CHECK, "a parameter has another type", "export function pack(n: number) {}", "number", "string", "lib.pack(1) // here"),
     (CHECK, "a result has another type", "export function pack(): number { return 1 }", "number { return 1", "string { return ''", "const n: number = lib.pack() // here"),
     (CHECK, "the error is silenced", "export const pack = () => 1", "()", "(n: number)", "// @ts-ignore\nlib.pack() // here"),
+    (FINE, "a field moves into the constructor", "export class Box { side = 1 }", "side = 1", "constructor(readonly side = 1) {}", "new lib.Box().side"),
+    (FINE, "an enum turns into an object", "export enum Lid { On }", "enum Lid { On }", "const Lid = { On: 0 }", "const lid = lib.Lid.On"),
     (FINE, "a parameter is widened", "export function pack(n: number) {}", "number", "number | string", "lib.pack(1)"),
     (FINE, "a literal spreads another", _SHAPE, "mass?", "mass", "const f = (b: lib.Box) => { const c: lib.Box = { ...b } }"),
     (FINE, "an optional member is added", _SHAPE, "mass?: number", "seal?(): void", "class Tin implements lib.Box { side = 1 }"),

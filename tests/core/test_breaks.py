@@ -65,6 +65,7 @@ MODULE = {"lib.ts": "export const a = 1\n"}
         (MODULE | {"i.ts": "export { a } from './lib'\n"}, {"lib.ts": "export const b = 1\n"}, "i.ts:1"),
         ({"a.css": "a {}\n", "u.js": "import './a.css'\n"}, {"a.css": None}, "u.js:1"),
         (MODULE | {"p.mdx": "# A\n\nimport { a } from './lib'\n"}, {"lib.ts": "export const b = 1\n"}, "p.mdx:3"),
+        ({"lib.ts": "export default 1\n", "u.ts": "import n from './lib'\nf(n)\n"}, MODULE, "u.ts:1"),
         (MODULE, {"p.mdx": "# A\n\nimport { b } from './lib'\n"}, "p.mdx:3"),
         (GO, {"a.go": 'package app\nimport "app/gone"\nvar A = gone.A\n'}, "a.go:2"),
         (
@@ -99,6 +100,18 @@ def test_a_name_that_is_not_there(new_repo, base, change, wanted):
         (PACKAGE | {"app/old.py": "from .gone import f\n"}, {"app/old.py": "from .gone import f\nf()\n"}),
         (PACKAGE, {"tests/fixtures/bad.py": "from app.gone import f\ndef (\n"}),
         ({"a.js": "export const a = 1\n", "u.js": "import './a'\n"}, {"a.js": None, ".gitignore": "a.js\n"}),
+        ({"enum.py": "", "u.py": "import enum\n"}, {"enum.py": None}),
+        ({"six.py": "", "u.py": "import six\n", "pyproject.toml": "needs = ['six']"}, {"six.py": None}),
+        ({}, {"a.py": "class A:\n    def keep(f): return f\n    size = keep(len)\n"}),
+        ({"lib.js": "module.exports = 1\n"}, {"u.js": "import n from './lib'\n"}),
+        (
+            MODULE | {"i.ts": "import { a } from './lib'\nexport { a } from './lib'\n"},
+            {"u.ts": "import { a } from './i'\n"},
+        ),
+        (
+            CRATE | {"src/lib.rs": "mod m;\n", "src/m.rs": "#[macro_export]\nmacro_rules! go { () => {} }\n"},
+            {"tests/t.rs": "use app::go;\n"},
+        ),
         ({"lib.ts": "export * from 'react'\n"}, {"u.ts": "import { useState } from './lib'\n"}),
         ({"lib.js": "module.exports = make()\n"}, {"u.js": "import { a } from './lib'\n"}),
         ({"lib.ios.js": "export const a = 1\n"}, {"u.js": "import { a } from './lib'\n"}),

@@ -5,7 +5,7 @@ import re
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.breaks.side import Side
 from sizecheck_core._internal.breaks.supply import Supply
-from sizecheck_core._internal.code.model import DEFAULT, EVERYTHING, Form, Kind, Namespace, Role, Symbol
+from sizecheck_core._internal.code.model import EVERYTHING, Form, Kind, Namespace, Role, Symbol
 from sizecheck_core._internal.index.exposure import module_name
 from sizecheck_core._internal.index.top_level import Place
 
@@ -66,7 +66,7 @@ class Absence:
         return all(self._side.was_read_whole(path) for path in files if self._tree.words.has(path, name))
 
     def _module_lacks(self, path: str, name: str) -> bool:
-        if name == DEFAULT or name.startswith("__") or not self._scope_lacks(path, name):
+        if name.startswith("__") or not self._scope_lacks(path, name):
             return False
         rules = self._side.rules(path)
         is_passed_on = any(one.alias == name and one.reexported for one in self._tree.outline(path).imports)

@@ -6,9 +6,11 @@ from sizecheck_core._internal.breaks.absence import Absence
 from sizecheck_core._internal.breaks.fitting import Fitting, Misfit
 from sizecheck_core._internal.breaks.side import Side
 from sizecheck_core._internal.breaks.supply import Supply, may_be_meant_to_fail
+from sizecheck_core._internal.change import REGULAR_MODES
 from sizecheck_core._internal.code.model import Reference, Symbol
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.files import names
+from sizecheck_core._internal.languages import is_source
 
 
 class Context:
@@ -29,8 +31,12 @@ class Context:
     @cached_property
     def changed_sources(self) -> dict[str, str | None]:
         """Each changed file of code, reported on or not, with its path before the change if it had one."""
-        files = [file for file in self.code.sides.comparison.files if file.path in self.code.after.sources]
-        return {file.path: file.path_before if file.old_mode else None for file in files}
+        sources: dict[str, str | None] = {}
+        for file in self.code.sides.comparison.files:
+            if file.path in self.code.after.sources:
+                was_code = file.old_mode in REGULAR_MODES and is_source(file.path_before)
+                sources[file.path] = file.path_before if was_code else None
+        return sources
 
     def path_before(self, path: str) -> str | None:
         return self.changed_sources.get(path, path)

@@ -17,6 +17,7 @@ from sizecheck_core._internal.code.model import (
     Role,
     Signature,
     Symbol,
+    Visibility,
 )
 from sizecheck_core._internal.index.resolver import Trail
 
@@ -42,14 +43,15 @@ class Fitting:
         trail, call = self._index.follow(user, reference), reference.call
         if call is None or trail.unknown:
             return None
+        is_alone = reference.receiver is None and len(reference.names) == 1
+        has_no_instance = is_alone or self.is_through_type(reference, trail)
         callees, problems = [], []
         for place in trail.end:
             callee = self._callee(place, call) if isinstance(place, Symbol) and place.names else None
             if callee is None:
                 return None
             callees.append(callee)
-            through_type = self.is_through_type(reference, trail)
-            problems += [self._problem(one, call, callee.symbol.path, through_type) for one in callee.signatures]
+            problems += [self._problem(one, call, callee.symbol.path, has_no_instance) for one in callee.signatures]
         if not problems or not all(problems):
             return None
         is_checked = self._side.rules(user.path).checks_calls(user.path)
@@ -65,10 +67,10 @@ class Fitting:
         holders = (symbol for symbol in trail.named if symbol.names and symbol not in trail.end)
         return [self._side.definition(holder).kind in TYPES for holder in holders][-1:] == [True]
 
-    def _problem(self, signature: Signature, call: Call, path: str, through_type: bool) -> str:
+    def _problem(self, signature: Signature, call: Call, path: str, has_no_instance: bool) -> str:
         may_pass_instance = Duty.INSTANCE in signature.duties and self._side.rules(path).passes_instance_first
         without_instance = call._replace(positional=call.positional - 1)
-        if through_type and may_pass_instance and call.positional and not mismatch(signature, without_instance):
+        if has_no_instance and may_pass_instance and call.positional and not mismatch(signature, without_instance):
             return ""
         return mismatch(signature, call)
 
@@ -113,9 +115,11 @@ class Fitting:
             return None
         return Callee(built, [_made_of([])], types)
 
-    def _record(self, built: Symbol, types: Sequence[Symbol]) -> Callee:
+    def _record(self, built: Symbol, types: Sequence[Symbol]) -> Callee | None:
         records = [one for one in types if Role.RECORD in self._side.definition(one).roles]
         fields = [one for one in self._fields_of(records) if one.kind is Kind.FIELD and one.written_type]
+        if any(one.visibility is Visibility.PRIVATE for one in fields):  # its parameter may have another name
+            return None
         parameters = [_parameter(one, Passing.EITHER) for one in fields if "ClassVar" not in one.written_type]
         return Callee(built, [_made_of(parameters)], types)
 

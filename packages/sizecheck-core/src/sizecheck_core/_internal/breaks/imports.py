@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sizecheck_core._internal.breaks.context import Context
 from sizecheck_core._internal.breaks.findings import Broken
 from sizecheck_core._internal.breaks.side import Side
-from sizecheck_core._internal.code.model import EVERYTHING, Binding, Form, Import, Link, Symbol
+from sizecheck_core._internal.code.model import DEFAULT, EVERYTHING, Binding, Form, Import, Link, Symbol
 from sizecheck_core._internal.index.top_level import Place
 
 _CHECKED = (Binding.NAMES, Binding.DECLARES, Binding.EFFECT)
@@ -59,13 +59,15 @@ class Imports:
             return None
         place, name = gaps[0] or (Symbol(path), "")
         holder = (place.dotted or place.path) if isinstance(place, Symbol) else place.name
-        return Broken(path, imported.line, "use", name, f"`{name}` is imported from {holder}, which has no such name")
+        lack = "default export" if name == DEFAULT else "such name"
+        name = imported.alias if name == DEFAULT else name
+        return Broken(path, imported.line, "use", name, f"`{name}` is imported from {holder}, which has no {lack}")
 
     def _file_is_absent(self, imported: Import, path: str, old_path: str | None) -> bool:
         supply = self._context.supply
         if location := self._after.rules(path).location_of(imported, path):
             return not supply.may_provide(location)
-        if old_path is None or imported.form is not Form.MODULE:
+        if old_path is None or imported.form is not Form.MODULE or supply.is_a_dependency(imported.spec, path):
             return False
         before = self._context.before
         old = next(one for one in before.tree.outline(old_path).imports if _gist(one) == _gist(imported))
@@ -97,6 +99,8 @@ def _gap_in(side: Side, link: Link, path: str) -> tuple[Place, str] | None:
         return None
     for name in link.names:
         meaning = side.index.look_up(place, name, path)
+        if name == DEFAULT and meaning.places == (place,):  # the index takes a module for a default that it lacks
+            return place, name
         if not meaning.places:
             return None if meaning.via else (place, name)
         place = meaning.places[0]

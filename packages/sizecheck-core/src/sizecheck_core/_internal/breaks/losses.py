@@ -6,7 +6,7 @@ from sizecheck_core._internal.breaks.context import Context
 from sizecheck_core._internal.breaks.findings import Finding
 from sizecheck_core._internal.breaks.namesakes import likely_uses
 from sizecheck_core._internal.breaks.shifts import Shift
-from sizecheck_core._internal.code.model import MEMBERS, Definition, Kind, Reference, Role, Symbol
+from sizecheck_core._internal.code.model import DEFAULT, MEMBERS, Kind, Reference, Role, Symbol
 from sizecheck_core._internal.index.index import Manner, Use
 from sizecheck_core._internal.index.resolver import Trail
 
@@ -18,9 +18,7 @@ class Losses:
 
     def of(self, shift: Shift) -> Iterator[Finding]:
         old = shift.old
-        if old is None or shift.was.path not in self._before.index.sources or not _may_be_lost(shift, old):
-            return
-        if self.may_be_inherited(shift):
+        if old is None or not _may_be_lost(shift) or self.may_be_inherited(shift):
             return
         uses = self._before.users_of(shift.was, leaving_out=self._context.code.touched)
         for use in (*uses, *self._in_changed_files(shift.was)):
@@ -84,11 +82,12 @@ class Losses:
     def _is_lost(self, use: Use, shift: Shift) -> bool:
         assert use.reference  # as every certain use has
         now = self._after.index.follow(use.user, use.reference)
-        if self._calls_a_field(use, shift, now):
-            return True
         if not now.end:
             return use.reference.receiver is None and not self._leads_outside(use.user, use.reference, now)
-        return shift.was.name in now.unknown or self._stops_sooner(use, now)
+        if now.unknown:
+            return shift.was.name in now.unknown or self._stops_sooner(use, now)
+        calls_a_field = shift.new is None and bool(use.call) and shift.now in now.end  # of the lost method's name
+        return calls_a_field or (DEFAULT in _old_exports(shift) and now.end == (Symbol(shift.now.path),))
 
     def _stops_sooner(self, use: Use, now: Trail) -> bool:
         """For a use under another name."""
@@ -98,21 +97,16 @@ class Losses:
         return len(now.unknown) > len(self._before.index.follow(use.user, use.reference).unknown)
 
     def _leads_outside(self, user: Symbol, reference: Reference, now: Trail) -> bool:
-        """Whether its name is now imported from outside the repository, here or by the file that had it."""
-        if now.via:
-            last = now.via[-1]
-            return not any(link.alias == last.name for link in self._after.index.imports.links(last.path)) and (
-                last.path in self._context.code.touched
-            )
-        return self._after.rules(user.path).may_be_ambient(reference.names[0], user.path)
-
-    def _calls_a_field(self, use: Use, shift: Shift, now: Trail) -> bool:
-        """The method has gone, and a field of the same name has stayed."""
-        return shift.new is None and bool(use.call) and not now.unknown and shift.now in now.end
+        """Whether its name is now a built-in, or a changed file on its way now imports it from outside."""
+        if not now.via:
+            return self._after.rules(user.path).may_be_ambient(reference.names[0], user.path)
+        last = now.via[-1]
+        is_local = any(link.alias == last.name for link in self._after.index.imports.links(last.path))
+        return not is_local and last.path in self._context.code.touched
 
     def _is_certain(self, use: Use, shift: Shift) -> bool:
         """An import is judged with all the others. What a broken import binds is not broken a second time."""
-        reference, path, absence = use.reference, use.user.path, self._context.absence
+        reference, path = use.reference, use.user.path
         assert reference
         if use.manner is Manner.IMPORT or reference.is_annotation or not self._context.may_be_blamed(path):
             return False
@@ -120,16 +114,14 @@ class Losses:
             return False
         now = self._after.index.follow(use.user, reference)
         name = now.unknown[0] if now.unknown else reference.names[-1]
-        if not self._after.is_plain_use(path, use.line, name):
+        if name not in (shift.was.name, *_old_exports(shift)) or not self._after.is_plain_use(path, use.line, name):
             return False
         if not now.end:
-            return self._was_its_own(shift) and absence.is_undefined(use.user, name)
-        if self._after.may_start_elsewhere(path, reference):
+            return self._was_its_own(shift) and self._context.absence.is_undefined(use.user, name)
+        if not self._after.must_exist(path, reference) or not (now.unknown or shift.definition.kind in MEMBERS):
             return False
-        if not (use.call or self._after.rules(path).checks_calls(path)):
-            return False
-        places = now.end if now.unknown else [self._after.index.owner_of(shift.now)]
-        return all(absence.lacks(place, name, path) for place in places)
+        holders = now.end if now.unknown else [self._after.index.owner_of(shift.now)]
+        return all(self._context.absence.lacks(holder, name, path) for holder in holders)
 
     def _was_its_own(self, shift: Shift) -> bool:
         """An import of something from outside may have been dropped because it was never needed."""
@@ -145,7 +137,11 @@ class Losses:
         return f"{'is no longer exported' if shift.new else 'was removed'} from {shift.was.path}"
 
 
-def _may_be_lost(shift: Shift, old: Definition) -> bool:
+def _old_exports(shift: Shift) -> tuple[str, ...]:
+    return shift.old.exported_as if shift.old else ()
+
+
+def _may_be_lost(shift: Shift) -> bool:
     if shift.new is None or shift.has_moved:
         return True
-    return not set(old.exported_as).issubset(shift.new.exported_as)
+    return not set(_old_exports(shift)).issubset(shift.new.exported_as)

@@ -11,6 +11,7 @@ from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.deltas.files import Delta
 from sizecheck_core._internal.index.imports import NO_NEWS
 from sizecheck_core._internal.index.scope import Scope
+from sizecheck_core._internal.languages import is_source
 
 _FELT_ROLES = frozenset([Role.ABSTRACT, Role.FINAL, Role.PROPERTY, Role.REQUIRED])
 
@@ -51,7 +52,8 @@ class Shifts:
 
     def __iter__(self) -> Iterator[Shift]:
         for delta in self._code.live:
-            yield from self._in_file(delta)
+            if delta.old.definitions and is_source(delta.file.path_before):
+                yield from self._in_file(delta)
 
     def _in_file(self, delta: Delta) -> Iterator[Shift]:
         changed = dict.fromkeys(difference.names for difference in delta.differences)
@@ -151,4 +153,4 @@ def _goes_with_its_type(names: Names, delta: Delta) -> bool:
     old, new = (facts.definitions.get(names[:-1]) for facts in (delta.old, delta.new))
     if len(names) == 1 or old is None or old.kind is Kind.IMPORT:
         return False
-    return new is None or new.kind in (Kind.IMPORT, Kind.ALIAS)
+    return new is None or new.kind not in (Kind.TYPE, Kind.INTERFACE, Kind.NAMESPACE)

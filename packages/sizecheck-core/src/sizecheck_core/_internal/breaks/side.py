@@ -58,6 +58,11 @@ class Side:
         imports = {(one.spec, one.name) for one in self.tree.outline(path).imports if one.alias == first}
         return len(imports) > 1 or self.guards(path).may_bind(first) or self.rules(path).may_be_foreign(first, path)
 
+    def must_exist(self, path: str, reference: Reference) -> bool:
+        """Whether it is an error if a member that it names is not there."""
+        is_checked = reference.call or self.rules(path).checks_calls(path)
+        return bool(is_checked) and not self.may_start_elsewhere(path, reference)
+
     def definition(self, symbol: Symbol) -> Definition:
         """Of a symbol that the index gave."""
         definition = self.index.definition(symbol)

@@ -1,10 +1,20 @@
 """Whether a file that the repository lacks may be there all the same when the code runs."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
 from sizecheck_core._internal.basics.globs import matches
-from sizecheck_core._internal.basics.paths import extension, file_name, folder_of, folders_above, is_fixture, stem
+from sizecheck_core._internal.basics.paths import (
+    extension,
+    file_name,
+    folder_of,
+    folders_above,
+    in_test_folder,
+    is_below_any,
+    is_fixture,
+    stem,
+)
 from sizecheck_core._internal.basics.text import split_words
 from sizecheck_core._internal.change import SUBMODULE_MODE, SYMLINK_MODE
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
@@ -14,6 +24,8 @@ from sizecheck_core._internal.languages import language_of
 from sizecheck_core._internal.projects.catalog import PROJECT_MANIFESTS
 
 _BUILT_FOLDERS = frozenset(["build", "dist", "gen", "generated", "node_modules", "out", "target"])
+_SAMPLE_FOLDERS = frozenset(["cases", "data", "files", "input", "inputs", "resources", "samples"])
+_TEMPLATE = re.compile(r"\{\{|(?:^|/)(?:templates|template-[^/]*|[^/]*[-_]templates?)/")
 _USUAL_ENDINGS = ("", "/", ".py", ".so", ".js", ".ts", ".tsx", ".d.ts", ".json", ".rs", "/any.go")
 
 
@@ -48,6 +60,12 @@ class Supply:
         is_generating = any(self._tree.words.has(path, "generate") for path in package)
         return is_generating or f".{extension(package[0])}" in ignored
 
+    def is_a_dependency(self, spec: str, importer: str) -> bool:
+        """Whether the importer's manifest names a package that could take the place of a deleted copy."""
+        build = self._code.after.sources.build(importer)
+        package = re.split(r"[./]", spec)[0]
+        return package in build.names_needed_by(build.root_of(importer)) and not self._tree.below(f"{package}/")
+
     def may_replace(self, path: str) -> bool:
         """Whether something may stand in for a file that the change takes away."""
         return self.is_made_by_a_tool(path) or self.build_may_make(stem(path))
@@ -76,4 +94,5 @@ class Supply:
 
 def may_be_meant_to_fail(path: str) -> bool:
     """Sample input for tests, and templates that are not code until they are filled in."""
-    return is_fixture(path) or "{{" in path or any("template" in folder for folder in path.lower().split("/")[:-1])
+    is_sample = is_fixture(path) or (in_test_folder(path) and is_below_any(path, _SAMPLE_FOLDERS))
+    return is_sample or bool(_TEMPLATE.search(path))

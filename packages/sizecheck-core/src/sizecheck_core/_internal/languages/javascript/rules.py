@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from sizecheck_core._internal.code.parsing import Parsed
 
 _TYPED = ("cts", "mts", "ts", "tsx")
+_MODULES = ("mjs", "mts", "ts", "tsx")
+_EXPORT = re.compile(r"^export\b", re.MULTILINE)
 _BETWEEN_TAGS = re.compile(rb"(?<=[^=]>)[^<>{}]*(?=</)")
 _BRACKETS = (b"()", b"[]", b"{}")
 _PRIMITIVES = frozenset(["bigint", "boolean", "null", "number", "string", "undefined"])
@@ -73,17 +75,19 @@ class JavaScriptRules(Rules):
     def _declaring(self, name: str) -> set[str]:
         return self.tree.words.files_with(f"declare {name}")
 
+    def may_be_foreign(self, written: str, path: str) -> bool:
+        """A bundler's loader may turn a file into another module altogether."""
+        return "?" in written or ".worker" in written
+
     def has_all_its_names(self, path: str) -> bool:
         """A declaration file offers even what it does not export, and a component gains more when it is compiled."""
-        return (
-            ".d." not in path
-            and extension(path) not in ("mdx", "svelte", "vue")
-            and self.tree.words.has(path, "export")
-        )
+        if ".d." in path or extension(path) in ("mdx", "svelte", "vue"):
+            return False
+        return extension(path) in _MODULES or bool(_EXPORT.search(self.tree.text(path)))
 
     def location_of(self, imported: Import, path: str) -> str | None:
         """A bundler's settings may give any meaning to a name that is not relative."""
-        if not imported.spec.startswith(("./", "../")) or "?" in imported.spec or imported.binding is Binding.OPAQUE:
+        if not imported.spec.startswith(("./", "../")) or imported.binding is Binding.OPAQUE:
             return None
         config = self.tree.nearest(path, "tsconfig.json")
         return None if config and "rootDirs" in self.tree.text(config) else join(folder_of(path), imported.spec)

@@ -101,7 +101,7 @@ class JavaScriptSyntax(Syntax):
 
     def visibility(self, definition: "Node", name: str, parsed: Parsed) -> Visibility:
         """A top-level definition is public if `finish` sees it exported."""
-        is_parameter = definition.parent and definition.parent.type == "required_parameter"
+        is_parameter = definition.parent and definition.parent.type.endswith("_parameter")
         declaration = definition.parent if is_parameter else definition
         modifiers = [parsed.text(node) for node in named_children(declaration, "accessibility_modifier")]
         if name.startswith("#") or "private" in modifiers:

@@ -15,7 +15,10 @@
 (interface_body (property_signature name: (_) @name type: (_)? @type) @definition.field)
 (public_field_definition name: (_) @name type: (_)? @type value: (_)? @value) @definition.field
 (public_field_definition name: (_) @name value: [(arrow_function) (function_expression)] @function) @definition.method
-(required_parameter (accessibility_modifier) pattern: (identifier) @name @definition.attribute type: (_)? @type)
+[
+  (required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name @definition.attribute type: (_)? @type)
+  (optional_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name @definition.attribute type: (_)? @type)
+]
 (enum_body [name: (_) @name @definition.variant (enum_assignment name: (_) @name) @definition.variant])
 
 (type_identifier) @reference

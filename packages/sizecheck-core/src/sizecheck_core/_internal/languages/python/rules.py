@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 import warnings
 from typing import TYPE_CHECKING
 
@@ -64,6 +65,12 @@ class PythonRules(Rules):
 
     def may_be_ambient(self, name: str, path: str) -> bool:
         return name in self.built_in or name.endswith(_BUILT_IN_ENDINGS)
+
+    def may_be_foreign(self, written: str, path: str) -> bool:
+        return written.partition(".")[0] in sys.stdlib_module_names and self._imports_absolutely(written, path)
+
+    def _imports_absolutely(self, module: str, path: str) -> bool:
+        return any(imported.spec == module for imported in self.tree.outline(path).imports)
 
     def has_all_its_names(self, path: str) -> bool:
         return self.checks_calls(path)

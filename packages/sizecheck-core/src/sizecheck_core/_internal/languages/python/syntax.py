@@ -57,8 +57,8 @@ _ROLES_BY_DECORATOR = {
     "abstractmethod": Role.REQUIRED,
     "override": Role.OVERRIDE,
     **dict.fromkeys(["cached_property", "property", "setter"], Role.PROPERTY),
-    **dict.fromkeys(["dataclass", "define", "frozen"], Role.RECORD),
 }
+_RECORD_DECORATORS = frozenset(["dataclass", "define", "frozen"])
 _TYPE_PARAMETERS_WITH_DEFAULTS = rb"\b(?:class|def|type) +\w+(\[[^\n]*?=[^\n]*?\])(?=\s*[(:=])"
 _FIXTURE = re.compile(r"@[\w.]*fixture\b.*?\n\s*(?:@|(?:async )?def )", re.DOTALL)
 _FIXTURE_NAME = re.compile(r"""\bname\s*=\s*["'](\w+)""")
@@ -120,10 +120,12 @@ class PythonSyntax(Syntax):
     def roles(self, definition: "Node", parsed: Parsed) -> Iterator[Role]:
         for decorator in _decorators(definition, parsed) & _ROLES_BY_DECORATOR.keys():
             yield _ROLES_BY_DECORATOR[decorator]
-        if definition.type == "class_definition" and "NamedTuple" in parsed.text(field(definition, "superclasses")):
+        if definition.type == "class_definition" and _is_record(definition, parsed):
             yield Role.RECORD
         if definition.type == "assignment" and field(definition, "right") is None:
-            yield Role.REQUIRED
+            holder = node_around(definition, "class_definition")
+            if holder and _is_record(holder, parsed) and "ClassVar" not in parsed.text(definition):
+                yield Role.REQUIRED
 
     def has_strict_types(self) -> bool:
         return False
@@ -200,6 +202,11 @@ def _imports_that_may_hide_names(parsed: Parsed) -> set[int]:
 def _is_method(function: "Node") -> bool:
     around = node_around(function, "class_definition", "function_definition")
     return around is not None and around.type == "class_definition"
+
+
+def _is_record(definition: "Node", parsed: Parsed) -> bool:
+    is_tuple = "NamedTuple" in parsed.text(field(definition, "superclasses"))
+    return is_tuple or bool(_decorators(definition, parsed) & _RECORD_DECORATORS)
 
 
 def _decorators(definition: "Node", parsed: Parsed) -> set[str]:
