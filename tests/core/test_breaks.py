@@ -103,6 +103,7 @@ def test_a_name_that_is_not_there(new_repo, base, change, wanted):
         ({"enum.py": "", "u.py": "import enum\n"}, {"enum.py": None}),
         ({"six.py": "", "u.py": "import six\n", "pyproject.toml": "needs = ['six']"}, {"six.py": None}),
         ({}, {"a.py": "class A:\n    def keep(f): return f\n    size = keep(len)\n"}),
+        ({"lib.ts": "export default window\n"}, {"u.ts": "import n from './lib'\n"}),
         ({"lib.js": "module.exports = 1\n"}, {"u.js": "import n from './lib'\n"}),
         (
             MODULE | {"i.ts": "import { a } from './lib'\nexport { a } from './lib'\n"},

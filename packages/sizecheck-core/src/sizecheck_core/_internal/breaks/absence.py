@@ -5,7 +5,7 @@ import re
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.breaks.side import Side
 from sizecheck_core._internal.breaks.supply import Supply
-from sizecheck_core._internal.code.model import EVERYTHING, Form, Kind, Namespace, Role, Symbol
+from sizecheck_core._internal.code.model import DEFAULT, EVERYTHING, Form, Kind, Namespace, Role, Symbol
 from sizecheck_core._internal.index.exposure import module_name
 from sizecheck_core._internal.index.top_level import Place
 
@@ -35,8 +35,7 @@ class Absence:
             return bool(files) and not self._supply.may_add_to(files)
         if place.path in self._before.index.sources and self._before.index.definition(place.child(name)):
             return True
-        definitions = self._tree.facts(place.path).definitions.values()
-        is_spelt = any(name in definition.strings for definition in definitions)
+        is_spelt = self._tree.words.has(place.path, name) and not self._index.definition(place.child(name))
         is_made = self._supply.is_made_by_a_tool(place.path) or self._side.guards(place.path).generators
         return not (is_spelt or is_made)
 
@@ -69,8 +68,7 @@ class Absence:
         if name.startswith("__") or not self._scope_lacks(path, name):
             return False
         rules = self._side.rules(path)
-        is_passed_on = any(one.alias == name and one.reexported for one in self._tree.outline(path).imports)
-        if is_passed_on or self._index.look_up(Symbol(path), name, path).via:
+        if self._passes_on(path, name) or (name == DEFAULT and self._tree.words.has(path, DEFAULT)):
             return False
         if rules.is_dynamic and self._may_be_assigned(path, rf"{re.escape(module_name(path))}\.", name):
             return False
@@ -78,6 +76,14 @@ class Absence:
             return False
         location = rules.location_of_member(path, name)
         return rules.has_all_its_names(path) and not (location and self._supply.may_provide(location))
+
+    def _passes_on(self, path: str, name: str) -> bool:
+        """Whether it offers the name for something that is elsewhere, or that we have not understood."""
+        outline = self._tree.outline(path)
+        if any(imported.alias == name and imported.reexported for imported in outline.imports):
+            return True
+        is_listed = any(public == name for _, public in outline.exports)
+        return is_listed or bool(self._index.look_up(Symbol(path), name, path).via)
 
     def _is_exported_from_afar(self, path: str, name: str) -> bool:
         """As a macro is offered by the top of its project, wherever it is written."""

@@ -1,40 +1,59 @@
 """The users of a type that has lost a base."""
 
+import re
 from collections.abc import Iterator
 
 from sizecheck_core._internal.breaks.context import Context
 from sizecheck_core._internal.breaks.findings import Finding
 from sizecheck_core._internal.breaks.shifts import Shift
 from sizecheck_core._internal.breaks.side import CLASSES
-from sizecheck_core._internal.code.model import Reference, Symbol
+from sizecheck_core._internal.code.model import Definition, Reference, Symbol
 
 
-def users_of_lost_bases(context: Context, shift: Shift) -> Iterator[Finding]:
-    """Code that uses a member which came from the base, or that names both and so may take one for the other."""
-    if not (shift.old and shift.new) or shift.new.kind not in CLASSES:
-        return
-    before, after = context.before, context.after
-    lost = before.names_of_bases(shift.was) - after.names_of_bases(shift.now)
-    if not lost:
-        return
-    is_checked = not after.index.sources.language(shift.now.path).implements_unawares()
-    for user in dict.fromkeys(use.user for use in after.users_of(shift.now, leaving_out=context.code.touched)):
-        definition = after.index.definition(user)
-        for reference in definition.references if definition else ():
-            takes_it_for_one = is_checked and not after.rules(user.path).is_dynamic and reference.names[-1] in lost
-            takes_it_for_one = takes_it_for_one and reference.names[-1] not in shift.old.derives
-            if takes_it_for_one or _used_what_it_inherited(context, shift, user, reference, lost):
-                yield Finding(user.path, reference.line)
+class LostBases:
+    """Of one shift."""
 
+    def __init__(self, context: Context, shift: Shift) -> None:
+        self._context, self._shift = context, shift
+        self._before, self._after = context.before, context.after
+        self._lost: set[str] = set()
+        if shift.old and shift.new and shift.new.kind in CLASSES:
+            self._lost = self._before.names_of_bases(shift.was) - self._after.names_of_bases(shift.now)
+            self._lost = {base for base in self._lost if not self._after.implements(shift.now, base, shift.now.path)}
 
-def _used_what_it_inherited(context: Context, shift: Shift, user: Symbol, reference: Reference, lost: set[str]) -> bool:
-    """A base from outside is taken to have had a method that is named after it."""
-    now = context.after.index.follow(user, reference)
-    types = [place for place in now.end if isinstance(place, Symbol) and place.names]
-    if not now.unknown or not any(shift.now in context.after.types_of(place) for place in types):
-        return False
-    if now.unknown[0] in map(str.lower, lost):
-        return True
-    return bool(context.before.index.member(shift.was, now.unknown[0])) and not context.after.has_unknown_bases(
-        shift.now
-    )
+    def findings(self) -> Iterator[Finding]:
+        uses = self._after.users_of(self._shift.now, leaving_out=self._context.code.touched) if self._lost else []
+        for user, line in {use.user: use.line for use in uses}.items():
+            definition = self._after.index.definition(user)
+            if definition is None:
+                continue
+            for reference in definition.references:
+                if self._names_one(reference, user.path) or self._used_what_it_gave(user, reference):
+                    yield Finding(user.path, reference.line)
+            if self._shows_a_sign(definition, user.path):
+                yield Finding(user.path, line)
+
+    def _names_one(self, reference: Reference, path: str) -> bool:
+        """Code that names both may take one for the other, where it is the name of a base that counts."""
+        language = self._after.index.sources.language(path)
+        is_by_name = not (language.implements_unawares() or language.rules.is_dynamic)
+        return is_by_name and reference.names[-1] in self._lost
+
+    def _used_what_it_gave(self, user: Symbol, reference: Reference) -> bool:
+        """A base from outside is taken to have had a method that is named after it."""
+        shift, now = self._shift, self._after.index.follow(user, reference)
+        values = [place for place in now.end if isinstance(place, Symbol) and place.names]
+        if not now.unknown or not any(shift.now in self._after.types_of(value) for value in values):
+            return False
+        if now.unknown[0] in map(str.lower, self._lost):
+            return True
+        was_inherited = bool(self._before.index.member(shift.was, now.unknown[0]))
+        return was_inherited and not self._after.has_unknown_bases(shift.now)
+
+    def _shows_a_sign(self, user: Definition, path: str) -> bool:
+        signs = self._after.rules(path).signs_of_use
+        patterns = [signs[base] for base in self._lost if base in signs]
+        if not patterns:
+            return False
+        lines = self._after.tree.text(path).split("\n")[user.line - 1 : user.spans[0].end_line]
+        return any(re.search(pattern, line) for pattern in patterns for line in lines)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from sizecheck_core._internal.breaks.bases import users_of_lost_bases
-from sizecheck_core._internal.breaks.callers import Callers, incomplete_matches
+from sizecheck_core._internal.breaks.bases import LostBases
+from sizecheck_core._internal.breaks.callers import Callers
 from sizecheck_core._internal.breaks.conflicts import conflict_in
 from sizecheck_core._internal.breaks.context import Context
 from sizecheck_core._internal.breaks.findings import Broken, Finding
@@ -13,6 +13,7 @@ from sizecheck_core._internal.breaks.imports import Imports
 from sizecheck_core._internal.breaks.interfaces import parted
 from sizecheck_core._internal.breaks.losses import Losses
 from sizecheck_core._internal.breaks.new_code import broken_in_new_code
+from sizecheck_core._internal.breaks.shapes import Shapes
 from sizecheck_core._internal.breaks.shifts import Shift, Shifts
 from sizecheck_core._internal.breaks.side import is_constructor
 from sizecheck_core._internal.breaks.syntax_errors import syntax_error_in
@@ -36,8 +37,8 @@ class Breakage:
         if shift.now.path in self._code.after.sources:
             yield from Callers(context, shift).findings()
             yield from Heirs(context, shift).findings()
-            yield from incomplete_matches(context, shift)
-            yield from users_of_lost_bases(context, shift)
+            yield from Shapes(context, shift).findings()
+            yield from LostBases(context, shift).findings()
             yield from parted(context, shift)
 
     @cached_property

@@ -1,15 +1,15 @@
 """The uses of a definition that is still there, and now asks something else of them."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from sizecheck_core._internal.breaks.context import Context
 from sizecheck_core._internal.breaks.findings import Finding
 from sizecheck_core._internal.breaks.namesakes import likely_uses
 from sizecheck_core._internal.breaks.shifts import Shift, contract_of
-from sizecheck_core._internal.breaks.side import is_constructor, is_read
+from sizecheck_core._internal.breaks.side import is_constructor, is_now_called, is_read
 from sizecheck_core._internal.breaks.types import Types
 from sizecheck_core._internal.code.calls import arguments_still_fit, may_take, takes_every_old_call
+from sizecheck_core._internal.code.guards import Setting
 from sizecheck_core._internal.code.model import Call, Definition, Duty, Kind, Role, Signature, Symbol, Visibility
 from sizecheck_core._internal.index.index import Manner, Use
 
@@ -62,7 +62,8 @@ class Callers:
         old, new = self._shift.old, self._shift.new
         if not (old and new):
             return False
-        is_reshaped = is_read(old) != is_read(new)
+        is_restricted = self._shift.loses(Role.STATIC) or (self._shift.gains(Role.FINAL) and is_read(new))
+        is_reshaped = is_read(old) != is_read(new) or is_now_called(old, new) or is_restricted
         return is_reshaped or self._is_narrowed(old, new) or bool(self.lost_signatures()) or self.has_lost_its_type()
 
     def _is_narrowed(self, old: Definition, new: Definition) -> bool:
@@ -140,13 +141,21 @@ class Callers:
             return False
         if is_read(old) != is_read(new):
             return is_read(new) == bool(use.call)
+        if is_now_called(old, new):
+            return use.call is None
         if not new.signatures:
-            return self.has_lost_its_type()
+            return self.has_lost_its_type() or self._is_restricted(use)
         lost = self.lost_signatures()
         if use.call is None:
             return bool(lost) and new.kind is not Kind.TYPE and len(old.signatures) == 1
         called = [signature for signature in old.signatures if may_take(signature, use.call)]
         return bool(called) and all(was in lost and not self._still_fits(use, use.call, was, new) for was in called)
+
+    def _is_restricted(self, use: Use) -> bool:
+        """For a field."""
+        if self._shift.loses(Role.STATIC) and self._is_through_type(use):
+            return True
+        return self._shift.gains(Role.FINAL) and self._after.stands_in(Setting.ASSIGNED, use)
 
     def _builds_with_it(self, built: Symbol) -> bool:
         if built == self._shift.now.parent:
@@ -170,26 +179,9 @@ class Callers:
             return False
         if old.result in _NO_RESULT or self._types.takes(old.result, new.result):
             return True
-        return self._after.guards(use.user.path).drops_result(use.line, use.used.name)
+        return self._after.stands_in(Setting.DROPPED, use)
 
     def _catches(self, user: Symbol, raised: frozenset[str]) -> bool:
         """Whether its code names each exception, as it must to catch or declare it."""
         named = {reference.names[-1] for reference in self._after.definition(user).references}
         return not named.isdisjoint(_CATCH_ALL) or all(name.rpartition(".")[2] in named for name in raised)
-
-
-def incomplete_matches(context: Context, shift: Shift) -> Iterator[Finding]:
-    """Those that named every variant of a type, with no case for any other, before it gained this one."""
-    if shift.old or shift.definition.kind is not Kind.VARIANT:
-        return
-    after, owner = context.after, shift.now.parent
-    others = [member for member in context.before.members_of(shift.was.parent) if member.kind is Kind.VARIANT]
-    kept = [owner.child(variant.name) for variant in others if after.index.definition(owner.child(variant.name))]
-    cases: defaultdict[Symbol, dict[Symbol, int]] = defaultdict(dict)
-    for variant in kept:
-        for use in after.users_of(variant, leaving_out=context.code.touched):
-            if use.certain and after.guards(use.user.path).must_name_every_case(use.line, variant.name):
-                cases[use.user][variant] = use.line
-    for user, lines in cases.items():
-        if len(lines) == len(kept):
-            yield Finding(user.path, min(lines.values()))

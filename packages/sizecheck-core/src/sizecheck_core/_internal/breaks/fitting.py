@@ -78,8 +78,8 @@ class Fitting:
         definition, rules = self._side.definition(symbol), self._side.rules(symbol.path)
         if call.is_literal:
             return self._literal(symbol) if Role.RECORD in definition.roles else None
-        if definition.kind is Kind.TYPE:
-            return self._constructor(symbol) if rules.has_constructors else None
+        if definition.kind is Kind.TYPE and rules.has_constructors:
+            return self._constructor(symbol)
         if not definition.signatures or Role.PROPERTY in definition.roles:
             return None
         overloads = [symbol]

@@ -7,6 +7,7 @@ from sizecheck_core._internal.breaks.findings import Finding
 from sizecheck_core._internal.breaks.shifts import Shift
 from sizecheck_core._internal.breaks.side import CLASSES, is_constructor
 from sizecheck_core._internal.code.calls import may_take
+from sizecheck_core._internal.code.guards import Setting
 from sizecheck_core._internal.code.model import Call, Definition, Kind, Role, Signature, Symbol
 
 
@@ -95,8 +96,10 @@ class Heirs:
         new = self._shift.new
         if override.is_strict or new is None:
             return False
-        counts = (Call(len(signature.parameters)) for signature in new.signatures)
-        return not self._rules.passes_instance_first or all(may_take(override, call) for call in counts)
+        counts = [len(signature.parameters) for signature in new.signatures]
+        if not self._rules.refuses_extra_arguments:
+            counts = [min(count, len(override.parameters)) for count in counts]
+        return all(may_take(override, Call(count)) for count in counts)
 
     def _is_taken_by_count(self, override: Signature) -> bool:
         new = self._shift.new
@@ -148,7 +151,8 @@ class Heirs:
     def _nameless_heirs(self) -> Iterator[Finding]:
         """An interface or an abstract class can only be built together with a body of its own."""
         for use in self._after.users_of(self._owner, leaving_out=self._context.code.touched):
-            if use.certain and use.call and self._owner not in self._ancestors_around(use.user):
+            is_built = use.call and self._owner not in self._ancestors_around(use.user)
+            if use.certain and (is_built or self._after.stands_in(Setting.FILLED_IN, use)):
                 yield Finding(use.user.path, use.line)
 
     def _finding(self, heir: Symbol, problem: str, *, is_certain: bool, line: int = 0) -> Finding:

@@ -40,17 +40,11 @@ class Losses:
         if owner is None or not self._after.is_class(owner):
             return bool(old.bases)
         if old.bases:
-            return self._still_has(owner, old.bases[0][-1], shift.now.path)
+            return self._after.implements(owner, old.bases[0][-1], shift.now.path)
         if any(base.name == old.name for base in index.ancestors(owner).types):  # an embedded type is a field too
             return True
         is_override = Role.OVERRIDE in old.roles or any(old.name in one.names for one in old.references)
         return is_override and (index.ancestors(owner).goes_outside or not self._after.is_all_written(owner))
-
-    def _still_has(self, owner: Symbol, interface: str, path: str) -> bool:
-        """Whether a type derives the interface, or the file still has a block that implements it for the type."""
-        blocks = (one for one in self._after.index.scopes[path].definitions.values() if one.kind is Kind.EXTENSION)
-        written = [names[-1] for block in blocks if block.names[-2] == owner.name for names in block.bases]
-        return interface in (*self._after.definition(owner).derives, *written)
 
     def _in_changed_files(self, was: Symbol) -> Iterator[Use]:
         """Those that would have led to it before the change. Their lines are from after it."""

@@ -13,7 +13,7 @@ from sizecheck_core._internal.index.imports import NO_NEWS
 from sizecheck_core._internal.index.scope import Scope
 from sizecheck_core._internal.languages import is_source
 
-_FELT_ROLES = frozenset([Role.ABSTRACT, Role.FINAL, Role.PROPERTY, Role.REQUIRED])
+_FELT_ROLES = frozenset([Role.ABSTRACT, Role.FINAL, Role.PROPERTY, Role.REQUIRED, Role.STATIC])
 
 
 @frozen(eq=False)
@@ -34,6 +34,15 @@ class Shift:
     def has_moved(self) -> bool:
         return self.new is not None and self.now != self.was
 
+    @property
+    def lost_entries(self) -> frozenset[str]:
+        if not (self.old and self.new) or self.old.entries is None or self.new.entries is None:
+            return frozenset()
+        return self.old.entries - self.new.entries
+
+    def loses(self, role: Role) -> bool:
+        return bool(self.old and self.new and role in self.old.roles - self.new.roles)
+
     def gains(self, role: Role) -> bool:
         return self.new is not None and role in self.new.roles and not (self.old and role in self.old.roles)
 
@@ -43,7 +52,7 @@ def contract_of(definition: Definition) -> object:
     signatures = {evolve(signature, text="", line=0) for signature in definition.signatures}
     roles = definition.roles & _FELT_ROLES
     bases = {*definition.bases, *definition.derives}
-    return definition.kind, definition.visibility, definition.written_type, bases, roles, signatures
+    return definition.kind, definition.visibility, definition.written_type, definition.entries, bases, roles, signatures
 
 
 class Shifts:

@@ -1,18 +1,15 @@
 """One side's index, with the further questions that a proof of breakage needs."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.basics.paths import extension
 from sizecheck_core._internal.basics.walk import walk
+from sizecheck_core._internal.code.guards import Guards, Setting
 from sizecheck_core._internal.code.model import MEMBERS, Definition, Kind, Reference, Role, Symbol
+from sizecheck_core._internal.code.parsing import Parsed
 from sizecheck_core._internal.index.digesting import normalised
 from sizecheck_core._internal.index.index import Index, Use
 from sizecheck_core._internal.languages.rules import Rules
-
-if TYPE_CHECKING:
-    from sizecheck_core._internal.code.guards import Guards
-    from sizecheck_core._internal.code.parsing import Parsed
 
 CLASSES = (Kind.TYPE, Kind.INTERFACE)
 _COMMON_WORD = 60  # files; past this, only those that also spell a member's type are parsed
@@ -27,15 +24,11 @@ class Side:
     def rules(self, path: str) -> Rules:
         return self.index.sources.language(path).rules
 
-    def parse(self, path: str) -> "Parsed":
-        from sizecheck_core._internal.code.parsing import Parsed
-
+    def parse(self, path: str) -> Parsed:
         syntax = self.index.sources.language(path).syntax(extension(path))
         return Parsed(normalised(self.tree.text(path).encode()), syntax)
 
-    def guards(self, path: str) -> "Guards":
-        from sizecheck_core._internal.code.guards import Guards
-
+    def guards(self, path: str) -> Guards:
         if path not in self._guards:
             self._guards[path] = Guards(self.parse(path))
         return self._guards[path]
@@ -49,6 +42,9 @@ class Side:
     def is_plain_use(self, path: str, line: int, name: str) -> bool:
         """Whether a name stands in code that was understood, and that does not expect it to fail."""
         return self.was_read_whole(path) and not self.guards(path).is_guarded(line, name)
+
+    def stands_in(self, setting: Setting, use: Use) -> bool:
+        return self.guards(use.user.path).is_in(setting, use.line, use.used.name)
 
     def may_start_elsewhere(self, path: str, reference: Reference) -> bool:
         """Whether its first name may be another import, a local variable that the reader misses, or a dependency."""
@@ -124,6 +120,12 @@ class Side:
         written = {names[-1] for its_type in types for names in self.definition(its_type).bases}
         return written.union(self.definition(heir).derives)
 
+    def implements(self, owner: Symbol, interface: str, path: str) -> bool:
+        """Whether a type derives the interface, or the file has a block that implements it for the type."""
+        blocks = (one for one in self.index.scopes[path].definitions.values() if one.kind is Kind.EXTENSION)
+        written = [names[-1] for block in blocks if block.names[-2] == owner.name for names in block.bases]
+        return interface in (*self.definition(owner).derives, *written)
+
     def has_unknown_bases(self, heir: Symbol) -> bool:
         """Whether it may inherit, from outside the repository, members that not every type has."""
         bare = self.rules(heir.path).bare_interfaces
@@ -171,3 +173,9 @@ def is_read(definition: Definition) -> bool:
     """Whether it is a member that is used without being called."""
     is_value = definition.kind in (Kind.FIELD, Kind.ATTRIBUTE) and not definition.signatures
     return is_value or Role.PROPERTY in definition.roles
+
+
+def is_now_called(old: Definition, new: Definition) -> bool:
+    """Whether a plain value has turned into something that a compiler wants arguments for."""
+    was_value = old.kind in (Kind.CONSTANT, Kind.VARIANT) and not old.signatures
+    return was_value and any(signature.is_strict for signature in new.signatures)

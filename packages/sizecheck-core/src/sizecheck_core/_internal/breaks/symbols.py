@@ -128,7 +128,7 @@ class Symbols:
         if contract_of(old) == contract_of(new):
             return False
         gains_a_duty = any(map(shift.gains, (Role.ABSTRACT, Role.FINAL, Role.REQUIRED)))
-        return gains_a_duty or Callers(self._context, shift).asks_more()
+        return gains_a_duty or bool(shift.lost_entries) or Callers(self._context, shift).asks_more()
 
     def _was_public(self, shift: Shift) -> bool:
         definitions = self._code.before.scopes[shift.was.path].definitions

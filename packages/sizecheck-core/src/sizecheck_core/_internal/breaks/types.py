@@ -34,7 +34,7 @@ class Types:
             return True
         if not self._is_strict:
             return not self._rules.refuses(wanted, given)
-        if _TYPE_PARAMETER.fullmatch(wanted.lstrip("&")):
+        if _TYPE_PARAMETER.fullmatch(wanted.lstrip("&")) or _TYPE_PARAMETER.fullmatch(given):
             return True
         heirs = self._side.index.meaning_of((_outer_name(given),), self._written_in)
         return any(_outer_name(wanted) in self._side.names_of_bases(heir) for heir in heirs)
@@ -56,7 +56,8 @@ class Types:
         """Whether one is an interface that a type may have without saying so."""
         if not self._side.index.sources.language(self._written_in.path).implements_unawares():
             return False
-        for name in set(_NAME.findall(one)) ^ set(_NAME.findall(other)):
+        differing = set(_NAME.findall(one)) ^ set(_NAME.findall(other))
+        for name in () if differing & self._rules.built_in else differing:
             symbols = self._side.index.meaning_of(_names(name), self._written_in)
             if any(self._side.definition(symbol).kind is Kind.INTERFACE for symbol in symbols):
                 return True

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from sizecheck_core._internal.basics.text import some
 from sizecheck_core._internal.breaks.shifts import Shift
-from sizecheck_core._internal.breaks.side import is_read
+from sizecheck_core._internal.breaks.side import is_now_called, is_read
 from sizecheck_core._internal.code.model import (
     Definition,
     Duty,
@@ -76,6 +76,12 @@ def _changes(shift: Shift, old: Definition, new: Definition) -> Iterator[str]:
         yield f"no longer names {_listed(lost)} as a base"
     if lost := [name for name in old.derives if name not in new.derives]:
         yield f"no longer derives {_listed(lost)}"
+    if shift.lost_entries:
+        yield f"lost {_listed(sorted(shift.lost_entries))}"
+    if shift.loses(Role.STATIC) and not new.signatures:
+        yield "is no longer static"
+    if is_now_called(old, new):
+        yield "must now be called"
     if old.signatures and new.signatures:
         yield from _overloads(old.signatures, new.signatures)
     elif old.written_type and new.written_type and old.written_type != new.written_type:

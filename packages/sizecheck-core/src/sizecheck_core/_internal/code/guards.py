@@ -1,11 +1,22 @@
 """What in a file keeps a fault from being certain. Few files are asked, so this has a query of its own."""
 
 import re
+from enum import StrEnum, auto
 from functools import cached_property
 
 from sizecheck_core._internal.code.model import Definition
 from sizecheck_core._internal.code.nesting import Regions, covered_by
 from sizecheck_core._internal.code.parsing import Parsed
+
+
+class Setting(StrEnum):
+    """Where a name may stand. Each is a capture."""
+
+    GUARDED = auto()
+    EXHAUSTIVE = auto()  # a case in a match that has no catch-all
+    DROPPED = auto()  # a call whose result is not used
+    ASSIGNED = auto()
+    FILLED_IN = auto()  # a function or a type that is given an object or a function, written out
 
 
 class Guards:
@@ -15,13 +26,14 @@ class Guards:
 
     def is_guarded(self, line: int, name: str) -> bool:
         """Whether the code may expect this use to fail, or may mean something else by it."""
-        return line in self._excused_lines or self._holds("guarded", line, name)
+        return line in self._excused_lines or self.is_in(Setting.GUARDED, line, name)
 
-    def must_name_every_case(self, line: int, name: str) -> bool:
-        return self._holds("exhaustive", line, name)
-
-    def drops_result(self, line: int, name: str) -> bool:
-        return self._holds("dropped", line, name)
+    def is_in(self, setting: Setting, line: int, name: str) -> bool:
+        """An import's name may stand on a later line than its own. Then the line's end decides."""
+        span = self._parsed.span_of_line(line)
+        word = re.compile(rb"(?<!\w)%s(?!\w)" % re.escape(name.encode()))
+        offsets = [match.start() for match in word.finditer(self._parsed.source, span.start, span.end)]
+        return any(map(self._regions[setting].at, offsets or [span.end - 1]))
 
     def may_bind(self, name: str) -> bool:
         """Whether the file declares the name anywhere, in any way that makes no definition."""
@@ -67,12 +79,5 @@ class Guards:
         return lines | {line + 1 for line in lines}
 
     @cached_property
-    def _regions(self) -> dict[str, Regions[bool]]:
-        return {name: covered_by(self._captures.nodes(name)) for name in ("guarded", "exhaustive", "dropped")}
-
-    def _holds(self, capture: str, line: int, name: str) -> bool:
-        """An import's name may stand on a later line than its own. Then the line's end decides."""
-        span = self._parsed.span_of_line(line)
-        word = re.compile(rb"(?<!\w)%s(?!\w)" % re.escape(name.encode()))
-        offsets = [match.start() for match in word.finditer(self._parsed.source, span.start, span.end)]
-        return any(map(self._regions[capture].at, offsets or [span.end - 1]))
+    def _regions(self) -> dict[Setting, Regions[bool]]:
+        return {setting: covered_by(self._captures.nodes(setting)) for setting in Setting}

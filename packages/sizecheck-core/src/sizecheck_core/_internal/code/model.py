@@ -64,7 +64,8 @@ class Role(Choice):
     REGISTRY = auto()  # a container that starts empty
     REQUIRED = auto()  # a member that its type's heirs, or whatever builds its type, must supply
     OVERRIDE = auto()  # says that a base has it too
-    FINAL = auto()  # cannot be extended or overridden
+    FINAL = auto()  # cannot be extended, overridden or assigned to
+    STATIC = auto()
     PROPERTY = auto()  # a method that is read like a field
     RECORD = auto()  # a type that is built by giving its fields
 
@@ -201,6 +202,7 @@ class Definition:
     type: Names = ()  # of its value or its result, as for a reference's receiver
     written_type: str = ""  # of a field or a variable
     bases: tuple[Names, ...] = ()  # of a type; or, of a member, the interfaces that it was written for
+    entries: frozenset[str] | None = None  # of a variable that holds an object as it is written
     derives: tuple[str, ...] = ()  # the interfaces that the compiler implements for it
     decorators: tuple[Names, ...] = ()  # only those that may hand it to something
     references: tuple[Reference, ...] = ()  # the first of each, without those of definitions inside it

@@ -78,6 +78,7 @@ def _definition(names: Names, drafts: Sequence[Draft], parsed: Parsed) -> Defini
     for draft, its_visibility in zip(declared, visibilities, strict=True):
         if draft.kind in CALLABLES or "function" in draft.match:
             signatures.append(_signature(draft, its_visibility, parsed))
+    entries = parsed.syntax.entries(drafts[0].node, parsed) if kind is Kind.VARIABLE and len(drafts) == 1 else None
     is_exported = len(names) == 1 and visibility in _EXPORTED and kind is not Kind.TEST
     return Definition(
         names=names,
@@ -89,9 +90,10 @@ def _definition(names: Names, drafts: Sequence[Draft], parsed: Parsed) -> Defini
         signatures=tuple(signatures),
         type=types.pop() if len(types) == 1 else (),
         written_type=parsed.syntax.type_text(captured(declared[0].match, "type"), parsed)
-        if declared and kind not in CALLABLES
+        if declared and kind not in (*CALLABLES, Kind.INTERFACE)
         else "",
         bases=_distinct(map(_bases, drafts)),
+        entries=None if entries is None else frozenset(entries),
         derives=_distinct(parsed.syntax.derives(draft.node, parsed) for draft in declared if kind is Kind.TYPE),
         decorators=_distinct(draft.decorators for draft in drafts),
         references=_first_of_each(chain.from_iterable(draft.references for draft in drafts)),

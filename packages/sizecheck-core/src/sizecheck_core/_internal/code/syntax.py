@@ -169,6 +169,10 @@ class Syntax:
         """The name of each entry in a `@literal`. None for an entry that may give any fields."""
         return []
 
+    def entries(self, definition: "Node", parsed: "Parsed") -> list[str] | None:
+        """For a variable whose value is written out as an object: all of its keys."""
+        return None
+
     def finish(self, definitions: dict[Names, Definition], outline: Outline, parsed: "Parsed") -> None:
         """Amend the definitions with what only the whole file shows."""
 

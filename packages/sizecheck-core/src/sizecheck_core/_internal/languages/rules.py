@@ -1,6 +1,7 @@
 """What a language's toolchain refuses. The defaults are those of a compiled language."""
 
 import re
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, ClassVar
 
 from sizecheck_core._internal.code.mistakes import Mistake, missing_semicolon, unbalanced
@@ -23,11 +24,15 @@ class Rules:
     always_inherited: ClassVar[frozenset[str]] = frozenset()  # members that any type may have without saying so
     # Interfaces from outside that bring no method but those, and those that their heirs write.
     bare_interfaces: ClassVar[frozenset[str]] = frozenset()
+    # Patterns for code that relies on a base without calling a method that is named after it.
+    signs_of_use: ClassVar[Mapping[str, str]] = {}
     # Any code may give an object a member, a decorator may change anything, and a value may be of an heir of its type.
     is_dynamic: ClassVar[bool] = False
     has_constructors: ClassVar[bool] = True  # to call a type is to build it
+    has_literals_by_position: ClassVar[bool] = False
     inherits_constructors: ClassVar[bool] = True
     inherits_overloads: ClassVar[bool] = False
+    refuses_extra_arguments: ClassVar[bool] = True  # at run time
     calls_fields: ClassVar[bool] = True  # `a.b()` may call what the field `b` holds
     passes_instance_first: ClassVar[bool] = True  # `Type.method(instance)` is a way to call a method
     extends_from_afar: ClassVar[bool] = False  # an interface may give its methods to types that do not name it

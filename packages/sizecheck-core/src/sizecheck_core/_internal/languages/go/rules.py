@@ -15,6 +15,7 @@ class GoRules(Rules):
     conversions = (("any", ".*"), (r"io\.\w+|Reader|Writer", r"\*?\w*(?:File|Buffer|Reader|Writer|Closer)"))
     built_in = frozenset(_BUILT_IN.split())
     has_constructors = False
+    has_literals_by_position = True
 
     def __init__(self, tree: Tree, build: GoModules) -> None:
         super().__init__(tree)

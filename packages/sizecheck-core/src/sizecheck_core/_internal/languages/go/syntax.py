@@ -13,6 +13,8 @@ from sizecheck_core._internal.languages.go.outline import outline_of
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_SYNONYMS = {"interface{}": "any", "rune": "int32", "uint8": "byte"}
+_SYNONYM = re.compile(r"\b(?:interface\{\}|rune\b|uint8\b)")
 _RECEIVER_TYPE = re.compile(r"(\w+)(?:\[.*\])?\)")
 
 
@@ -69,7 +71,7 @@ class GoSyntax(Syntax):
         if node and node.type == "function_type":
             parameters = ",".join(parameter.type for parameter in self.parameters(node, parsed))
             return f"func({parameters}){self.result(node, parsed)}"
-        return super().type_text(node, parsed).replace("interface{}", "any")
+        return _SYNONYM.sub(lambda name: _SYNONYMS[name[0]], super().type_text(node, parsed))
 
     def duties(self, function: "Node", parsed: Parsed) -> list[Duty]:
         return [Duty.INSTANCE] if function.type in ("method_declaration", "method_elem") else []

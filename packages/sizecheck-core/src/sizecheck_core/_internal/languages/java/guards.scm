@@ -8,3 +8,6 @@
 [(switch_label) (record_pattern)] @binder
 
 ((import_declaration) @open.types (#match? @open.types "lombok|aspectj|manifold"))
+
+[(assignment_expression left: (_) @assigned) (update_expression) @assigned]
+(_ type: (_) @filled_in declarator: (variable_declarator value: [(lambda_expression) (method_reference)]))

@@ -81,6 +81,8 @@ class JavaSyntax(Syntax):
         modifiers = _modifiers(definition, parsed)
         if "final" in modifiers:
             yield Role.FINAL
+        if "static" in modifiers:
+            yield Role.STATIC
         if "@Override" in modifiers:
             yield Role.OVERRIDE
         if definition.type == "class_declaration" and "abstract" in modifiers:

@@ -6,7 +6,7 @@
 ; Definitions
 
 (export_statement declaration: (_)) @export.declaration
-((export_statement "default" @name value: (_) @value) @definition.variable (#not-match? @value "^[\\w$]+$"))
+((export_statement "default" @name value: (_) @value) @definition.variable (#not-match? @value "^[A-Za-z_$][\\w$]*$"))
 (export_statement "default" @name value: [(arrow_function) (function_expression)] @function) @definition.function
 (export_statement "default" @name value: (class)) @definition.type
 

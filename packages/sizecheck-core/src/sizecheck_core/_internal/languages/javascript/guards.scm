@@ -12,3 +12,6 @@
 ((member_expression) @open.type (#match? @open.type "^Object\\.(assign|defineProperty|defineProperties)$"))
 ((member_expression property: (_) @open.types) (#eq? @open.types "prototype"))
 (subscript_expression object: (this) @open.type)
+
+[(assignment_expression left: (_) @assigned) (augmented_assignment_expression left: (_) @assigned)]
+[(call_expression function: (_) @filled_in arguments: (arguments (object))) (new_expression constructor: (_) @filled_in arguments: (arguments (object)))]

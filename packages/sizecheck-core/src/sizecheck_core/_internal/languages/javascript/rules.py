@@ -30,6 +30,7 @@ class JavaScriptRules(Rules):
     noise = b"|".join((COMMENTS, QUOTED, _TEMPLATE, _REGULAR_EXPRESSION))
     always_inherited = frozenset("constructor hasOwnProperty length name toLocaleString toString valueOf".split())
     is_dynamic = True
+    refuses_extra_arguments = False
     passes_instance_first = False
     has_open_namespaces = True
 

@@ -36,6 +36,7 @@ from sizecheck_core._internal.languages.javascript.imports import outline_of
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_SHAPES = ("interface_body", "object_type")
 _LINE_BREAK = re.compile(rb"\s*\n\s*")
 _ENDED_BY_A_BREAK = ("async", "return", "throw", "yield")  # which the grammar does not always see
 _LONE_PARAMETER = re.compile(rb"[(\s]*[\w$]+[,)\s]*")
@@ -108,7 +109,7 @@ class JavaScriptSyntax(Syntax):
             return Visibility.PRIVATE
         if "protected" in modifiers:
             return Visibility.PROTECTED
-        is_member = definition.parent and definition.parent.type in ("class_body", "enum_body", "interface_body")
+        is_member = definition.parent and definition.parent.type in ("class_body", "enum_body", *_SHAPES)
         return Visibility.PUBLIC if is_member or is_parameter else Visibility.INTERNAL
 
     def parameters(self, function: "Node", parsed: Parsed) -> Iterator[Parameter]:
@@ -131,17 +132,21 @@ class JavaScriptSyntax(Syntax):
             yield Duty.NO_INSTANCE if has_token(function, "static") else Duty.INSTANCE
 
     def roles(self, definition: "Node", parsed: Parsed) -> Iterator[Role]:
-        if definition.type == "interface_declaration":
+        if definition.type == "interface_declaration" or named_children(definition, "object_type"):
             yield Role.RECORD
         if definition.type == "abstract_class_declaration":
             yield Role.ABSTRACT
         tokens = {child.type for child in definition.children}
-        is_in_interface = definition.parent is not None and definition.parent.type == "interface_body"
+        is_in_interface = definition.parent is not None and definition.parent.type in _SHAPES
         is_abstract = is_in_interface or ("abstract" in tokens and "class" not in tokens)
         if is_abstract and "?" not in tokens:
             yield Role.REQUIRED
         if tokens & {"get", "set"}:
             yield Role.PROPERTY
+        if "readonly" in tokens:
+            yield Role.FINAL
+        if "static" in tokens:
+            yield Role.STATIC
         if "override_modifier" in tokens:
             yield Role.OVERRIDE
 
@@ -157,6 +162,13 @@ class JavaScriptSyntax(Syntax):
     def keys(self, literal: "Node") -> "list[Node | None]":
         keys = (field(entry, "key") or field(entry, "name") or entry for entry in named_children(literal))
         return [key if key.type.endswith("property_identifier") else None for key in keys]
+
+    def entries(self, definition: "Node", parsed: Parsed) -> list[str] | None:
+        value = field(definition, "value")
+        if value and value.type in ("as_expression", "satisfies_expression"):
+            value = named_children(value)[0]
+        keys = self.keys(value) if value and value.type == "object" else [None]
+        return None if None in keys else [parsed.text(key) for key in keys]
 
     def token(self, node: "Node", text: bytes) -> bytes:
         if node.type == "string":

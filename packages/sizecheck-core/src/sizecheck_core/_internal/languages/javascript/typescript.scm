@@ -5,6 +5,7 @@
 (enum_declaration name: (_) @name) @definition.type
 (interface_declaration name: (_) @name) @definition.interface
 (type_alias_declaration name: (_) @name value: (_) @type) @definition.alias
+(type_alias_declaration name: (_) @name value: (object_type)) @definition.interface
 (internal_module name: (identifier) @name) @definition.namespace
 (ambient_declaration (_ (variable_declarator name: (identifier) @name) @definition.variable))
 [(extends_clause value: (_) @base) (implements_clause (_) @base) (extends_type_clause type: (_) @base)]
@@ -13,6 +14,8 @@
 (abstract_method_signature name: (_) @name @role.abstract) @definition.method
 (interface_body (method_signature name: (_) @name @role.abstract) @definition.method)
 (interface_body (property_signature name: (_) @name type: (_)? @type) @definition.field)
+(type_alias_declaration value: (object_type (method_signature name: (_) @name @role.abstract) @definition.method))
+(type_alias_declaration value: (object_type (property_signature name: (_) @name type: (_)? @type) @definition.field))
 (public_field_definition name: (_) @name type: (_)? @type value: (_)? @value) @definition.field
 (public_field_definition name: (_) @name value: [(arrow_function) (function_expression)] @function) @definition.method
 [

@@ -15,6 +15,8 @@
 (macro_definition name: (_) @name) @definition.constant
 (field_declaration name: (_) @name type: (_) @type) @definition.field
 (enum_variant name: (_) @name) @definition.variant
+(enum_variant name: (_) @name body: (ordered_field_declaration_list) @function) @definition.variant
+(struct_item name: (_) @name body: (ordered_field_declaration_list) @function) @definition.type
 
 (impl_item type: (_) @name @extended @role.implicit) @definition.extension
 (impl_item trait: (_) @base)
@@ -37,6 +39,7 @@
 (token_tree (token_tree) @arguments)
 [(type_arguments) (field_initializer_list)] @suffix
 (struct_expression name: (_) @literal.type body: (_) @literal)
+(struct_pattern type: (_) @literal.type) @literal
 (try_expression "?" @suffix)
 (string_content) @string
 (token_tree (string_literal) @template)

@@ -1,5 +1,7 @@
 """What Rust's compiler refuses."""
 
+from typing import ClassVar
+
 from sizecheck_core._internal.basics.paths import file_name, folder_of
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.code.model import Form, Import, Visibility
@@ -39,6 +41,11 @@ class RustRules(Rules):
     built_in = frozenset(_PRELUDE.split())
     always_inherited = frozenset(_FROM_COMMON_TRAITS.split())
     bare_interfaces = frozenset(_BARE_TRAITS.split())
+    signs_of_use: ClassVar = {
+        "Debug": r":#?\?|assert_\w\w!",
+        "Display": r"\{\w*\}|to_string",
+        "PartialEq": r"[=!]=|assert_\w\w!",
+    }
     has_constructors = False
     calls_fields = False
     extends_from_afar = True

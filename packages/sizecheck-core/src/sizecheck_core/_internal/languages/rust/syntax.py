@@ -62,6 +62,9 @@ class RustSyntax(Syntax):
         return Visibility.PRIVATE
 
     def parameters(self, function: "Node", parsed: Parsed) -> Iterator[Parameter]:
+        if function.type == "ordered_field_declaration_list":  # of a tuple struct or variant
+            for its_type in function.children_by_field_name("type"):
+                yield Parameter("", Passing.POSITIONAL, True, self.type_text(its_type, parsed))
         for node in named_children(field(function, "parameters"), "parameter"):
             name = parsed.text(field(node, "pattern"))
             if name != "self":
@@ -97,7 +100,7 @@ class RustSyntax(Syntax):
         return [path.rpartition(":")[2] for path in " ".join(lists).replace(",", " ").split()]
 
     def keys(self, literal: "Node") -> "list[Node | None]":
-        entries = named_children(literal)
+        entries = [entry for entry in named_children(literal) if entry != field(literal, "type")]
         return [_key_of(entry) for entry in entries if entry.type != "attribute_item"]
 
     def call(self, arguments: "Node", parsed: Parsed) -> Call:
@@ -127,7 +130,7 @@ class RustSyntax(Syntax):
 def _key_of(entry: "Node") -> "Node | None":
     if entry.type == "shorthand_field_initializer":
         return named_children(entry)[-1]
-    return field(entry, "field")
+    return field(entry, "field") or field(entry, "name")
 
 
 def _name_of_type(text: str) -> str:
