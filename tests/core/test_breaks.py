@@ -135,6 +135,13 @@ def test_what_may_be_there_is_never_broken(new_repo, base, change):
     assert broken_by(new_repo, base, change) == []
 
 
+@pytest.mark.parametrize(("old", "new"), [("a.md", "a.mdx"), ("a.txt", "a.js"), ("a.js", "a.txt"), ("a.js", "a.py")])
+def test_a_file_may_change_its_language(new_repo, old, new):
+    text = "import fs from 'fs'\n\nexport function f(a) {}\nf(1)\n"
+    repo = new_repo({old: text, "u.js": f"import {{ f }} from './{old}'\n"}, {old: None, new: text})
+    assert "u.js" in [file.path for file in repo.ask(assess_risk).impacted.files]
+
+
 @pytest.mark.parametrize(
     ("path", "text", "line"),
     [

@@ -8,6 +8,11 @@ from sizecheck_core._internal.code.model import Definition
 from sizecheck_core._internal.code.nesting import Regions, covered_by
 from sizecheck_core._internal.code.parsing import Parsed
 
+_WORD = re.compile(r"[\w$]+")
+_WORD_ALONE = re.compile(
+    r"(?<![\w.])(?<!::)\w++(?!::|\.\w|\s*[({])"
+)  # not one of a path, or a type that is taken apart
+
 
 class Setting(StrEnum):
     """Where a name may stand. Each is a capture."""
@@ -68,8 +73,9 @@ class Guards:
     def _bound(self) -> set[str]:
         nodes = (*self._captures.nodes("bound"), *self._parsed.captures.nodes("local"))
         names = {self._parsed.text(node) for node in nodes}
-        for pattern in self._captures.nodes("binder"):
-            names.update(re.findall(r"[\w$]+", self._parsed.text(pattern)))
+        for capture, words in ("binder", _WORD), ("pattern", _WORD_ALONE):
+            for node in self._captures.nodes(capture):
+                names.update(words.findall(self._parsed.text(node)))
         return names
 
     @cached_property

@@ -7,7 +7,8 @@
 ((attribute object: (identifier) @_class attribute: (_) @guarded) (#eq? @_class "cls"))
 ((comment) @excuse (#match? @excuse "(type|pyright|ty): *ignore|pylint: *disable|noqa: *F8"))
 
-[(global_statement) (nonlocal_statement) (type_parameter) (case_pattern) (as_pattern_target)] @binder
+[(global_statement) (nonlocal_statement) (type_parameter) (as_pattern_target)] @binder
+(case_pattern) @pattern
 [(for_in_clause left: (_) @binder) (for_statement left: (_) @binder)]
 (assignment left: [(pattern_list) (tuple_pattern) (list_pattern)] @binder)
 

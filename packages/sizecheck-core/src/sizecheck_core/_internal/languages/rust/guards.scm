@@ -3,8 +3,9 @@
 (expression_statement (call_expression function: (_) @dropped))
 ((match_block (match_arm pattern: (_) @exhaustive)) @_arms (#not-match? @_arms "[{,}\\n]\\s*(_|[a-z_]\\w*)\\s*=>"))
 
-[(match_pattern) (type_parameters) (closure_parameters) (lifetime) (label) (associated_type) (type_binding)] @binder
-[(let_declaration pattern: (_) @binder) (let_condition pattern: (_) @binder) (parameter pattern: (_) @binder) (for_expression pattern: (_) @binder)]
+(match_pattern) @pattern
+[(type_parameters) (closure_parameters) (lifetime) (label) (associated_type) (type_binding)] @binder
+[(let_declaration pattern: (_) @pattern) (let_condition pattern: (_) @pattern) (parameter pattern: (_) @pattern) (for_expression pattern: (_) @pattern)]
 ; A path may start with the name of a crate.
 ([(scoped_identifier path: (identifier) @ambient) (scoped_type_identifier path: (identifier) @ambient)] (#match? @ambient "^[a-z]"))
 
