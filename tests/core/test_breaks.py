@@ -217,6 +217,7 @@ def test_conflict_markers(new_repo, path, text, wanted):
             "now requires `a`, takes `a` only by name and is now async",
             True,
         ),
+        ("def f(a=1): pass", "def f(b=1, a=1): pass", "gained the optional parameter `b` ahead of older ones", True),
         ("def f(a, b): pass", "def f(b, a): pass", "takes its parameters in another order", True),
         ("def f(): pass", "", "was removed", True),
         ("def f(): pass", "from b import f", "moved to `b.py`", False),
@@ -232,6 +233,26 @@ def test_a_change_is_put_in_words(new_repo, old, new, summary, is_news):
     repo = new_repo({"a.py": old, "b.py": "def f(): pass"}, {"a.py": new})
     (symbol,) = repo.ask(assess_risk).impacted.symbols
     assert (symbol.summary, symbol.public_change) == (summary, is_news)
+
+
+@pytest.mark.parametrize(
+    ("others", "path", "old", "new", "is_news"),
+    [
+        ({"p/__init__.py": ""}, "p/_a.py", "def pack(): pass", "", False),
+        ({"p/__init__.py": "from ._a import *"}, "p/_a.py", "def pack(): pass", "", True),
+        (GO, "internal/a.go", "package a\nfunc F() {}", "package a", False),
+        (
+            CRATE,
+            "src/lib.rs",
+            "pub struct P { pub n: u8 }",
+            "pub struct P { pub n: u8 }\nimpl P { pub fn n() {} }",
+            False,
+        ),
+    ],
+)
+def test_what_is_news_to_the_public(new_repo, others, path, old, new, is_news):
+    symbols = new_repo(others | {path: old}, {path: new}).ask(assess_risk).impacted.symbols
+    assert any(symbol.public_change for symbol in symbols) == is_news
 
 
 def test_a_member_that_moves_to_a_base_is_not_removed(new_repo):

@@ -56,10 +56,10 @@ def test_moved_code_weighs_little(new_repo):
 
 
 def test_branches_count_in_code_alone(new_repo):
-    change = {"a.rb": "if a && b # while\n  puts 'for if'\nend\n", "a.md": "if you can\n"}
-    assert any(
-        reason.startswith("2 branch points") for reason in new_repo(PROJECT, change).ask(assess_risk).risk.reasons
-    )
+    base = {"a.py": 'def f():\n    """Say.\n\n    More.\n    """\n'}
+    change = {"a.py": base["a.py"].replace("More", "Use it if you like")}
+    change |= {"a.rb": "if a && b # while\n  puts 'for if'\nend\n", "a.md": "if you can\n"}
+    assert any(reason.startswith("2 branch points") for reason in new_repo(base, change).ask(assess_risk).risk.reasons)
 
 
 def test_recent_fixes_rank_a_file_first(new_repo):

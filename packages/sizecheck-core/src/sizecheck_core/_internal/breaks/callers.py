@@ -177,7 +177,7 @@ class Callers:
             duties.discard(Duty.MUTABLE)
         if duties or not self._catches(use.user, new.raises - old.raises):
             return False
-        if old.result in _NO_RESULT or self._types.takes(old.result, new.result):
+        if old.result in _NO_RESULT or self._types.still_gives(old.result, new.result):
             return True
         return self._after.stands_in(Setting.DROPPED, use)
 

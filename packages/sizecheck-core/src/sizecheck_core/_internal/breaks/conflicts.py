@@ -25,8 +25,7 @@ def conflict_in(path: str, patch: Patch, tree: Tree) -> Broken | None:
     if in_test_folder(path) and not is_program:
         return None
     text = normalised(tree.text(path).encode())
-    asides = dialect_of("page.md" if extension(path) == "mdx" else path).asides
-    bare = asides.sub(lambda aside: b"\n" * aside[0].count(b"\n"), text)
+    bare = dialect_of("page.md" if extension(path) == "mdx" else path).without_asides(text)
     if not is_program and not _WHOLE.search(bare):  # in prose or data, half of one may mean something else
         return None
     lines = text.split(b"\n")

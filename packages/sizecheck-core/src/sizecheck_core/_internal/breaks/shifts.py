@@ -79,6 +79,8 @@ class Shifts:
             elif new is None or self._is_only_a_namesake(new, old, delta.path):
                 if not _goes_with_its_type(names, delta):
                     yield from self._departed(delta, was, old)
+            elif old.kind is Kind.FIELD and new.kind is Kind.METHOD and len(new.spans) > len(new.signatures):
+                continue  # the field is still there, beside a new method of its name
             elif was != now or old.exported_as != new.exported_as or contract_of(old) != contract_of(new):
                 yield Shift(delta.path, was, old, now, new)
 

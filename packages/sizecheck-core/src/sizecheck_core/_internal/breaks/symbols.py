@@ -133,9 +133,8 @@ class Symbols:
     def _was_public(self, shift: Shift) -> bool:
         definitions = self._code.before.scopes[shift.was.path].definitions
         definition = shift.old or shift.definition
-        if definition.kind is Kind.ATTRIBUTE or not self._context.before.rules(shift.was.path).is_public(
-            shift.was.path
-        ):
+        rules = self._context.before.rules(shift.was.path)
+        if definition.kind is Kind.ATTRIBUTE or not rules.is_public(shift.was.path, shift.was.names[0]):
             return False
         outermost = definitions.get(shift.was.names[:1])
         if definition.is_top_level:

@@ -34,10 +34,13 @@ class Types:
             return True
         if not self._is_strict:
             return not self._rules.refuses(wanted, given)
-        if _TYPE_PARAMETER.fullmatch(wanted.lstrip("&")) or _TYPE_PARAMETER.fullmatch(given):
+        if _TYPE_PARAMETER.fullmatch(wanted.lstrip("&")):
             return True
         heirs = self._side.index.meaning_of((_outer_name(given),), self._written_in)
         return any(_outer_name(wanted) in self._side.names_of_bases(heir) for heir in heirs)
+
+    def still_gives(self, old_result: str, new_result: str) -> bool:
+        return bool(_TYPE_PARAMETER.fullmatch(new_result)) or self.takes(old_result, new_result)
 
     def _differ_by_a_renaming(self, one: str, other: str) -> bool:
         """Code that spells a type which is gone is found as its user. All other code has followed without an edit."""

@@ -1,6 +1,7 @@
 """What happened to a definition, in words that follow its name. Names and types stand in backticks."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from sizecheck_core._internal.basics.text import some
 from sizecheck_core._internal.breaks.shifts import Shift
@@ -132,7 +133,11 @@ def _parameters(old: Sequence[Parameter], new: Sequence[Parameter]) -> Iterator[
     else:
         yield from _named("lost the", lost)
         yield from _named("gained the required", [name for name in gained if after[name].required])
-        yield from _named("gained the optional", [name for name in gained if not after[name].required])
+        optional = [name for name in gained if not after[name].required]
+        order = _in_order(new, list(after))
+        is_ahead = any(first in optional and second in before for first, second in pairwise(order))
+        where = " ahead of older ones" if is_ahead else ""
+        yield from (phrase + where for phrase in _named("gained the optional", optional))
     kept = [name for name in before if name in after]
     if _in_order(old, kept) != _in_order(new, kept) and all(before[one].passing is after[one].passing for one in kept):
         yield "takes its parameters in another order"

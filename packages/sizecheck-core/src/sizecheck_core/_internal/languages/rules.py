@@ -64,8 +64,8 @@ class Rules:
         """For a required member, which may be required only of whatever builds its type."""
         return member.kind is Kind.METHOD
 
-    def is_public(self, path: str) -> bool:
-        """False for a file that no other project can import."""
+    def is_public(self, path: str, name: str) -> bool:
+        """False for an exported name that is in a file which other projects must not import."""
         return True
 
     def is_built(self, path: str) -> bool:

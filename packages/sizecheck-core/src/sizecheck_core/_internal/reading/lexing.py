@@ -46,6 +46,10 @@ class Dialect(NamedTuple):
     breaks_by_spaces: bool  # two at the end of a line break it
     asides: re.Pattern[bytes]  # each match is a `comment` or a `string`
 
+    def without_asides(self, text: bytes) -> bytes:
+        """All else stays on its line."""
+        return self.asides.sub(lambda aside: b" " + b"\n" * aside[0].count(b"\n"), text)
+
 
 def dialect_of(path: str) -> Dialect:
     return _dialect(extension(path))

@@ -1,6 +1,5 @@
 """What a change does to each of its files, counted for the risk score."""
 
-import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
@@ -13,8 +12,6 @@ from sizecheck_core._internal.languages.catalog import BRANCH, INLINE_TESTS, PRO
 from sizecheck_core._internal.reading.lexing import dialect_of
 from sizecheck_core._internal.reading.marks import Line
 from sizecheck_core._internal.reading.review import Review
-
-_INSIDE_A_COMMENT = re.compile(rb"\s*\*\s")  # whose start was not changed
 
 
 class Edited(NamedTuple):
@@ -39,6 +36,8 @@ class Edited(NamedTuple):
 
 def edits_of(code: ChangedCode, review: Review, past: PastCommits) -> dict[str, Edited]:
     fixes = past.recent_fixes([delta.file.path_before for delta in code.deltas.values()])
+    programs = [path for path, lines in review.to_read.items() if lines and extension(path) in PROGRAM_EXTENSIONS]
+    texts = code.after.tree.texts(path for path in programs if not review.roles[path].is_test)
     edits = {}
     for file in review.changes:
         delta, role = code.deltas[file.path], review.roles[file.path]
@@ -60,7 +59,7 @@ def edits_of(code: ChangedCode, review: Review, past: PastCommits) -> dict[str, 
             carried=file.added - added["read"],
             deleted=file.deleted,
             test_lines=test_lines,
-            branches=_branches_in(product_lines, file.path),
+            branches=_branches_in(product_lines, file.path, texts.get(file.path, "")),
             fixes=fixes[file.path_before],
         )
     return edits
@@ -77,9 +76,7 @@ def _outside(lines: Iterable[Line], definitions: Collection[model.Definition]) -
     return [line for line in lines if not any(definition.holds_line(line.new) for definition in definitions)]
 
 
-def _branches_in(lines: Iterable[Line], path: str) -> int:
+def _branches_in(lines: Iterable[Line], path: str, text: str) -> int:
     """Words are enough to count them, so this works in languages that we cannot parse too."""
-    if extension(path) not in PROGRAM_EXTENSIONS:
-        return 0
-    text = b"\n".join(line.text for line in lines if not _INSIDE_A_COMMENT.match(line.text))
-    return len(BRANCH.findall(dialect_of(path).asides.sub(b" ", text)))
+    code = dialect_of(path).without_asides(text.encode()).split(b"\n")
+    return sum(len(BRANCH.findall(code[line.new - 1])) for line in lines if line.new <= len(code))

@@ -21,7 +21,7 @@ class GoRules(Rules):
         super().__init__(tree)
         self._build = build
 
-    def is_public(self, path: str) -> bool:
+    def is_public(self, path: str, name: str) -> bool:
         return "/internal/" not in f"/{path}" and self.tree.outline(path).package != "main"
 
     def is_built(self, path: str) -> bool:

@@ -34,6 +34,9 @@ class JavaRules(Rules):
     passes_instance_first = False
     has_open_namespaces = True
 
+    def is_public(self, path: str, name: str) -> bool:
+        return "internal" not in self.tree.outline(path).package.split(".")
+
     def may_be_ambient(self, name: str, path: str) -> bool:
         return name in self.built_in or name.endswith(("Error", "Exception"))
 

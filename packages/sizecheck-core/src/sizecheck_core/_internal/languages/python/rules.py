@@ -6,7 +6,7 @@ import sys
 import warnings
 from typing import TYPE_CHECKING
 
-from sizecheck_core._internal.basics.paths import file_name, folder_of
+from sizecheck_core._internal.basics.paths import file_name, folder_of, folders_above, stem
 from sizecheck_core._internal.code.mistakes import Mistake, unbalanced
 from sizecheck_core._internal.code.model import Binding, Import
 from sizecheck_core._internal.code.tree import Tree
@@ -25,6 +25,7 @@ _BUILT_IN = """abs aiter all anext any ascii bin bool breakpoint bytearray bytes
     sorted staticmethod str sum super tuple type vars zip Ellipsis GeneratorExit KeyboardInterrupt NotImplemented
     StopAsyncIteration StopIteration SystemExit"""
 _WAYS_TO_ADD_MODULES = ("__path__", "declare_namespace", "meta_path", "sys modules")
+_PRIVATE_MODULE = re.compile(r"(?:^|/)_(?!_)")
 _LASTING_ERRORS = re.compile(r"forgot a comma|Maybe you meant|cannot assign to|unterminated")
 _BUILT_IN_ENDINGS = ("Error", "Exception", "ExceptionGroup", "Warning", "_")
 
@@ -55,6 +56,16 @@ class PythonRules(Rules):
 
     def may_hide_a_mistake(self, text: str) -> bool:
         return isinstance(_python_says(text.encode()), IndentationError)
+
+    def is_public(self, path: str, name: str) -> bool:
+        """What is in a private module is public only if a package above it passes it on."""
+        if not _PRIVATE_MODULE.search(path):
+            return True
+        packages = (f"{folder}__init__.py" for folder in folders_above(path) if not _PRIVATE_MODULE.search(folder))
+        for text in self.tree.texts(packages).values():
+            if name in text or (f".{stem(path)} import *" in text and "__all__" not in text):
+                return True
+        return False
 
     def checks_calls(self, path: str) -> bool:
         """A stub may say less than its module does."""
