@@ -147,6 +147,8 @@ _JAVA = [
     (CHECK, "a lambda lacks a method", _JAVA_INTERFACE, "int get();", "int get();\nvoid drop();", "class Use { Lib l = () -> 1; } // here"),
     (CHECK, "a field turns final", _CLASS, "static int", "static final int", "class Use { void f() { Lib.MOST = 2; } } // here"),
     (CHECK, "a switch lacks a constant", "public enum Lib { ON }", "ON", "ON, UP", "class Use { int f(Lib l) { return switch (l) { case ON -> 1; }; } } // here"),
+    (FINE, "a method moves down to a nearer base", "public class Lib {\npublic void seal() {}\npublic static class Mid extends Lib {}\n}", "public void seal() {}\npublic static class Mid extends Lib {}", "public static class Mid extends Lib { public void seal() {} }", "class Use extends Lib.Mid { @Override public void seal() {} }"),
+    (FINE, "an heir still overrides Object", "public class Lib { public int hashCode() { return 0; } }", "public int hashCode() { return 0; }", "", "class Use extends Lib { @Override public int hashCode() { return 1; } }"),
     (FINE, "a default method is added", _JAVA_INTERFACE, "int get();", "int get();\ndefault void drop() {}", _JAVA_HEIR),
     (FINE, "an abstract heir lacks a method", _JAVA_INTERFACE, "int get();", "int get();\nvoid drop();", "abstract class Use implements Lib {}"),
     (FINE, "the exception is declared already", _CLASS, "(int n)", "(int n) throws java.io.IOException", "class Use { void f() throws Exception { Lib.pack(1); } }"),
@@ -158,7 +160,7 @@ _JAVA = [
 
 _RUST_STRUCT = "pub struct Bin {\n    pub side: u8,\n}\nimpl Bin {\n    pub fn seal(&self) {}\n}"
 _TRAIT = "pub trait Store {\n    fn get(&self);\n}"
-_IMPL = "struct Mem;\nimpl store::Store for Mem { // here\n    fn get(&self) {}\n}"
+_IMPL = "struct Mem;\nimpl Default for Mem { fn default() -> Mem { Mem } }\nimpl store::Store for Mem { // here\n    fn get(&self) {}\n}"
 _ENUM = "pub enum Lid {\n    On,\n    Off,\n}"
 _RUST = [
     (BROKEN, "a function is gone", "pub fn pack() {}", "pack", "wrap", "fn f() { store::pack() } // here"),

@@ -55,8 +55,7 @@ class Heirs:
 
     def _of_member(self) -> Iterator[Finding]:
         shift = self._shift
-        old_forms = {_form(one) for one in shift.old.signatures} if shift.old else set()
-        new_forms = {_form(one) for one in shift.new.signatures} if shift.new else set()
+        old_forms, new_forms = _forms(shift.old), _forms(shift.new)
         asks_more = shift.gains(Role.REQUIRED) or (Role.REQUIRED in shift.definition.roles and new_forms - old_forms)
         if not (asks_more or old_forms - new_forms or (shift.old and shift.gains(Role.FINAL))):
             return
@@ -76,10 +75,10 @@ class Heirs:
     def _outdated(self, heir: Symbol, own: Definition, lost: set[object]) -> Iterator[Finding]:
         """An override that still has a form which its base has given up."""
         shift = self._shift
-        new_forms = {_form(one) for one in shift.new.signatures} if shift.new else set()
-        if shift.gains(Role.FINAL) and any(_form(one) in new_forms for one in own.signatures):
+        is_up_to_date = bool(_forms(own) & _forms(shift.new))
+        if is_up_to_date and shift.gains(Role.FINAL):
             yield Finding(heir.path, own.line)
-        if any(_form(one) in new_forms for one in own.signatures):
+        if is_up_to_date or own.name in self._rules.always_inherited:
             return
         for signature in own.signatures:
             says_so = Role.OVERRIDE in signature.roles
@@ -87,7 +86,7 @@ class Heirs:
                 continue
             if self._has_another_base_for(heir, signature) or self._is_lenient_with(signature):
                 continue
-            is_certain = says_so and not self._is_taken_by_count(signature) and not self._goes_outside(heir)
+            is_certain = says_so and not _has_as_many(shift.new, signature) and not self._goes_outside(heir)
             problem = "has no form that this overrides" if shift.new else "was removed, so this overrides nothing"
             yield self._finding(heir, problem, is_certain=is_certain, line=signature.line)
 
@@ -101,17 +100,9 @@ class Heirs:
             counts = [min(count, len(override.parameters)) for count in counts]
         return all(may_take(override, Call(count)) for count in counts)
 
-    def _is_taken_by_count(self, override: Signature) -> bool:
-        new = self._shift.new
-        return new is not None and any(len(one.parameters) == len(override.parameters) for one in new.signatures)
-
     def _has_another_base_for(self, heir: Symbol, override: Signature) -> bool:
-        for base in self._index.ancestors(heir).types[1:]:
-            member = self._index.definition(base.child(self._shift.now.name))
-            is_unrelated = self._owner not in self._index.ancestors(base).types
-            if member and is_unrelated and any(_form(one) == _form(override) for one in member.signatures):
-                return True
-        return False
+        others = (base for base in self._index.ancestors(heir).types[1:] if base != self._owner)
+        return any(_has_as_many(self._index.definition(base.child(self._shift.now.name)), override) for base in others)
 
     def _goes_outside(self, heir: Symbol) -> bool:
         return self._after.definition(heir).kind is not Kind.EXTENSION and self._after.has_unknown_bases(heir)
@@ -120,8 +111,8 @@ class Heirs:
         definition, new = self._after.definition(heir), self._shift.new
         if new is None or definition.kind is Kind.INTERFACE or Role.ABSTRACT in definition.roles:
             return
-        if definition.kind is Kind.EXTENSION and self._index.ancestors(heir).types[1:2] != (self._owner,):
-            return
+        if definition.kind is Kind.EXTENSION and not self._lines_naming_owner(definition):
+            return  # it implements an heir of the owner, and another block implements the owner
         if not self._rules.requires_of_heirs(new) or self._is_abstract_by_its_members(heir):
             return
         members = (self._index.definition(base.child(new.name)) for base in self._index.ancestors(heir).types)
@@ -132,18 +123,21 @@ class Heirs:
         required = {len(one.parameters) for one in new.signatures if Role.REQUIRED in one.roles}
         if not supplied or required - counts:
             is_closed = not self._goes_outside(heir) and self._is_all_written(heir)
-            yield self._finding(heir, f"is not implemented by `{_name_of(heir, definition)}`", is_certain=is_closed)
+            problem = f"is not implemented by `{_name_of(heir, definition)}`"
+            line = min(self._lines_naming_owner(definition), default=definition.line)
+            yield self._finding(heir, problem, is_certain=is_closed, line=line)
+
+    def _lines_naming_owner(self, heir: Definition) -> list[int]:
+        return [reference.line for reference in heir.references if reference.names[-1] == self._owner.name]
 
     def _is_abstract_by_its_members(self, heir: Symbol) -> bool:
-        is_method = (member for member in self._after.members_of(heir) if member.kind is Kind.METHOD)
-        return any(Role.REQUIRED in member.roles for member in is_method)
+        methods = (member for member in self._after.members_of(heir) if member.kind is Kind.METHOD)
+        return any(Role.REQUIRED in method.roles for method in methods)
 
     def _is_all_written(self, heir: Symbol) -> bool:
         definition = self._after.definition(heir)
         if definition.kind is Kind.EXTENSION:
-            return "!" not in self._after.tree.text(heir.path) or not self._after.tree.words.has(
-                heir.path, "macro_rules"
-            )
+            return not self._after.guards(heir.path).has_unwritten_members(definition)
         has_own_bodies = any(member.kind is Kind.VARIANT for member in self._after.members_of(heir))
         is_plain = all(map(self._after.is_all_written, self._index.ancestors(heir).types))
         return is_plain and not has_own_bodies and self._shift.now.name not in self._rules.always_inherited
@@ -162,11 +156,20 @@ class Heirs:
         return Finding(path, line, problem if is_certain else "")
 
 
+def _forms(method: Definition | None) -> set[object]:
+    return set(map(_form, method.signatures)) if method else set()
+
+
 def _form(signature: Signature) -> object:
     """What an override has to repeat."""
     if signature.is_strict:
         return tuple(parameter.type for parameter in signature.parameters), signature.result
     return tuple(parameter.name for parameter in signature.parameters)
+
+
+def _has_as_many(method: Definition | None, override: Signature) -> bool:
+    """Whether it has an overload that this may override, for all that a count of parameters shows."""
+    return method is not None and any(len(one.parameters) == len(override.parameters) for one in method.signatures)
 
 
 def _takes_nothing(constructor: Definition) -> bool:
