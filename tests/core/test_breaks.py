@@ -10,33 +10,32 @@ from sizecheck_core import InputError, assess_risk, check, open_change
 from support import require
 
 JUDGES = {
-    "python": [sys.executable, "use.py"],
+    "python": [sys.executable, "-B", "use.py"],
     "javascript": ["node", "use.mjs"],
     "go": ["go", "build", "./..."],
     "rust": ["rustc", "--edition=2021", "--crate-type=lib", "--emit=metadata", "src/lib.rs"],
 }
 
 
+@pytest.mark.tools
 @pytest.mark.parametrize("case", CASES, ids=str)
 def test_an_unchanged_user(new_repo, case):
-    report = new_repo(case.base(), case.change()).ask(assess_risk)
+    """Where the language's toolchain is one that CI has, it must agree with what is called broken or fine."""
+    repo = new_repo(case.base())
+    is_judged = case.language in JUDGES and case.outcome != CHECK
+    assert not is_judged or works(repo, case.language)
+    repo.write(case.change()).git("commit", "-qam", "Change")
+    report = repo.ask(assess_risk, {"base": "main"})
     broken = {(one.path, one.line) for one in report.broken}
     to_check = {(at.path, at.line) for symbol in report.impacted.symbols if symbol.breaking for at in symbol.used_at}
     assert broken == ({case.place()} if case.outcome == BROKEN else set())
     assert to_check == (set() if case.outcome == FINE else {case.place()})
+    assert not is_judged or works(repo, case.language) == (case.outcome == FINE)
 
 
-@pytest.mark.tools
-@pytest.mark.parametrize("case", [one for one in CASES if one.language in JUDGES and one.outcome != CHECK], ids=str)
-def test_the_language_agrees(new_repo, case):
-    program, *arguments = JUDGES[case.language]
-    repo = new_repo()
-
-    def works(files):
-        command = [require(program), *(["-B"] if case.language == "python" else []), *arguments]
-        return not subprocess.run(command, cwd=repo.write(files).path, capture_output=True).returncode
-
-    assert (works(case.base()), works(case.change())) == (True, case.outcome == FINE)
+def works(repo, language):
+    program, *arguments = JUDGES[language]
+    return not subprocess.run([require(program), *arguments], cwd=repo.path, capture_output=True).returncode
 
 
 def broken_by(new_repo, base, change):

@@ -27,17 +27,18 @@ class Callers:
         is_strict = signatures[0].is_strict if signatures else not self._after.rules(shift.now.path).is_dynamic
         self._types = Types(context, shift, is_strict=is_strict)
 
-    def lost_signatures(self) -> list[Signature]:
+    def _lost_signatures(self) -> list[Signature]:
         """The ways in which it could be called, and may not be now."""
         old, new = self._shift.old, self._shift.new
         if not (old and new and new.signatures):
             return []
-        takes = self._types.takes
-        return [
-            was for was in old.signatures if not any(takes_every_old_call(was, now, takes) for now in new.signatures)
-        ]
+        lost = []
+        for was in old.signatures:
+            if not any(takes_every_old_call(was, now, self._types.takes) for now in new.signatures):
+                lost.append(was)
+        return lost
 
-    def has_lost_its_type(self) -> bool:
+    def _has_lost_its_type(self) -> bool:
         old, new = self._shift.old, self._shift.new
         if not (old and new and old.written_type and new.written_type) or new.kind is Kind.ALIAS:
             return False
@@ -54,7 +55,7 @@ class Callers:
             for use in uses:
                 if use.certain:
                     yield from self._judge(use)
-            if self.lost_signatures():
+            if self._lost_signatures():
                 yield from (Finding(use.user.path, use.line) for use in likely_uses(self._context, uses, shift))
 
     def asks_more(self) -> bool:
@@ -64,7 +65,7 @@ class Callers:
             return False
         is_restricted = self._shift.loses(Role.STATIC) or (self._shift.gains(Role.FINAL) and is_read(new))
         is_reshaped = is_read(old) != is_read(new) or is_now_called(old, new) or is_restricted
-        return is_reshaped or self._is_narrowed(old, new) or bool(self.lost_signatures()) or self.has_lost_its_type()
+        return is_reshaped or self._is_narrowed(old, new) or bool(self._lost_signatures()) or self._has_lost_its_type()
 
     def _is_narrowed(self, old: Definition, new: Definition) -> bool:
         by_parameters = {signature.parameters: signature.visibility for signature in old.signatures}
@@ -111,7 +112,7 @@ class Callers:
             return "is no longer visible from here"
         needs_instance = use.call and fitting and all(Duty.INSTANCE in signature.duties for signature in fitting)
         if needs_instance and not rules.passes_instance_first and self._is_through_type(use):
-            return "now needs an instance" if rules.inherits_overloads else ""
+            return "now needs an instance"
         return ""
 
     def _is_of_it(self, use: Use) -> bool:
@@ -144,8 +145,8 @@ class Callers:
         if is_now_called(old, new):
             return use.call is None
         if not new.signatures:
-            return self.has_lost_its_type() or self._is_restricted(use)
-        lost = self.lost_signatures()
+            return self._has_lost_its_type() or self._is_restricted(use)
+        lost = self._lost_signatures()
         if use.call is None:
             return bool(lost) and new.kind is not Kind.TYPE and len(old.signatures) == 1
         called = [signature for signature in old.signatures if may_take(signature, use.call)]

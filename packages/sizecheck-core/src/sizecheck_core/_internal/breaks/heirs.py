@@ -65,7 +65,7 @@ class Heirs:
                 yield from self._outdated(heir, own, lost=old_forms - new_forms)
             if asks_more:
                 yield from self._lacking(heir, own)
-        if asks_more and self._rules.inherits_overloads:
+        if asks_more and self._rules.has_nameless_heirs:
             yield from self._nameless_heirs()
 
     def _own_member(self, heir: Symbol) -> Definition | None:

@@ -54,8 +54,8 @@ class Symbols:
         return sorted(symbols, key=_urgency)
 
     def _in_file(self, path: str) -> Iterator[ChangedSymbol]:
-        is_test, shifts = self._code.is_test(path), self._shifts[path]
-        exports = [] if is_test else self._code.exports[path]
+        shifts = self._shifts[path]
+        exports = [] if self._code.is_test(path) else self._code.exports[path]
         for export in exports:
             yield self._of_export(export, path, [] if export.how == "added" else shifts.get(export.local_names, []))
         listed = {export.local_names for export in exports if export.how != "added"}
@@ -63,7 +63,7 @@ class Symbols:
             if names in listed:
                 continue
             symbol = self._symbol(".".join(names), its_shifts[0].was.path, "body", its_shifts)
-            if (symbol.used_by and symbol.breaking) or (symbol.public_change and len(names) > 1 and not is_test):
+            if (symbol.used_by and symbol.breaking) or (symbol.public_change and len(names) > 1):
                 yield symbol
 
     def _of_export(self, export: Export, path: str, shifts: Sequence[Shift]) -> ChangedSymbol:
@@ -131,17 +131,17 @@ class Symbols:
         return gains_a_duty or bool(shift.lost_entries) or Callers(self._context, shift).asks_more()
 
     def _was_public(self, shift: Shift) -> bool:
-        definitions = self._code.before.scopes[shift.was.path].definitions
-        definition = shift.old or shift.definition
-        rules = self._context.before.rules(shift.was.path)
-        if definition.kind is Kind.ATTRIBUTE or not rules.is_public(shift.was.path, shift.was.names[0]):
+        was, definition = shift.was, shift.old or shift.definition
+        rules = self._context.before.rules(was.path)
+        if self._code.is_test(shift.path) or not rules.is_public(was.path, was.names[0]):
             return False
-        outermost = definitions.get(shift.was.names[:1])
-        if definition.is_top_level:
-            return definition.visibility is not Visibility.PROJECT
-        is_reachable = outermost is None or bool(outermost.exported_as and outermost.visibility is Visibility.PUBLIC)
-        is_offered = definition.visibility in (Visibility.PUBLIC, Visibility.PROTECTED)
-        return is_reachable and (is_offered or (is_constructor(definition) and definition.name.startswith("__")))
+        outermost = self._code.before.definition(was.outermost)  # None if its type is in another file
+        if outermost and not _is_exported(outermost):
+            return False
+        if definition.is_top_level or (is_constructor(definition) and rules.is_dynamic):
+            return True
+        is_visible = definition.visibility in (Visibility.PUBLIC, Visibility.PROTECTED)
+        return is_visible and definition.kind is not Kind.ATTRIBUTE
 
     def _fitting_uses(self, shifts: Sequence[Shift]) -> Iterator[Finding]:
         for shift in shifts:
@@ -159,6 +159,13 @@ class Symbols:
             if finding.path not in self._code.touched:
                 first.setdefault(finding.path, finding.line)
         return tuple(Place(path, line) for path, line in first.items())
+
+
+def _is_exported(definition: Definition) -> bool:
+    """A package may pass on what it imports without saying so."""
+    return definition.kind is Kind.IMPORT or (
+        bool(definition.exported_as) and definition.visibility is not Visibility.PROJECT
+    )
 
 
 def _words(shift: Shift) -> str:

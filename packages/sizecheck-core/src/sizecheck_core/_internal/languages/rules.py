@@ -33,6 +33,7 @@ class Rules:
     inherits_constructors: ClassVar[bool] = True
     inherits_overloads: ClassVar[bool] = False
     refuses_extra_arguments: ClassVar[bool] = True  # at run time
+    has_nameless_heirs: ClassVar[bool] = False  # a lambda, or a body after a constructor's call
     calls_fields: ClassVar[bool] = True  # `a.b()` may call what the field `b` holds
     passes_instance_first: ClassVar[bool] = True  # `Type.method(instance)` is a way to call a method
     extends_from_afar: ClassVar[bool] = False  # an interface may give its methods to types that do not name it

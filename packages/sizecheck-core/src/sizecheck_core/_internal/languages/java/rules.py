@@ -30,6 +30,7 @@ class JavaRules(Rules):
     bare_interfaces = frozenset(["AutoCloseable", "Callable", "Closeable", "Comparable", "Runnable"])
     inherits_constructors = False
     inherits_overloads = True
+    has_nameless_heirs = True
     calls_fields = False
     passes_instance_first = False
     has_open_namespaces = True
