@@ -48,6 +48,7 @@ PACKAGE = {"app/__init__.py": "", "app/lib.py": "def pack(n): pass\n"}
 MODULE = {"lib.ts": "export const a = 1\n"}
 
 
+@pytest.mark.tools
 @pytest.mark.parametrize(
     ("base", "change", "wanted"),
     [
@@ -86,6 +87,7 @@ def test_a_name_that_is_not_there(new_repo, base, change, wanted):
     assert broken_by(new_repo, base, change) == [f"{wanted} use"]
 
 
+@pytest.mark.tools
 @pytest.mark.parametrize(
     ("base", "change"),
     [
@@ -134,6 +136,7 @@ def test_what_may_be_there_is_never_broken(new_repo, base, change):
     assert broken_by(new_repo, base, change) == []
 
 
+@pytest.mark.tools
 @pytest.mark.parametrize(("old", "new"), [("a.md", "a.mdx"), ("a.txt", "a.js"), ("a.js", "a.txt"), ("a.js", "a.py")])
 def test_a_file_may_change_its_language(new_repo, old, new):
     text = "import fs from 'fs'\n\nexport function f(a) {}\nf(1)\n"
@@ -187,6 +190,7 @@ def test_what_a_grammar_lacks_is_not_broken(new_repo, path, old, new):
 CONFLICT = "<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> work\n"
 
 
+@pytest.mark.tools
 @pytest.mark.parametrize(
     ("path", "text", "wanted"),
     [
