@@ -64,7 +64,8 @@ class Project:
         self._column = cache(self._points_of)
 
     def _points_of(self, place: int, term: Term) -> list[int]:
-        return [term.points(row["counts"][place]) for row in self.rows]
+        least = 1 if FITTED[place] == "weight" else 0  # as any change earns
+        return [max(least, term.points(row["counts"][place])) for row in self.rows]
 
     def scores(self, terms: Terms) -> list[int]:
         columns = [self._column(place, term) for place, term in enumerate(terms)]

@@ -155,6 +155,7 @@ files = st.tuples(st.integers(1, 60), st.none() | st.sampled_from(NAMES), st.int
 trees = st.dictionaries(st.sampled_from(NAMES), files)
 
 
+@pytest.mark.tools
 @settings(max_examples=20)
 @given(trees, trees, st.sampled_from(["base", "since"]))
 def test_every_plan_covers_the_change_and_ends_at_the_head(new_repo, before, after, selector):

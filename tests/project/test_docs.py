@@ -43,6 +43,7 @@ def test_python_examples(page, sample, monkeypatch):
     assert (results.failed, results.attempted > 0) == (0, True)
 
 
+@pytest.mark.tools
 def test_command_examples(cli, sample):
     rows = (row for block in blocks("sh") for row in block.splitlines() if "owner/repo" not in row)
     commands = [found[1] for row in rows if (found := re.search(r"(?:^\s*|bin/)sizecheck\b([^&]*)$", row))]

@@ -37,15 +37,15 @@ class Term(NamedTuple):
 
 # benchmarks/fit_risk.py prints all but the last.
 TERMS = {
-    "weight": Term(35, 4, 1500),
-    "spread": Term(30, 0.5, 12),
-    "branches": Term(21, 0.1, 80),
-    "fixes": Term(30, 2, 40),
-    "tests": Term(10, 1, 40),
-    "fan_out": Term(2, 8, 200),
-    "centrality": Term(2, 8, 100),
+    "weight": Term(30, 2, 500),
+    "spread": Term(40, 0.25, 100),
+    "branches": Term(30, 0.25, 200),
+    "fixes": Term(35, 4, 100),
+    "tests": Term(10, 0.25, 40),
+    "fan_out": Term(2, 4, 100),
+    "centrality": Term(4, 4, 100),
     "modules": Term(2, 4, 40),
-    "symbols": Term(3, 0.5, 12),
+    "symbols": Term(4, 0.5, 30),
     "broken_users": Term(35, 0.5, 20),
 }
 
