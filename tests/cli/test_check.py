@@ -137,6 +137,7 @@ def test_a_bare_pull_request_is_checked(cli, github):
     assert "git fetch origin pull/7/head" in cli("tests", "o/r#7").err
 
 
+@pytest.mark.tools
 def test_colour_and_encodings(repo):
     def screen(**env):
         return run_program(cwd=repo.path, env={"TERM": "xterm", "PYTHONIOENCODING": "utf-8"} | env).stdout

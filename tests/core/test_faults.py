@@ -152,6 +152,7 @@ def test_a_chain_deeper_than_pythons_stack(new_repo):
 
 
 @pytest.mark.parametrize("path", ["a.py", "a.ts", "a.go", "a.rs", "A.java"])
+@pytest.mark.tools
 def test_a_deeply_nested_expression(new_repo, path):
     text = "x = " + "(\n" * 100_000 + "1" + ")\n" * 100_000
     assert new_repo({path: text}, {path: text.replace("1", "2")}).ask(check).score.churn == 2
