@@ -49,16 +49,17 @@ class Context:
     def new_misfit(self, user: Symbol, reference: Reference) -> Misfit | None:
         """Unless its file made the same call before the change, and it did not fit then either."""
         misfit = self.fitting.misfit(user, reference)
-        old_path = self.path_before(user.path)
-        if misfit is None:
+        if misfit is None or self._never_fitted(user.path, reference):
             return None
-        if old_path:
-            for old_user, old in self.before.index.scopes[old_path].references_with(reference.names[-1]):
-                is_same_call = (old.names, old.receiver, old.call) == (
-                    reference.names,
-                    reference.receiver,
-                    reference.call,
-                )
-                if is_same_call and Fitting(self.before).misfit(old_user, old):
-                    return None
         return misfit._replace(is_certain=misfit.is_certain and self.may_be_blamed(user.path))
+
+    def _never_fitted(self, path: str, reference: Reference) -> bool:
+        old_path = self.path_before(path)
+        if not old_path:
+            return False
+        fitting = Fitting(self.before)
+        call = (reference.names, reference.receiver, reference.call)
+        for old_user, old in self.before.index.scopes[old_path].references_with(reference.names[-1]):
+            if (old.names, old.receiver, old.call) == call and fitting.misfit(old_user, old):
+                return True
+        return False

@@ -9,9 +9,8 @@ from sizecheck_core._internal.code.nesting import Regions, covered_by
 from sizecheck_core._internal.code.parsing import Parsed
 
 _WORD = re.compile(r"[\w$]+")
-_WORD_ALONE = re.compile(
-    r"(?<![\w.])(?<!::)\w++(?!::|\.\w|\s*[({])"
-)  # not one of a path, or a type that is taken apart
+# Not one of a path, or a type that is taken apart.
+_WORD_ALONE = re.compile(r"(?<![\w.])(?<!::)\w++(?!::|\.\w|\s*[({])")
 
 
 class Setting(StrEnum):

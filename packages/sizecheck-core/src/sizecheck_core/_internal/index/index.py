@@ -83,11 +83,6 @@ class Index:
         """A file's export, or a type's own or inherited member. In a namespace it matters which file asks."""
         return self.look_up(holder, name, holder.path if isinstance(holder, Symbol) else seen_from).symbols
 
-    def members(self, owner: Symbol, *, role: Role) -> list[Symbol]:
-        """Those that are written inside it."""
-        definitions = self.scopes[owner.path].definitions.values()
-        return [owner.child(one.name) for one in definitions if role in one.roles and one.names[:-1] == owner.names]
-
     def uses_in(self, user: Symbol) -> Iterator[Use]:
         """The certain uses that a definition makes, with the imports and the files that pass them on."""
         definition = self.definition(user)
