@@ -51,6 +51,7 @@ def select_tests(change: OpenChange, *, top: int | None = None, always_run: Sequ
     return tests_report(
         analysis.selection,
         analysis.code.after.sources,
+        recorded={},
         top=top,
         always_run=globs if analysis.files else (),
         blind_spots=analysis.blind_spots,

@@ -1,6 +1,6 @@
 """A tree's source files: the language of each, the project that it is in, and which are tests."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from sizecheck_core._internal import languages
@@ -8,7 +8,7 @@ from sizecheck_core._internal.basics.paths import file_name, folder_of
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.languages import user_of
 from sizecheck_core._internal.languages.language import Language
-from sizecheck_core._internal.projects.build_system import BuildSystem
+from sizecheck_core._internal.projects.build_system import BuildSystem, Chosen, Runner
 from sizecheck_core._internal.projects.catalog import PROJECT_MANIFESTS
 
 
@@ -43,8 +43,11 @@ class Sources:
 
     def builds_with(self, path: str) -> list[BuildSystem]:
         """The build systems that take the file for part of their set-up."""
-        builds = dict.fromkeys(language.build for language in self.languages)
-        return [build for build in builds if build.is_build_file(path)]
+        return [build for build in self.builds if build.is_build_file(path)]
+
+    @cached_property
+    def builds(self) -> list[BuildSystem]:
+        return list(dict.fromkeys(language.build for language in self.languages))
 
     def root_of(self, path: str) -> str:
         """The folder of the project that any file is in."""
@@ -55,8 +58,28 @@ class Sources:
     def tests(self) -> frozenset[str]:
         return frozenset(path for path in self.paths if self.build(path).is_test(path))
 
+    @cached_property
+    def with_examples(self) -> dict[str, BuildSystem]:
+        """The files whose documentation holds tests, each with what runs those."""
+        return {path: build for build in self.builds for path in build.files_with_examples()}
+
+    def runners(self, test: Chosen) -> Sequence[Runner]:
+        """For a test in any language."""
+        build = self.build(test.path) if test.path in self.tests else self.with_examples.get(test.path)
+        return build.runners(test) if build else ()
+
+    @cached_property
+    def _tests_by_loaded_file(self) -> dict[str, list[str]]:
+        tests: dict[str, list[str]] = {}
+        for test in sorted(self.tests):
+            for path in self.build(test).loaded_for(test):
+                tests.setdefault(path, []).append(test)
+        return tests
+
     def sets_up_tests(self, path: str) -> bool:
         """Whether it is code that a test runner loads by itself, as it does its configuration."""
+        if path in self._tests_by_loaded_file:
+            return True
         if path not in self.paths:
             return False
         build = self.build(path)
@@ -71,6 +94,8 @@ class Sources:
 
     def tests_built_by(self, path: str) -> list[str]:
         """The tests of a build file's own project. A workspace's top with none of its own has those of its members."""
+        if path in self._tests_by_loaded_file and file_name(path) not in PROJECT_MANIFESTS:
+            return self._tests_by_loaded_file[path]
         tests = []
         for build in self.builds_with(path):
             root = build.root_of(path)

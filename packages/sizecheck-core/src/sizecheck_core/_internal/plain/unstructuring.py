@@ -34,6 +34,8 @@ def unstructure(value: Any) -> Any:
         return value if value.isascii() else _well_formed(value)
     if isinstance(value, tuple | list):
         return [unstructure(item) for item in value]
+    if isinstance(value, dict):
+        return {key: unstructure(item) for key, item in value.items()}
     if value is None or isinstance(value, int | float) or not attrs.has(cls := type(value)):
         return value
     fields = ((key, getattr(value, name), optional) for name, key, optional in _layout(cls))
@@ -75,6 +77,8 @@ def _schema(hint: Any) -> dict[str, Any]:
         return {"type": "string", "enum": list(arguments)}
     if origin is tuple:
         return {"type": "array", "items": _schema(arguments[0])}
+    if origin is Mapping:
+        return {"type": "object", "additionalProperties": _schema(arguments[1])}
     if origin in (types.UnionType, typing.Union):
         return {"anyOf": [_schema(argument) for argument in arguments]}
     if attrs.has(hint):

@@ -2,15 +2,19 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from typing import ClassVar
 
-from attrs import frozen
+from attrs import field, frozen
 
 from sizecheck_core._internal.basics.paths import file_name, folder_name, folder_of
 from sizecheck_core._internal.code.markers import Marker
+from sizecheck_core._internal.code.model import Definition, Names, Role
 from sizecheck_core._internal.code.tree import Tree
+
+DEFAULT_SUITE = "default"
+EXAMPLES: Names = ("(doctests)",)  # the case that stands for the examples in a file's documentation
 
 _NAME_IN_MANIFEST = re.compile(r"[\w@][\w./@-]*")
 
@@ -22,23 +26,40 @@ class Project:
 
 
 @frozen
+class Chosen:
+    """A file's tests that are to run."""
+
+    path: str
+    cases: tuple[Names, ...] | None = None  # each passes `is_case`, or is EXAMPLES; None for all that the file holds
+
+
+def case_id(case: Names) -> str:
+    """As reports write it. A title stands without its quotes."""
+    return "::".join(name[1:-1] if name.startswith('"') else name for name in case)
+
+
+@frozen
 class Runner:
-    """How to run tests from one folder: all of them, or some files."""
+    """How to run one suite from one folder: all of it, or some tests. Equal runners share a command."""
 
     folder: str
     whole: tuple[str, ...]
-    some: Callable[[Sequence[str]], Sequence[str]]
+    some: Callable[[Sequence[Chosen]], Sequence[str]] = field(eq=False)
+    suite: str = field(default=DEFAULT_SUITE, kw_only=True)  # or a build tag, a feature, a configuration or a task
+    env: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)
+    # An exit status which says only that the project's own settings skip all that was chosen.
+    skipped_status: int | None = field(default=None, kw_only=True)
 
     @classmethod
     def by_path(cls, folder: str, start: Sequence[str], whole: Sequence[str] = ()) -> "Runner":
         """For a program that takes the files' paths after `start`."""
-        return cls(folder, tuple(whole or start), lambda tests: [*start, *_as_arguments(tests, folder)])
+        return cls(folder, tuple(whole or start), lambda tests: [*start, *(as_argument(t.path, folder) for t in tests)])
 
 
-def _as_arguments(paths: Iterable[str], folder: str) -> list[str]:
-    """Relative to `folder`, and such that none can be taken for an option."""
-    relative = (path.removeprefix(folder) for path in paths)
-    return [f"./{path}" if path.startswith(("-", "@")) else path for path in relative]
+def as_argument(path: str, folder: str) -> str:
+    """Relative to `folder`, and such that it cannot be taken for an option."""
+    relative = path.removeprefix(folder)
+    return f"./{relative}" if relative.startswith(("-", "@")) else relative
 
 
 class BuildSystem(ABC):
@@ -59,12 +80,27 @@ class BuildSystem(ABC):
         """Whether a test runner would run this source file. Helpers and fixtures are not tests."""
 
     @abstractmethod
-    def runner(self, path: str) -> Runner | None:
-        """What runs the tests of the file's project, if the repository gives evidence of anything."""
+    def runners(self, test: Chosen) -> Sequence[Runner]:
+        """All that it takes to run these tests. There are none if the repository gives no evidence of any."""
 
     @abstractmethod
     def names_of(self, root: str) -> Iterable[str]:
         """What other manifests call a project."""
+
+    def is_case(self, path: str, definition: Definition) -> bool:
+        """Whether the runner collects a definition in a test file under its names, as a test or a group of tests."""
+        return Role.TEST in definition.roles
+
+    def files_with_examples(self) -> Collection[str]:
+        """Those whose documentation a runner takes tests from. They need not be source files."""
+        return ()
+
+    def loaded_for(self, test: str) -> Collection[str]:
+        """The files that the runner loads by itself for a test file: its configuration, set-up files and plug-ins.
+
+        This is asked of every test file, so the answer must be shared among those of a suite.
+        """
+        return ()
 
     def is_build_file(self, path: str) -> bool:
         name = file_name(path)

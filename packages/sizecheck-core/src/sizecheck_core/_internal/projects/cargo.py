@@ -7,7 +7,7 @@ from functools import cached_property
 from sizecheck_core._internal.basics.paths import closest, folder_name, folder_of, folders_above, is_fixture, stem
 from sizecheck_core._internal.code.markers import HAS_TESTS, Marker
 from sizecheck_core._internal.code.tree import Tree
-from sizecheck_core._internal.projects.build_system import BuildSystem, Runner
+from sizecheck_core._internal.projects.build_system import BuildSystem, Chosen, Runner
 from sizecheck_core._internal.projects.crates import Package
 from sizecheck_core._internal.projects.manifests import at, string
 
@@ -69,12 +69,17 @@ class Cargo(BuildSystem):
     def is_test(self, path: str) -> bool:
         return self.tree.words.has(path, HAS_TESTS) and not is_fixture(path)
 
-    def runner(self, path: str) -> Runner | None:
+    def runners(self, test: Chosen) -> Sequence[Runner]:
+        runner = self._runner(test.path)
+        return [runner] if runner else []
+
+    def _runner(self, path: str) -> Runner | None:
         package = self.package_of(path)
         if not package.name:
             return None
 
-        def some(tests: Sequence[str]) -> list[str]:
+        def some(chosen: Sequence[Chosen]) -> list[str]:
+            tests = [test.path for test in chosen]
             argv = ["cargo", "test"]
             for flags in dict.fromkeys(_target_flags(package, test) for test in tests):
                 argv += flags

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from sizecheck_core._internal.basics.paths import as_folder, folder_of, join
 from sizecheck_core._internal.code.markers import HAS_TESTS, Marker
-from sizecheck_core._internal.projects.build_system import BuildSystem, Runner
+from sizecheck_core._internal.projects.build_system import BuildSystem, Chosen, Runner
 
 _MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
 _REPLACE = re.compile(r"^\s*(?:replace\s+)?(\S+)(?:[ \t]+v\S+)?[ \t]+=>[ \t]+(\.\S*)", re.MULTILINE)
@@ -40,12 +40,17 @@ class GoModules(BuildSystem):
     def is_test(self, path: str) -> bool:
         return path.endswith("_test.go") and "/testdata/" not in f"/{path}" and self.tree.words.has(path, HAS_TESTS)
 
-    def runner(self, path: str) -> Runner | None:
+    def runners(self, test: Chosen) -> Sequence[Runner]:
+        runner = self._runner(test.path)
+        return [runner] if runner else []
+
+    def _runner(self, path: str) -> Runner | None:
         if not self.tree.nearest(path, "go.mod"):
             return None
         root = self.root_of(path)
 
-        def some(tests: Sequence[str]) -> list[str]:
+        def some(chosen: Sequence[Chosen]) -> list[str]:
+            tests = [test.path for test in chosen]
             return ["go", "test", *_packages_of(tests, root)]
 
         return Runner(root, ("go", "test", "./..."), some)

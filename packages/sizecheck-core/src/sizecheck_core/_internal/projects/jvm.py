@@ -6,7 +6,7 @@ from functools import cached_property
 
 from sizecheck_core._internal.basics.paths import file_name, folder_of, folders_above, stem
 from sizecheck_core._internal.code.markers import HAS_TESTS, Marker
-from sizecheck_core._internal.projects.build_system import BuildSystem, Runner
+from sizecheck_core._internal.projects.build_system import BuildSystem, Chosen, Runner
 
 _GRADLE_SETTINGS = ("settings.gradle", "settings.gradle.kts")
 _GRADLE_BUILDS = ("build.gradle", "build.gradle.kts")
@@ -59,7 +59,11 @@ class JvmProjects(BuildSystem):
             return False
         return bool(_TEST_NAME.fullmatch(name)) and self.tree.words.has(path, HAS_TESTS)
 
-    def runner(self, path: str) -> Runner | None:
+    def runners(self, test: Chosen) -> Sequence[Runner]:
+        runner = self._runner(test.path)
+        return [runner] if runner else []
+
+    def _runner(self, path: str) -> Runner | None:
         root = self.root_of(path)
         if f"{root}pom.xml" in self.tree.files:
             return self._maven(root)
@@ -73,7 +77,8 @@ class JvmProjects(BuildSystem):
         if root != top:
             start += ["-pl", f"./{root[len(top) : -1]}", "-am"]
 
-        def some(tests: Sequence[str]) -> list[str]:
+        def some(chosen: Sequence[Chosen]) -> list[str]:
+            tests = [test.path for test in chosen]
             # -am builds the modules that this one needs, which then have no test of the given names.
             return [*start, "test", f"-Dtest={','.join(map(stem, tests))}", "-Dsurefire.failIfNoSpecifiedTests=false"]
 
@@ -84,7 +89,8 @@ class JvmProjects(BuildSystem):
         if len(root) > len(top):
             start += ["-p", f"./{root[len(top) : -1]}"]
 
-        def some(tests: Sequence[str]) -> list[str]:
+        def some(chosen: Sequence[Chosen]) -> list[str]:
+            tests = [test.path for test in chosen]
             argv = [*start, "test"]
             for test in tests:
                 argv += ["--tests", stem(test)]

@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
 from sizecheck_core._internal.basics.paths import file_name, folder_of, folders_above, in_test_folder, is_fixture, stem
 from sizecheck_core._internal.code.markers import HAS_TESTS, PSEUDO, Marker
-from sizecheck_core._internal.projects.build_system import BuildSystem, Runner
+from sizecheck_core._internal.projects.build_system import BuildSystem, Chosen, Runner
 from sizecheck_core._internal.projects.manifests import at, parse_json, string, table
 
 _USES_NODE_TEST = f"{PSEUDO}node:test"
@@ -66,7 +66,11 @@ class NodeProjects(BuildSystem):
             return True
         return (in_test_folder(path) or stem(path) == "test") and self.tree.words.has(path, HAS_TESTS)
 
-    def runner(self, path: str) -> Runner | None:
+    def runners(self, test: Chosen) -> Sequence[Runner]:
+        runner = self._runner(test.path)
+        return [runner] if runner else []
+
+    def _runner(self, path: str) -> Runner | None:
         """A workspace often keeps its runner at the top, so the search goes upwards."""
         folders = [folder for folder in folders_above(path) if folder in self.packages]
         manager = self._manager(path)

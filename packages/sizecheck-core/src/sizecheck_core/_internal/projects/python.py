@@ -7,7 +7,7 @@ from functools import cached_property
 
 from sizecheck_core._internal.basics.paths import as_folder, file_name, folder_of, folders_above, is_fixture, join
 from sizecheck_core._internal.code.markers import HAS_TESTS, PSEUDO, Marker
-from sizecheck_core._internal.projects.build_system import BuildSystem, Runner
+from sizecheck_core._internal.projects.build_system import BuildSystem, Chosen, Runner
 
 _HAS_BARE_TESTS = f"{PSEUDO}bare-tests"  # functions, which only pytest collects
 _PYTEST_SETTINGS = ("pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini")
@@ -75,7 +75,11 @@ class PythonProjects(BuildSystem):
                 globs.append((folder_of(path), glob))
         return globs
 
-    def runner(self, path: str) -> Runner | None:
+    def runners(self, test: Chosen) -> Sequence[Runner]:
+        runner = self._runner(test.path)
+        return [runner] if runner else []
+
+    def _runner(self, path: str) -> Runner | None:
         root = self.root_of(path)
         if not self._pytest_homes.isdisjoint(folders_above(root)) or root in self._roots_that_need_pytest:
             return Runner.by_path(root, ("python", "-m", "pytest"))
@@ -107,7 +111,8 @@ def _django_runner(script: str) -> Runner:
     folder = folder_of(script)
     start = ("python", *_DJANGO_SCRIPTS[file_name(script)])
 
-    def some(tests: Sequence[str]) -> list[str]:
+    def some(chosen: Sequence[Chosen]) -> list[str]:
+        tests = [test.path for test in chosen]
         modules = (test.removeprefix(folder).removesuffix(".py").replace("/", ".").lstrip("-") for test in tests)
         return [*start, *modules]
 

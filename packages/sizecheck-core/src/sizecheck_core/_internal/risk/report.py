@@ -14,7 +14,7 @@ from sizecheck_core._internal.change import Status
 from sizecheck_core._internal.index.sources import Sources
 from sizecheck_core._internal.languages import language_of
 from sizecheck_core._internal.plain.unstructuring import OMIT_EMPTY
-from sizecheck_core._internal.projects.build_system import Runner
+from sizecheck_core._internal.projects.build_system import Chosen, Runner
 from sizecheck_core._internal.risk.dependents import ImpactedFile
 from sizecheck_core._internal.risk.impact import Impact
 from sizecheck_core._internal.risk.points import NO_POINTS, Counts, Level, RiskPoints, level_of, points_for
@@ -153,7 +153,7 @@ def _commands(sources: Sources, affected: Sequence[str], ranked_tests: Sequence[
     roots: dict[str, str] = {}
     tests: defaultdict[str, list[str]] = defaultdict(list)
     for root, runner, test in _runners(sources, affected, ranked_tests):
-        line = shlex.join(runner.whole)
+        line = " ".join([*(f"{name}={shlex.quote(value)}" for name, value in runner.env), shlex.join(runner.whole)])
         if runner.folder:
             line = f"cd {shlex.quote('./' + runner.folder[:-1])} && {line}"
         roots.setdefault(line, root)
@@ -173,7 +173,7 @@ def _runners(
     for test in ranked_tests:
         build = sources.build(test)
         covered.add((build, build.root_of(test)))
-        if runner := build.runner(test):
+        for runner in build.runners(Chosen(test)):
             yield build.root_of(test), runner, test
     for path in affected:
         for build in [sources.build(path)] if language_of(path) else sources.builds_with(path):
@@ -182,5 +182,5 @@ def _runners(
                 continue
             covered.add((build, root))
             any_test = next(iter(sources.tests_of(root, build)), path)
-            if runner := build.runner(any_test):
+            for runner in build.runners(Chosen(any_test)):
                 yield root, runner, None

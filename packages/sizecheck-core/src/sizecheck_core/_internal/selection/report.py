@@ -1,15 +1,17 @@
 """The `tests` report."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Annotated
 
 from attrs import frozen
 
 from sizecheck_core._internal.basics.globs import matches
 from sizecheck_core._internal.basics.text import some
+from sizecheck_core._internal.code.model import Symbol
 from sizecheck_core._internal.index.sources import Sources
+from sizecheck_core._internal.projects.build_system import Chosen, case_id
 from sizecheck_core._internal.selection.commands import TestCommand, commands_for
-from sizecheck_core._internal.selection.selection import Selection
+from sizecheck_core._internal.selection.selection import Pick, Selection
 
 CUT_SHORT = "So much code is reached that the rest was followed by imports alone."
 
@@ -18,6 +20,7 @@ CUT_SHORT = "So much code is reached that the rest was followed by imports alone
 class SelectedTest:
     path: str
     reason: str
+    cases: Annotated[tuple[str, ...] | None, "The selected tests in it, as `Class::test`; null for all"] = None
 
 
 @frozen
@@ -48,6 +51,7 @@ def tests_report(
     selection: Selection,
     sources: Sources,
     *,
+    recorded: Mapping[Symbol, Collection[Symbol]],
     top: int | None,
     always_run: Sequence[str],
     blind_spots: Sequence[str],
@@ -55,11 +59,11 @@ def tests_report(
 ) -> TestsReport:
     globs = tuple(always_run)
     always = [test for test in sorted(sources.tests) if matches(globs, test)] if globs else []
-    reasons = {test: selection.reason(test) for test in selection.ranked[:top]}
+    picks = {pick.test.path: pick for pick in selection.picks(recorded)}
     for test in always:
-        reasons.setdefault(test, "matches the always-run setting")
-    tests = list(reasons)[:top]
-    commands, without_runner = commands_for(sources, tests)
+        picks[test] = Pick(Chosen(test), picks[test].reason if test in picks else "matches the always-run setting")
+    kept = list(picks.values())[:top]
+    commands, without_runner = commands_for(sources, [pick.test for pick in kept])
 
     notes = list(blind_spots)
     if shared := selection.seeds.above_other_projects:
@@ -74,11 +78,16 @@ def tests_report(
     return TestsReport(
         schema_version=1,
         total=len(sources.tests),
-        selected=len({*selection.ranked, *always}),
-        tests=tuple(SelectedTest(test, reasons[test]) for test in tests),
+        selected=len(picks),
+        tests=tuple(map(_selected, kept)),
         commands=tuple(commands),
         unseen=tuple(selection.seeds.unseen),
         untested=tuple(untested),
         notes=tuple(notes),
         unread=unread_tests,
     )
+
+
+def _selected(pick: Pick) -> SelectedTest:
+    cases = pick.test.cases
+    return SelectedTest(pick.test.path, pick.reason, None if cases is None else tuple(map(case_id, cases)))

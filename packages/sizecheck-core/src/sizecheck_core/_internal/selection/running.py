@@ -27,10 +27,9 @@ def run_commands(
         if starting:
             starting(command)
         # A hook's variables would tie any git that the tests run to this repository.
-        done = subprocess.run(
-            [program, *command.argv[1:]], cwd=folder, env=environment_outside_hooks(), stdout=STDERR, check=False
-        )
-        statuses.append(done.returncode)
+        env = environment_outside_hooks() | dict(command.env)
+        done = subprocess.run([program, *command.argv[1:]], cwd=folder, env=env, stdout=STDERR, check=False)
+        statuses.append(0 if done.returncode == command.skipped_status else done.returncode)
     return tuple(statuses)
 
 

@@ -1,7 +1,8 @@
 """The tests that a change can break, most likely first, each with its reason."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
+from typing import NamedTuple
 
 from sizecheck_core._internal.basics.paths import file_name
 from sizecheck_core._internal.basics.text import counted
@@ -10,14 +11,21 @@ from sizecheck_core._internal.code.model import CALLABLES, Definition, Kind, Rol
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.files import roles
 from sizecheck_core._internal.history import History, PastCommits, history_of
+from sizecheck_core._internal.projects.build_system import Chosen
+from sizecheck_core._internal.selection.cases import case_around, chosen_among
 from sizecheck_core._internal.selection.chains import Hit, hits_of
 from sizecheck_core._internal.selection.ranking import Ranking
-from sizecheck_core._internal.selection.reach import Reach
+from sizecheck_core._internal.selection.reach import Reach, union
 from sizecheck_core._internal.selection.search import Search
 from sizecheck_core._internal.selection.seeds import Seeds
 from sizecheck_core._internal.selection.weights import LEAST_COMMITS, LEAST_SHARE
 
 _LONGEST_CHAIN = 5  # names in a reason
+
+
+class Pick(NamedTuple):
+    test: Chosen
+    reason: str
 
 
 class Selection:
@@ -53,6 +61,31 @@ class Selection:
         patches = [self._patches[path] for path in written if path in self._patches]
         ranking = Ranking(self._code, patches, self._hits, self._history)
         return sorted(chosen, key=lambda test: (test not in self.seeds.changed_tests, -ranking.likelihood(test), test))
+
+    def cases_reached_by(self, seeds: Iterable[Symbol]) -> set[Symbol]:
+        """For some of `seeds.symbols`. Each is a test, a group of tests or a whole file."""
+        return {case_around(self._code.after, case) for case in self.reach.cases_in(union(self.reach.masks, seeds))}
+
+    def picks(self, recorded: Mapping[Symbol, Collection[Symbol]]) -> list[Pick]:
+        """Most likely to fail first. The seeds in `recorded` lead to just the cases that it gives for them."""
+        cases = self.cases_reached_by(self.seeds.symbols.keys() - recorded.keys())
+        for its_cases in recorded.values():
+            cases.update(its_cases)
+        cases.update(Symbol(test) for test in self.ranked if test not in self._hits or test in self.seeds.other_tests)
+        chosen = chosen_among(cases)
+        order = dict.fromkeys([*self.ranked, *sorted(chosen)])
+        return [Pick(chosen[test], self.reason(test)) for test in order if test in chosen]
+
+    def tests_around(self, path: str) -> list[str]:
+        """The test files of the project that holds a file, and of those that depend on it."""
+        sources = self._code.after.sources
+        return [test for test in sources.tree.below(sources.root_of(path)) if test in sources.tests]
+
+    @cached_property
+    def modules(self) -> list[str]:
+        """The folders of the projects that hold a changed file, or code or tests that one reaches."""
+        paths = [*(delta.path for delta in self._code.live), *self.ranked]
+        return sorted(set(map(self._code.after.sources.root_of, paths)))
 
     def reason(self, test: str) -> str:
         reasons = []
