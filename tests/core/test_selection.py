@@ -194,7 +194,7 @@ def test_order_reasons_and_commands(new_repo):
         ("test_lib.py", "test -> f in lib.py"),
         ("test_a_far.py", "test -> g -> f in lib.py"),
     ]
-    assert repo.ask(select_tests, top=1).commands[0].argv == ("python", "-m", "pytest", "test_smoke.py")
+    assert repo.ask(select_tests, top=1).commands[0].argv == ("python", "-m", "pytest", "test_smoke.py::test")
     assert list(repo.ask(assess_risk).prioritized_test_commands[0].related_test_files) == selected(repo)
     short = to_data(report, limit=2)
     assert (short["commands"][0]["argv"], short["truncated"]) == (["python", "-m", "pytest"], {"/tests": 3})
@@ -252,8 +252,8 @@ def test_past_the_budget_it_widens(new_repo, monkeypatch):
 def test_a_long_command_is_divided(new_repo, monkeypatch):
     monkeypatch.setattr(commands, "MOST_CHARACTERS", 45)
     assert [command.argv[3:] for command in new_repo(BASE, EDIT).ask(select_tests).commands] == [
-        ("test_lib.py",),
-        ("test_a_far.py",),
+        ("test_lib.py::test",),
+        ("test_a_far.py::test",),
     ]
 
 

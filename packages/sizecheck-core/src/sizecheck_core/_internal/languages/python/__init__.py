@@ -9,7 +9,6 @@ from sizecheck_core._internal.basics.text import split_words
 from sizecheck_core._internal.code.model import EVERYTHING, Definition, Facts, Kind, Link, Outline
 from sizecheck_core._internal.languages.language import Language
 from sizecheck_core._internal.languages.python.imports import import_text, scan_imports
-from sizecheck_core._internal.languages.python.modules import Modules
 from sizecheck_core._internal.languages.python.resolve import Resolver
 from sizecheck_core._internal.languages.python.rules import PythonRules
 from sizecheck_core._internal.projects.python import PythonProjects
@@ -53,12 +52,8 @@ class Python(Language):
     def make_rules(self) -> PythonRules:
         return PythonRules(self.tree, self.build)
 
-    @cached_property
-    def _modules(self) -> Modules:
-        return Modules(self.tree, self.build.source_roots)
-
     def links(self, path: str) -> list[Link]:
-        links = Resolver(self.tree, self._modules).links(path)
+        links = Resolver(self.tree, self.build.modules).links(path)
         if file_name(path) == "conftest.py" or self.build.is_test(path):
             for folder in folders_above(path):
                 conftest = f"{folder}conftest.py"
@@ -82,7 +77,7 @@ class Python(Language):
 
     def submodule(self, path: str, name: str) -> str | None:
         is_package = file_name(path).startswith("__init__.")
-        return self._modules.file_at(folder_of(path) + name) if is_package else None
+        return self.build.modules.file_at(folder_of(path) + name) if is_package else None
 
     def sees_members(self, user: Definition) -> bool:
         return user.kind in (Kind.TYPE, Kind.FIELD)

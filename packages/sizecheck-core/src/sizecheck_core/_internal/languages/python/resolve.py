@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sizecheck_core._internal.basics.paths import as_folder, folder_of
 from sizecheck_core._internal.code.model import EVERYTHING, Binding, Form, Import, Link
 from sizecheck_core._internal.code.tree import Tree
-from sizecheck_core._internal.languages.python.modules import Modules
+from sizecheck_core._internal.projects.python.modules import Modules
 
 
 class Resolver:

@@ -10,7 +10,6 @@ from sizecheck_core._internal.basics.paths import file_name, folder_of, folders_
 from sizecheck_core._internal.code.mistakes import Mistake, unbalanced
 from sizecheck_core._internal.code.model import Binding, Import
 from sizecheck_core._internal.code.tree import Tree
-from sizecheck_core._internal.languages.python.modules import Modules
 from sizecheck_core._internal.languages.rules import QUOTED, Rules
 from sizecheck_core._internal.projects.python import PythonProjects
 
@@ -90,7 +89,7 @@ class PythonRules(Rules):
         """Only in a package of the usual kind, since others may go on in another distribution."""
         if imported.binding is not Binding.NAMES:
             return None
-        modules = Modules(self.tree, self._build.source_roots)
+        modules = self._build.modules
         spec, missing = imported.spec, imported.name
         while (package := modules.locate(spec, folder_of(path))) is None:
             dots = spec[: len(spec) - len(spec.lstrip("."))]

@@ -54,7 +54,7 @@ class Modules:
         name = spec.lstrip(".")
         levels_up = len(spec) - len(name) - 1
         location = join(folder, "../" * levels_up + name.replace(".", "/"))
-        return location if location is not None and self._exists(location) else None
+        return location if location is not None and self.exists(location) else None
 
     def _absolute(self, spec: str, folder: str) -> str | None:
         relative = spec.rstrip(".").replace(".", "/")
@@ -70,9 +70,9 @@ class Modules:
         if elsewhere := [root for root in self._roots_offering(top) if self.file_at(root + relative)]:
             return closest(elsewhere, folder)[0] + relative
         namespace_packages = (root + relative for root in (*roots, *self._roots_offering(top)))
-        return next(filter(self._exists, namespace_packages), None)
+        return next(filter(self.exists, namespace_packages), None)
 
-    def _exists(self, location: str) -> bool:
+    def exists(self, location: str) -> bool:
         return bool(self.file_at(location)) or self._holds_python(as_folder(location))
 
     def _holds_python(self, folder: str) -> bool:
@@ -92,7 +92,7 @@ class Modules:
     def _roots_offering(self, top: str) -> list[str]:
         """Where other projects in the repository, and packages that belong to none, offer a top-level name."""
         if top not in self._offered:
-            roots = {root for root in chain.from_iterable(self._source_roots.values()) if self._exists(root + top)}
+            roots = {root for root in chain.from_iterable(self._source_roots.values()) if self.exists(root + top)}
             for package in self._packages_by_name.get(top, ()):
                 if self.packages_above(package) == [package]:
                     roots.add(folder_of(folder_of(package)[:-1]))

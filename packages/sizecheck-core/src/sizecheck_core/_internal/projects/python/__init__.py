@@ -6,10 +6,14 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 
 from sizecheck_core._internal.basics.paths import as_folder, file_name, folder_of, folders_above, is_fixture, join
-from sizecheck_core._internal.code.markers import HAS_TESTS, PSEUDO, Marker
-from sizecheck_core._internal.projects.build_system import BuildSystem, Chosen, Runner
+from sizecheck_core._internal.code.markers import HAS_TESTS
+from sizecheck_core._internal.code.model import Definition
+from sizecheck_core._internal.projects.build_system import EXAMPLES, BuildSystem, Chosen, Runner, as_argument
+from sizecheck_core._internal.projects.python.cases import Cases, Naming
+from sizecheck_core._internal.projects.python.markers import HAS_BARE_TESTS, MARKERS
+from sizecheck_core._internal.projects.python.modules import Modules
+from sizecheck_core._internal.projects.python.pytest_settings import PytestSettings, settings_by_folder
 
-_HAS_BARE_TESTS = f"{PSEUDO}bare-tests"  # functions, which only pytest collects
 _PYTEST_SETTINGS = ("pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini")
 _DJANGO_SCRIPTS = {"manage.py": ("manage.py", "test"), "runtests.py": ("runtests.py",)}
 _PYTHON_FILES = re.compile(r"^python_files\s*=\s*(\[[^\]]*|.*)", re.MULTILINE)
@@ -29,12 +33,7 @@ class PythonProjects(BuildSystem):
         r"pyproject\.toml|setup\.(?:py|cfg)|\.?pytest\.(?:ini|toml)|tox\.ini|Pipfile(?:\.lock)?|\.python-version"
         r"|(?:uv|poetry|pdm)\.lock|pylock.*\.toml|[^/]*(?:requirements|constraints).*\.(?:txt|in)"
     )
-    markers = (
-        Marker(HAS_TESTS, b"def test"),
-        Marker(HAS_TESTS, b"Test", rb"class \w*(?:\([\w.]*)?Test"),
-        Marker(_HAS_BARE_TESTS, b"def test", rb"\n(?:async )?def test"),
-        Marker(_HAS_BARE_TESTS, b"", rb"\Adef test"),
-    )
+    markers = MARKERS
 
     def names_of(self, root: str) -> Iterable[str]:
         return _PROJECT_NAME.findall(self.manifest_text(root))[:1]
@@ -75,14 +74,39 @@ class PythonProjects(BuildSystem):
                 globs.append((folder_of(path), glob))
         return globs
 
+    @cached_property
+    def modules(self) -> Modules:
+        return Modules(self.tree, self.source_roots)
+
+    @cached_property
+    def _cases(self) -> Cases:
+        return Cases(self.tree, self.modules)
+
+    @cached_property
+    def _pytest_settings(self) -> dict[str, PytestSettings]:
+        return settings_by_folder(self.tree)
+
+    def is_case(self, path: str, definition: Definition) -> bool:
+        return definition.names in self._cases.of(path, self._naming(path))
+
+    def _naming(self, path: str) -> Naming:
+        if not self._uses_pytest(self.root_of(path)):
+            return Naming()
+        nearest = (self._pytest_settings[one] for one in folders_above(path) if one in self._pytest_settings)
+        settings = next(nearest, PytestSettings("", {}))
+        return Naming(settings.words("python_classes"), settings.words("python_functions"))
+
+    def _uses_pytest(self, root: str) -> bool:
+        return not self._pytest_homes.isdisjoint(folders_above(root)) or root in self._roots_that_need_pytest
+
     def runners(self, test: Chosen) -> Sequence[Runner]:
         runner = self._runner(test.path)
         return [runner] if runner else []
 
     def _runner(self, path: str) -> Runner | None:
         root = self.root_of(path)
-        if not self._pytest_homes.isdisjoint(folders_above(root)) or root in self._roots_that_need_pytest:
-            return Runner.by_path(root, ("python", "-m", "pytest"))
+        if self._uses_pytest(root):
+            return _pytest_runner(root)
         script = self.tree.nearest(path, *_DJANGO_SCRIPTS)
         if script and self.tree.words.has(script, "django"):
             return _django_runner(script)
@@ -101,10 +125,23 @@ class PythonProjects(BuildSystem):
         for path in words.files_with("pytest"):
             if file_name(path) == "conftest.py" or self.is_test(path):
                 roots.add(self.root_of(path))
-        for path in words.files_with(_HAS_BARE_TESTS):
+        for path in words.files_with(HAS_BARE_TESTS):
             if self.is_test(path) and not words.has(path, "self"):
                 roots.add(self.root_of(path))
         return roots
+
+
+def _pytest_runner(folder: str) -> Runner:
+    start = ("python", "-m", "pytest")
+
+    def some(chosen: Sequence[Chosen]) -> list[str]:
+        argv = list(start)
+        for test in chosen:
+            cases = [()] if test.cases is None or EXAMPLES in test.cases else test.cases
+            argv += ("::".join([as_argument(test.path, folder), *case]) for case in cases)
+        return argv
+
+    return Runner(folder, start, some)
 
 
 def _django_runner(script: str) -> Runner:

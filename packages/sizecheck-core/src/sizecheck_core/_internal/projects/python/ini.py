@@ -1,0 +1,39 @@
+"""Reading INI files and command lines forgivingly. A broken one gives less to go on, and never stops a run."""
+
+import shlex
+
+from sizecheck_core._internal.projects.manifests import strings
+
+
+def parse_ini(text: str) -> dict[str, dict[str, str]]:
+    import configparser
+
+    parser = configparser.RawConfigParser(strict=False, allow_no_value=True, default_section="")
+    try:
+        parser.read_string(text)
+    except (configparser.Error, AttributeError):  # the latter for an indented line below a key with no value
+        return {}
+    return {name: dict(parser[name]) for name in parser.sections()}
+
+
+def words_of(value: object) -> list[str]:
+    """A list as it is, and a string as a shell would split it."""
+    if not isinstance(value, str):
+        return strings(value)
+    try:
+        return shlex.split(value)
+    except ValueError:
+        return []
+
+
+def values_of(arguments: list[str], *options: str) -> list[str]:
+    """What is given for an option, as in `--name value`, `--name=value`, `-n value` and `-nvalue`."""
+    values = []
+    for argument, following in zip(arguments, [*arguments[1:], ""], strict=False):
+        for option in options:
+            joined = f"{option}=" if option.startswith("--") else option
+            if argument == option:
+                values.append(following)
+            elif argument.startswith(joined):
+                values.append(argument.removeprefix(joined))
+    return values
