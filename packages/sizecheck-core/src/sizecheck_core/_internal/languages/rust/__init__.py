@@ -10,7 +10,7 @@ from sizecheck_core._internal.languages.language import Language
 from sizecheck_core._internal.languages.rust.rules import RustRules
 from sizecheck_core._internal.projects.build_system import BuildSystem
 from sizecheck_core._internal.projects.cargo import Cargo
-from sizecheck_core._internal.projects.crates import Module, is_declaration
+from sizecheck_core._internal.projects.cargo.crates import Module, is_declaration
 
 if TYPE_CHECKING:
     from sizecheck_core._internal.code.syntax import Syntax

@@ -1,6 +1,5 @@
 """One Cargo package, and the tree of modules that its `mod` declarations build."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -9,14 +8,14 @@ from sizecheck_core._internal.basics.paths import file_name, folder_of, join
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.code.model import Binding, Form, Import
 from sizecheck_core._internal.code.tree import Tree
+from sizecheck_core._internal.projects.cargo.targets import Target, targets_of
 from sizecheck_core._internal.projects.manifests import at, parse_toml, string, table
-
-_USUAL_ROOT = re.compile(r"build\.rs|src/main\.rs|(?:src/bin|tests|examples|benches)/[^/]+(?:/main)?\.rs")
 
 
 class Module(NamedTuple):
     root: str  # of its crate
     parent: str | None
+    declaration: Import | None = None  # in the parent
 
 
 class Package:
@@ -36,13 +35,30 @@ class Package:
             for kind in ("dependencies", "dev-dependencies", "build-dependencies"):
                 yield from table(at(holder, kind)).items()
 
-    def targets(self, kind: str) -> dict[str, str]:
-        """The names of the declared targets of one kind, by root file."""
-        entries = self.manifest.get(kind)
-        if not isinstance(entries, list):
-            return {}
-        with_paths = [entry for entry in entries if at(entry, "path")]
-        return {join(self.folder, string(entry["path"])) or "": string(entry.get("name")) for entry in with_paths}
+    @cached_property
+    def targets(self) -> dict[str, Target]:
+        """By root file."""
+        return targets_of(self.manifest, self.folder, self._tree, self.files)
+
+    def tested_targets_around(self, path: str) -> list[Target]:
+        """Those that `cargo test` runs and that may hold a file. Paths and words answer for nearly all files."""
+        roots = self._roots_near(path) or [self.module(path).root]
+        return [self.targets[root] for root in roots if root in self.targets and self.targets[root].is_tested]
+
+    def _roots_near(self, path: str) -> list[str]:
+        if path in self.targets:
+            return [path]
+        top, *below = path.removeprefix(self.folder).removesuffix(".rs").split("/")
+        if top not in ("tests", "examples", "benches"):
+            return [root for root in self._programs_and_library if path.startswith(folder_of(root))]
+        naming: set[str] = set()
+        for segment in set(below) - {"mod"}:
+            naming |= self._tree.words.files_with(segment)
+        return sorted(root for root in naming if root in self.targets and root.startswith(f"{self.folder}{top}/"))
+
+    @cached_property
+    def _programs_and_library(self) -> list[str]:
+        return [root for root, target in self.targets.items() if target.kind in ("lib", "bin")]
 
     @cached_property
     def files(self) -> list[str]:
@@ -63,25 +79,18 @@ class Package:
         modules: dict[str, Module] = {}
 
         def adopt_children(parent: str) -> Iterator[str]:
-            root, grandparent = modules[parent]
+            root, grandparent, _ = modules[parent]
             for imported in self._tree.outline(parent).imports:
                 child = self.file_of(imported, parent, is_root=grandparent is None)
                 if child and child not in modules:
-                    modules[child] = Module(root, parent)
+                    modules[child] = Module(root, parent, imported)
                     yield child
 
-        for root in self._roots():
-            if root not in modules:
+        for root in (*self.targets, f"{self.folder}build.rs"):
+            if root in self._tree.files and root not in modules:
                 modules[root] = Module(root, None)
                 walk([root], adopt_children)
         return modules
-
-    def _roots(self) -> list[str]:
-        roots = [self.library or ""]
-        for kind in ("bin", "test", "example", "bench"):
-            roots += self.targets(kind)
-        roots += [path for path in self.files if _USUAL_ROOT.fullmatch(path.removeprefix(self.folder))]
-        return [root for root in roots if root in self._tree.files and root.endswith(".rs")]
 
     def file_of(self, imported: Import, parent: str, *, is_root: bool) -> str | None:
         """The file of a `mod name;`, and None for any other import."""

@@ -4,27 +4,33 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from sizecheck_core._internal.basics.paths import closest, folder_name, folder_of, folders_above, is_fixture, stem
-from sizecheck_core._internal.code.markers import HAS_TESTS, Marker
+from sizecheck_core._internal.basics.paths import closest, folder_of, folders_above, in_test_folder, is_fixture
+from sizecheck_core._internal.code.markers import HAS_TESTS, PSEUDO, Marker
+from sizecheck_core._internal.code.model import Definition, Role
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.build_system import BuildSystem, Chosen, Runner
-from sizecheck_core._internal.projects.crates import Package
+from sizecheck_core._internal.projects.cargo.commands import Commands
+from sizecheck_core._internal.projects.cargo.crates import Package
+from sizecheck_core._internal.projects.cargo.items import TEST_ATTRIBUTE
 from sizecheck_core._internal.projects.manifests import at, string
 
-_FLAG_BY_FOLDER = {"examples": "--examples", "benches": "--benches"}
+_CALLS_MACROS = f"{PSEUDO}rust:macros"  # outside any function, where they may make tests
 
 
 class Cargo(BuildSystem):
     manifests = ("Cargo.toml",)
     build_files = re.compile(r"Cargo\.(?:toml|lock)|build\.rs|rust-toolchain(?:\.toml)?")
     markers = (
-        Marker(HAS_TESTS, b"test", rb"(?m)^[ \t]*+#\[(?:\w+::)*\w*test\b"),
+        Marker(HAS_TESTS, b"#[", rb"(?m)^[ \t]*+" + TEST_ATTRIBUTE.pattern.encode()),
+        Marker(HAS_TESTS, b"#[cfg(test)]", rb"#\[cfg\(test\)\]\s*mod \w+ \{(?:\n(?:[ \t].*)?)*?\n(?:    |\t)[\w:]+!"),
+        Marker(_CALLS_MACROS, b"!", rb"(?m)^(?!macro_rules|thread_local|lazy_static)[\w:]+!\s*[({\[]"),
         Marker(HAS_TESTS, b"test", rb"\n\w*test\w*!\s*[({]"),
     )
 
     def __init__(self, tree: Tree) -> None:
         super().__init__(tree)
         self._externs: dict[str, dict[str, str]] = {}
+        self._commands = Commands(tree)
 
     @cached_property
     def packages(self) -> dict[str, Package]:
@@ -67,34 +73,18 @@ class Cargo(BuildSystem):
         return externs
 
     def is_test(self, path: str) -> bool:
-        return self.tree.words.has(path, HAS_TESTS) and not is_fixture(path)
+        package, words = self.package_of(path), self.tree.words
+        if is_fixture(path):
+            return False
+        target = package.targets.get(path)
+        if target and (target.kind == "test" or not target.has_harness):
+            return target.is_tested
+        may_hold_tests = words.has(path, HAS_TESTS) or (in_test_folder(path) and words.has(path, _CALLS_MACROS))
+        return may_hold_tests and (not package.name or bool(package.tested_targets_around(path)))
+
+    def is_case(self, path: str, definition: Definition) -> bool:
+        return Role.TEST in definition.roles and self._commands.can_name(self.package_of(path), path, definition.names)
 
     def runners(self, test: Chosen) -> Sequence[Runner]:
-        runner = self._runner(test.path)
-        return [runner] if runner else []
-
-    def _runner(self, path: str) -> Runner | None:
-        package = self.package_of(path)
-        if not package.name:
-            return None
-
-        def some(chosen: Sequence[Chosen]) -> list[str]:
-            tests = [test.path for test in chosen]
-            argv = ["cargo", "test"]
-            for flags in dict.fromkeys(_target_flags(package, test) for test in tests):
-                argv += flags
-            return argv
-
-        return Runner(package.folder, ("cargo", "test"), some)
-
-
-def _target_flags(package: Package, test: str) -> tuple[str, ...]:
-    root = package.module(test).root
-    top_folder, _, below = root.removeprefix(package.folder).partition("/")
-    declared = package.targets("test")
-    if root in declared or top_folder == "tests":
-        usual_name = folder_name(root) if "/" in below else stem(root)
-        return "--test", declared.get(root) or usual_name
-    if root == package.library:
-        return ("--lib",)
-    return (_FLAG_BY_FOLDER.get(top_folder, "--bins"),)
+        package = self.package_of(test.path)
+        return self._commands.runners(package, test) if package.name else []
