@@ -1,0 +1,108 @@
+"""Choosing tests by a record of the lines that each one ran.
+
+A test runs as it did then until it comes to something that has changed. So a change in a function's body can only
+matter to the tests that ran that body, and to those that the recording does not know or that have met another change
+since. Whatever that argument does not hold for is left to the static search.
+"""
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from attrs import frozen
+
+from sizecheck_core._internal.basics.paths import file_name
+from sizecheck_core._internal.basics.text import counted, some
+from sizecheck_core._internal.code.model import Symbol
+from sizecheck_core._internal.selection.cases import case_around
+from sizecheck_core._internal.selection.coverage.doubts import Doubt
+from sizecheck_core._internal.selection.coverage.formats import read_recording
+from sizecheck_core._internal.selection.coverage.names import TestNames
+from sizecheck_core._internal.selection.coverage.recording import unusable
+from sizecheck_core._internal.selection.coverage.runs import Runs
+from sizecheck_core._internal.selection.coverage.vouching import Vouching
+from sizecheck_core._internal.selection.coverage.witnesses import Witnesses
+
+if TYPE_CHECKING:
+    from sizecheck_core._internal.analysis import Analysis
+
+
+@frozen
+class Recorded:
+    cases: Mapping[Symbol, Collection[Symbol]]  # all that are to run for a seed; any other seed is followed statically
+    notes: Sequence[str]
+
+
+def recorded_cases(analysis: "Analysis", path: str | os.PathLike[str], at: str | None) -> Recorded:
+    """`at` names the commit at which the file was recorded, if that is not the base."""
+    file, base = os.fspath(path), analysis.comparison.base
+    recording = read_recording(file)
+    commit = base if at is None else analysis.comparison.repository.commit(at)
+    since = None if commit == base else analysis.between(commit, base)
+    runs = Runs(recording, (since or analysis).code.before)
+    if not runs.files:
+        raise unusable(file, f"measures no file of this repository, only such as {min(recording)}")
+    if not any(measured in runs.index.sources for measured in runs.files):
+        return Recorded({}, ["The coverage file was not used: it measures no language that can be read."])
+    if misfits := runs.misfits():
+        problem = f"its lines do not fit {some(misfits)} at {commit[:12]}"
+        return Recorded({}, [f"The coverage file was not used: {problem}. Name its commit with --coverage-at."])
+    if runs.has_only_first_runs():
+        problem = "it has only the first test to run each line"
+        return Recorded({}, [f"The coverage file was not used: {problem}. Record it with COVERAGE_CORE=ctrace."])
+    recorded_names = {context.name for context in runs.contexts if context.name}
+    names = TestNames(analysis.code.after, recorded_names)
+    if not any(names.meanings.values()) and not any(TestNames(runs.index, recorded_names).meanings.values()):
+        raise unusable(file, f"names no test of this repository, only such as {min(recorded_names, default='')!r}")
+    return _recorded(analysis, since, runs, names)
+
+
+def _recorded(analysis: "Analysis", since: "Analysis | None", runs: Runs, names: TestNames) -> Recorded:
+    selection, index = analysis.selection, analysis.code.after
+    vouching = Vouching(runs, names, analysis.code, selection.seeds, since.selection.seeds.symbols if since else ())
+    witnesses = Witnesses(runs, names, index)
+    stale = _met_by(since, runs, names) if since else set()
+    cases: dict[Symbol, set[Symbol]] = {}
+    doubted: defaultdict[Doubt, list[Symbol]] = defaultdict(list)
+    unknown: set[Symbol] = set()
+    for seed in sorted(selection.seeds.symbols):
+        reached = selection.cases_reached_by([seed])
+        ran = {case_around(index, test) for test in vouching.tests_running(seed)}
+        if case_around(index, seed) == seed and seed.path in index.sources.tests:
+            continue  # a changed test simply runs
+        if doubt := vouching.doubt_about(seed):
+            doubted[doubt].append(seed)
+            if ran - reached:  # the search does not find every way to it
+                cases[seed] = ran | reached
+        elif seed in vouching.added:
+            cases[seed] = set()
+        else:
+            lacking = witnesses.lacking_in(reached, stale)
+            unknown |= lacking - ran
+            cases[seed] = ran | lacking
+    return Recorded(cases, list(_notes(doubted, unknown)))
+
+
+def _met_by(since: "Analysis", runs: Runs, names: TestNames) -> set[Symbol]:
+    """The tests that may run differently since the recording."""
+    selection = since.selection
+    vouching = Vouching(runs, names, since.code, selection.seeds)
+    vouched = {seed: vouching.tests_running(seed) for seed in selection.seeds.symbols}
+    stale = set().union(*vouched.values())
+    stale |= selection.cases_reached_by(seed for seed in vouched if vouching.doubt_about(seed))
+    stale.update(map(Symbol, selection.seeds.other_tests))
+    for path in selection.seeds.unseen:
+        stale.update(map(Symbol, selection.tests_around(path)))
+    return stale
+
+
+def _notes(doubted: Mapping[Doubt, Sequence[Symbol]], unknown: Collection[Symbol]) -> Iterator[str]:
+    for doubt, seeds in doubted.items():
+        yield f"Followed statically, as {doubt.value}: {some([seed.dotted or file_name(seed.path) for seed in seeds])}."
+    if unknown:
+        labels = ["::".join((case.path, *case.names)) for case in sorted(unknown)]
+        yield (
+            f"The coverage file cannot speak for {counted(len(labels), 'test')} that may reach the change, "
+            f"being new, skipped, in another process or changed since: {some(labels)}."
+        )

@@ -1,0 +1,86 @@
+"""The tests whose every step a recording shows. Any other may run a function and not be seen to."""
+
+from collections.abc import Container, Iterable, Iterator
+from functools import cached_property
+
+from sizecheck_core._internal.basics.paths import file_name, in_test_folder
+from sizecheck_core._internal.basics.walk import walk
+from sizecheck_core._internal.code.model import CALLABLES, Kind, Role, Symbol
+from sizecheck_core._internal.index.index import Index, Manner
+from sizecheck_core._internal.selection.cases import case_around
+from sizecheck_core._internal.selection.coverage.names import TestNames
+from sizecheck_core._internal.selection.coverage.runs import Runs
+
+# A test may have skipped itself on the recording's machine, or for some of its parameters.
+_SKIPPING = """skip skipif skipIf skipUnless skipTest SkipTest importorskip xfail no_cover runIf Skip Skipf SkipNow
+    assumeTrue assumeFalse assumeThat assumingThat EnabledOnOs DisabledOnOs Disabled"""
+_STARTING_A_PROCESS = """subprocess multiprocessing ProcessPoolExecutor create_subprocess_exec create_subprocess_shell
+    popen system pexpect pytester testdir execSync execFile execFileSync spawn spawnSync fork execa ProcessBuilder
+    CombinedOutput cargo_bin"""
+
+
+class Witnesses:
+    """`index` is of the code after the change, whose tests are the ones to run."""
+
+    def __init__(self, runs: Runs, names: TestNames, index: Index) -> None:
+        self._runs, self._names, self._index = runs, names, index
+        self._ran: dict[Symbol, set[str]] = {}  # the recorded names of each test, group or file
+        for context in runs.contexts:
+            meaning = names.meanings.get(context.name, [])
+            if len(meaning) == 1 and not context.is_set_up:
+                self._ran.setdefault(meaning[0], set()).add(context.name)
+
+    def lacking_in(self, cases: Iterable[Symbol], stale: set[Symbol]) -> set[Symbol]:
+        """The tests among `cases` that the recording does not speak for. It is out of date for those in `stale`."""
+        lacking: set[Symbol] = set()
+        for case in cases:
+            tests = self._names.tests_in(case) or [case]
+            doubted = [test for test in tests if _is_within(test, stale) or not self._is_witness(test)]
+            lacking.update([case] if doubted == tests else (case_around(self._index, test) for test in doubted))
+        return lacking
+
+    def _is_witness(self, test: Symbol) -> bool:
+        if not _is_within(test, self._ran.keys()) or _is_within(test, self._partly_seen):
+            return False
+        return self._came_to_its_end(test)
+
+    def _came_to_its_end(self, test: Symbol) -> bool:
+        """One that failed or skipped itself did not. That shows only if the tests were measured too."""
+        definition = self._runs.index.definition(test)
+        if test.path not in self._runs.files or definition is None or definition.kind not in (*CALLABLES, Kind.TEST):
+            return True
+        last = max((reference.line for reference in definition.references), default=0)
+        ending = self._runs.lines_of(test) >> last << last
+        runs = self._runs.files[test.path].runs
+        return not ending or any(lines & ending for context, lines in runs.items() if context.name)
+
+    @cached_property
+    def _partly_seen(self) -> set[Symbol]:
+        """The test code that may skip its test or start a process, and all that uses it."""
+        index = self._index
+        starts: set[Symbol] = set()
+        for word in f"{_SKIPPING} {_STARTING_A_PROCESS}".split():
+            for path in filter(self._is_test_code, index.tree.words.files_with(word)):
+                starts.update(user for user, _ in index.scopes[path].references_with(word))
+        return set(walk(sorted(starts), self._leaning_on))
+
+    def _leaning_on(self, symbol: Symbol) -> Iterator[Symbol]:
+        index = self._index
+        definition = index.definition(symbol)
+        if definition is None or not symbol.names or Role.TEST in definition.roles:
+            return
+        if holder := index.scopes[symbol.path].holder_of_local(symbol.names):
+            yield Symbol(symbol.path, holder)
+            return
+        among = set(filter(self._is_test_code, index.files_naming(symbol)))
+        users = [use.user for use in index.users_of(symbol, among=among) if use.manner is Manner.CODE]
+        yield from users
+        if Role.AMBIENT in definition.roles or (not users and symbol.names[1:]):  # such as `setUp`
+            yield symbol.parent
+
+    def _is_test_code(self, path: str) -> bool:
+        return path in self._index.sources.tests or in_test_folder(path) or file_name(path) == "conftest.py"
+
+
+def _is_within(test: Symbol, groups: Container[Symbol]) -> bool:
+    return any(Symbol(test.path, test.names[:depth]) in groups for depth in range(len(test.names) + 1))
