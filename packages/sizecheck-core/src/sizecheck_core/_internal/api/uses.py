@@ -63,7 +63,7 @@ def find_uses(
         code = change._analysis.code
         index = code.after
         symbols = _find(index, name)
-        reach = Reach(index, Search(index, symbols, {}))
+        reach = Reach(index, Search(index, symbols, removed={}, overloads={}))
         hits = hits_of(reach, symbols)
         notes = list(unseen_users(code, [symbol.path for symbol in symbols if symbol.path in index.sources]))
         if reach.search.was_cut_short:

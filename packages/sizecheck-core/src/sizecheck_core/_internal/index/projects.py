@@ -28,6 +28,12 @@ class ProjectGraph:
     def are_linked(self, one: str, other: str) -> bool:
         return self.can_reach(one, other) or self.can_reach(other, one)
 
+    def tests_needing(self, root: str, build: BuildSystem) -> list[str]:
+        """The test files of a project, and of those that lie in it or depend on it."""
+        roots = self._dependents_of(root, build)
+        tests = (test for test in sorted(self._sources.tests) if self._sources.build(test) is build)
+        return [test for test in tests if test.startswith(root) or build.root_of(test) in roots]
+
     def _dependents_of(self, root: str, build: BuildSystem) -> frozenset[str]:
         if (build, root) not in self._dependents:
             files_by_root = self._files_by_root(build)

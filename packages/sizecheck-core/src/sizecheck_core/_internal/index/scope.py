@@ -65,6 +65,7 @@ class Scope:
     def at_line(self, line: int) -> Symbol:
         """The innermost definition there, or else the file."""
         around = [definition for definition in self._with_code if definition.holds_line(line)]
+        around.sort(key=lambda definition: definition.kind is Kind.EXTENSION)  # its members are as deep as it is
         return Symbol(self.path, max((definition.names for definition in around), key=len, default=()))
 
     @cached_property

@@ -93,11 +93,17 @@ class Sources:
         return [test for test in self.tests_below(root, build) if build.root_of(test) == root]
 
     def tests_built_by(self, path: str) -> list[str]:
-        """The tests of a build file's own project. A workspace's top with none of its own has those of its members."""
+        """The tests of a build file's own project. A workspace's top with none of its own has those of its members.
+
+        A configuration in a folder of its own is for the tests in that folder.
+        """
         if path in self._tests_by_loaded_file and file_name(path) not in PROJECT_MANIFESTS:
             return self._tests_by_loaded_file[path]
         tests = []
         for build in self.builds_with(path):
             root = build.root_of(path)
-            tests += self.tests_of(root, build) or self.tests_below(root, build)
+            if path in self.paths and folder_of(path) != root:
+                tests += self.tests_below(folder_of(path), build)
+            else:
+                tests += self.tests_of(root, build) or self.tests_below(root, build)
         return tests

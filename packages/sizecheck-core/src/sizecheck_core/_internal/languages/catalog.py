@@ -18,6 +18,8 @@ GENERATOR_WORDS = frozenset(["pb", "2", "grpc", "gen", "generated", "mock"])  # 
 TEST_WORDS = frozenset(["test", "tests", "spec", "conftest"])
 
 FOLDER_STEMS = frozenset(["__init__", "__main__", "index", "mod"])  # such a file is imported by its folder's name
+PROGRAM_STEMS = frozenset(["__main__"])  # such a file runs when its folder is started as a program
+PROGRAM_STARTERS = frozenset("-m run_module subprocess Popen check_call check_output system invoke".split())
 VAGUE_STEMS = FOLDER_STEMS | {"main", "lib", "tests"}
 
 # Lines may move between the extensions of one group.

@@ -81,7 +81,7 @@ def chances_from(reach: Reach, seeds: Sequence[Symbol], tests: Collection[str]) 
 
     def note(mask: int, chance: float) -> None:
         for case in reach.cases_in(mask):
-            for place in (case, Symbol(case.path)):
+            for place in (case.outermost, Symbol(case.path)):
                 chances[place] = max(chances.get(place, 0), chance)
 
     searched = [seed for seed in seeds if seed in reach.masks]

@@ -1,8 +1,8 @@
 """Which tests each definition of a search reaches.
 
 A method is followed by its name where its receiver is unknown, which would soon reach everything. So a caller counts
-only for the tests that also reach the method's type. Sets of tests are bit masks, with a bit for each case: a
-top-level definition of a test file, since the tests in one class or group share what their set-up made.
+only for the tests that also reach the method's type. Sets of tests are bit masks, with a bit for each case:
+a test, a group of tests or a file. A group's own bit stands for those of its tests that the search did not come to.
 """
 
 from collections import defaultdict
@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from sizecheck_core._internal.code.model import Role, Symbol
 from sizecheck_core._internal.index.index import Index
+from sizecheck_core._internal.selection.cases import case_around
 from sizecheck_core._internal.selection.search import Search
 
 K = TypeVar("K")
@@ -23,22 +24,29 @@ class Reach:
         self._index = index
         self.search = search
         self._steps = search.steps
-        cases = {symbol.outermost for symbol in search.steps if search.stepper.is_test_code(symbol)}
+        self._own_cases = {symbol: case for symbol in search.steps if (case := self._case_that_runs(symbol))}
+        cases = set(self._own_cases.values())
         for tests in search.loaders.values():
             cases.update(map(Symbol, tests))
         self._cases = sorted(cases)
-        self._bits = {case: 1 << place for place, case in enumerate(self._cases)}
-        self.file_masks: defaultdict[str, int] = defaultdict(int)
-        for case, bit in self._bits.items():
-            self.file_masks[case.path] |= bit
+        self._within: defaultdict[Symbol, int] = defaultdict(int)
+        for place, (path, names) in enumerate(self._cases):
+            for depth in range(len(names) + 1):
+                self._within[Symbol(path, names[:depth])] |= 1 << place
+        self.file_masks = defaultdict(int, {case.path: self._within[Symbol(case.path)] for case in self._cases})
         self._able_to_reach: dict[tuple[str, str], int] = {}
         self.masks = self._solve()
 
+    def _case_that_runs(self, symbol: Symbol) -> Symbol | None:
+        """A helper is run by its users. What has none is run by the runner, for the tests around it."""
+        if not self.search.stepper.is_test_code(symbol):
+            return None
+        case, step = case_around(self._index, symbol), self._steps[symbol]
+        return case if case == symbol or not (step.users or step.callers) else None
+
     def own_tests(self, symbol: Symbol) -> int:
-        """The tests that it is part of. Code in no definition is part of all those in its file."""
-        if not symbol.names:
-            return self.file_masks.get(symbol.path, 0)
-        return self._bits.get(symbol.outermost, 0)
+        """The tests that it is, or that the runner runs it for."""
+        return self._within[self._own_cases[symbol]] if symbol in self._own_cases else 0
 
     def cases_in(self, mask: int) -> Iterator[Symbol]:
         while mask:

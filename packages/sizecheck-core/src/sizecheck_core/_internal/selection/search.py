@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from sizecheck_core._internal.basics.walk import Arrival, walk
-from sizecheck_core._internal.code.model import Definition, Symbol
+from sizecheck_core._internal.code.model import Definition, Signature, Symbol
 from sizecheck_core._internal.index.index import Index
 from sizecheck_core._internal.selection import weights
 from sizecheck_core._internal.selection.steps import Step, Stepper
@@ -13,8 +13,17 @@ _FEW_WIDENINGS = 20
 
 
 class Search:
-    def __init__(self, index: Index, seeds: Sequence[Symbol], removed: Mapping[Symbol, Definition]) -> None:
+    """`removed` has the definitions that the change took away; `overloads`, the edited ones among a seed's own."""
+
+    def __init__(
+        self,
+        index: Index,
+        seeds: Sequence[Symbol],
+        removed: Mapping[Symbol, Definition],
+        overloads: Mapping[Symbol, Sequence[Signature]],
+    ) -> None:
         self._index = index
+        self._overloads = dict(overloads)
         budget = weights.budget_for(len(index.sources.paths))
         self.stepper = Stepper(index, removed, budget.common_word)
         self._parsed = {seed.path for seed in seeds}
@@ -23,6 +32,7 @@ class Search:
 
         self.steps: dict[Symbol, Step] = {}
         self._explore(seeds)
+        self.affected = list(self.steps)  # nearest first
         self.was_cut_short = self._is_spent
         # For each group of files that widen, the tests that load one of them.
         self.loaders = {group: self._tests_loading(group) for group in self._widened_groups()}
@@ -47,8 +57,15 @@ class Search:
         self._index.scopes.load(sorted(needed))
 
     def _take_step(self, symbol: Symbol) -> list[Symbol]:
-        step = self.steps[symbol] = _GIVEN_UP if self._is_spent else self.stepper.step_from(symbol)
-        return [other for other in (*step.users, *step.callers) if other not in self.steps]
+        step = _GIVEN_UP if self._is_spent else self.stepper.step_from(symbol)
+        if symbol in self._overloads:
+            step = self.stepper.to_callers_of(self._overloads[symbol], symbol, step)
+        self.steps[symbol] = step
+        onward = [*step.users, *step.callers]
+        for other in [other for other in onward if other in self._overloads]:
+            del self._overloads[other]  # any of its overloads may be the user
+            onward += self._take_step(other) if other in self.steps else ()
+        return [other for other in onward if other not in self.steps]
 
     def _widened_groups(self) -> list[tuple[str, ...]]:
         """Each widened file gets its own search by imports, unless too many would be long ones."""

@@ -11,13 +11,17 @@ from sizecheck_core._internal.code.model import CALLABLES, Definition, Kind, Rol
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.files import roles
 from sizecheck_core._internal.history import History, PastCommits, history_of
-from sizecheck_core._internal.projects.build_system import Chosen
-from sizecheck_core._internal.selection.cases import case_around, chosen_among
+from sizecheck_core._internal.projects.build_system import EXAMPLES, Chosen
+from sizecheck_core._internal.selection.cases import chosen_among
 from sizecheck_core._internal.selection.chains import Hit, hits_of
+from sizecheck_core._internal.selection.examples import affected_examples
+from sizecheck_core._internal.selection.loading import loading_with
 from sizecheck_core._internal.selection.ranking import Ranking
 from sizecheck_core._internal.selection.reach import Reach, union
 from sizecheck_core._internal.selection.search import Search
 from sizecheck_core._internal.selection.seeds import Seeds
+from sizecheck_core._internal.selection.surroundings import Surroundings, tests_around
+from sizecheck_core._internal.selection.unseen import unseen_files
 from sizecheck_core._internal.selection.weights import LEAST_COMMITS, LEAST_SHARE
 
 _LONGEST_CHAIN = 5  # names in a reason
@@ -34,9 +38,20 @@ class Selection:
     ) -> None:
         self._code, self._roles, self._patches = code, file_roles, patches
         self._past = past
-        self.seeds = Seeds(code, file_roles)
-        starts = sorted(self.seeds.symbols)
-        self.reach = Reach(code.after, Search(code.after, starts, self.seeds.removed))
+        self.seeds = Seeds(code)
+        self._surroundings = Surroundings(code, self.seeds)
+        search = Search(code.after, sorted(self.seeds.symbols), self.seeds.removed, self.seeds.overloads)
+        self.reach = Reach(code.after, search)
+        self.seeds.unseen, self.seeds.other_tests = self.unseen, self._surroundings.tests
+
+    @cached_property
+    def unseen(self) -> list[str]:
+        unseen = unseen_files(self._code, self._roles, self.seeds, self.reach)
+        return [path for path in unseen if path not in self._surroundings.explained]
+
+    @cached_property
+    def _examples(self) -> dict[str, str]:
+        return affected_examples(self._code, self.reach.search)
 
     @cached_property
     def _hits(self) -> dict[str, Hit]:
@@ -50,11 +65,24 @@ class Selection:
         return history_of(self._past.paths, written, tests)
 
     @cached_property
+    def _by_history(self) -> set[str]:
+        """Those that are often edited with the changed files, and whose way to the code we cannot see."""
+        often = (test for test, commits in self._history.commits.items() if commits >= LEAST_COMMITS)
+        return {test for test in often if self._history.shares[test] >= LEAST_SHARE and self._may_hide_a_use(test)}
+
+    def _may_hide_a_use(self, test: str) -> bool:
+        """An end-to-end test imports none of the code that it runs."""
+        if self.unseen:
+            return True
+        imports = self._code.after.imports
+        imported = (path for link in imports.links(test) for path in imports.files_of(link, test))
+        return all(map(self._code.is_test, (test, *imported)))
+
+    @cached_property
     def ranked(self) -> list[str]:
-        chosen = {*self._hits, *self.seeds.changed_tests, *self.seeds.other_tests}
-        for test, commits in self._history.commits.items():
-            if commits >= LEAST_COMMITS and self._history.shares[test] >= LEAST_SHARE:
-                chosen.add(test)
+        """The test files that we can read."""
+        chosen = {*self._hits, *self.seeds.changed_tests, *self._by_history}
+        chosen.update(self._code.after.sources.tests.intersection(self._surroundings.tests))
         if len(chosen) < 2:
             return list(chosen)
         written = [delta.path for delta in self._code.live if not self._roles[delta.path].origin]
@@ -64,40 +92,54 @@ class Selection:
 
     def cases_reached_by(self, seeds: Iterable[Symbol]) -> set[Symbol]:
         """For some of `seeds.symbols`. Each is a test, a group of tests or a whole file."""
-        return {case_around(self._code.after, case) for case in self.reach.cases_in(union(self.reach.masks, seeds))}
+        seeds = sorted(seeds)
+        files = loading_with(self._code.after, self.reach.search, seeds)
+        return {*self.reach.cases_in(union(self.reach.masks, seeds)), *map(Symbol, files)}
 
     def picks(self, recorded: Mapping[Symbol, Collection[Symbol]]) -> list[Pick]:
         """Most likely to fail first. The seeds in `recorded` lead to just the cases that it gives for them."""
-        cases = self.cases_reached_by(self.seeds.symbols.keys() - recorded.keys())
+        followed = self.seeds.symbols.keys() - recorded.keys()
+        cases = self.cases_reached_by(followed)
         for its_cases in recorded.values():
             cases.update(its_cases)
-        cases.update(Symbol(test) for test in self.ranked if test not in self._hits or test in self.seeds.other_tests)
+        cases.update(map(Symbol, self._surroundings.tests))
+        cases.update(map(Symbol, self.seeds.changed_tests.difference(self._hits)))
+        if followed or not recorded:
+            cases.update(map(Symbol, self._by_history))
+        has_tests = {case.path for case in cases}
+        cases.update(Symbol(path, EXAMPLES) for path in self._examples)
+
         chosen = chosen_among(cases)
-        order = dict.fromkeys([*self.ranked, *sorted(chosen)])
-        return [Pick(chosen[test], self.reason(test)) for test in order if test in chosen]
+        unread = [test for test in self._surroundings.tests if test not in self._code.after.sources.tests]
+        ranked = [test for test in self.ranked if test in has_tests]
+        order = dict.fromkeys([*unread, *ranked, *sorted(has_tests), *self._examples])
+        return [Pick(chosen[test], self._reason(test)) for test in order]
 
     def tests_around(self, path: str) -> list[str]:
-        """The test files of the project that holds a file, and of those that depend on it."""
-        sources = self._code.after.sources
-        return [test for test in sources.tree.below(sources.root_of(path)) if test in sources.tests]
+        return tests_around(self._code.after, path)
 
     @cached_property
     def modules(self) -> list[str]:
         """The folders of the projects that hold a changed file, or code or tests that one reaches."""
-        paths = [*(delta.path for delta in self._code.live), *self.ranked]
+        paths = {*self.seeds.by_file, *self.ranked, *self._examples}
+        projects = self._code.after.projects
+        changed = [path for path in self.seeds.by_file if path in self._code.after.sources]
+        for path in {symbol.path for symbol in self.reach.search.affected}:
+            if path in self._code.after.sources and any(projects.can_reach(path, one) for one in changed):
+                paths.add(path)
         return sorted(set(map(self._code.after.sources.root_of, paths)))
 
-    def reason(self, test: str) -> str:
+    def _reason(self, test: str) -> str:
         reasons = []
         if test in self.seeds.changed_tests:
             reasons.append("changed")
         elif test in self._hits:
             reasons.append(self._in_words(self._hits[test]))
-        elif test in self.seeds.other_tests:
-            reasons.append(self.seeds.other_tests[test])
+        elif other := self._surroundings.tests.get(test) or self._examples.get(test):
+            reasons.append(other)
         if (commits := self._history.commits[test]) >= LEAST_COMMITS:
             reasons.append(f"edited with the changed files in {counted(commits, 'commit')}")
-        return "; ".join(reasons)
+        return "; ".join(reasons) or "ran the changed code when its coverage was recorded"
 
     def _in_words(self, hit: Hit) -> str:
         """From the test to the change."""

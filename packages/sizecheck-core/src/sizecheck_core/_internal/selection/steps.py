@@ -1,10 +1,21 @@
 """One step outwards from a definition: what else changes when it does."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from sizecheck_core._internal.code.model import CALLABLES, MEMBERS, TYPES, Definition, Kind, Role, Symbol, Visibility
+from sizecheck_core._internal.code.calls import may_take
+from sizecheck_core._internal.code.model import (
+    CALLABLES,
+    MEMBERS,
+    TYPES,
+    Definition,
+    Kind,
+    Role,
+    Signature,
+    Symbol,
+    Visibility,
+)
 from sizecheck_core._internal.index.exposure import module_name
 from sizecheck_core._internal.index.imports import NO_NEWS
 from sizecheck_core._internal.index.index import Index, Manner, Use
@@ -50,13 +61,25 @@ class Stepper:
             return self._from_member(symbol, definition)
         return self._from_name(symbol, definition)
 
+    def to_callers_of(self, overloads: Sequence[Signature], member: Symbol, step: Step) -> Step:
+        """Without the callers whose every call is of another overload."""
+        signatures = self._index.scopes[member.path].definitions[member.names].signatures
+        kept = set()
+        for use in self._index.users_of(member) if step.callers else ():
+            fitting = [one for one in signatures if use.call and may_take(one, use.call)]
+            if not fitting or any(one in overloads for one in fitting):
+                kept.add(use.user)
+        return step if member in kept else step._replace(callers=_sorted(kept.intersection(step.callers)))
+
     def _definition(self, symbol: Symbol) -> Definition | None:
         return (self._index.definition(symbol) or self._removed.get(symbol)) if symbol.names else None
 
     def _without_search(self, symbol: Symbol, definition: Definition) -> Step | None:
         """For what takes effect as a part of something else."""
-        if holder := self._index.scopes[symbol.path].holder_of_local(symbol.names):
-            return Step((Symbol(symbol.path, holder),), user_doubt=0)
+        if holder := self._holder_of(symbol, definition):
+            return Step((holder,), user_doubt=0)
+        if definition.kind is Kind.TEST and symbol.path in self._tests:
+            return Step()
         if Role.AMBIENT in definition.roles:
             return Step(widens=True)
         if Role.ON_SUBCLASSING in definition.roles:
@@ -66,6 +89,18 @@ class Stepper:
         if Role.IMPLICIT in definition.roles:
             return Step(self._wholes(symbol), user_doubt=DOUBTS.unseen_call)
         return None
+
+    def _holder_of(self, symbol: Symbol, definition: Definition) -> Symbol | None:
+        """What a local definition is part of. A test is no part of its group, since it can be run alone."""
+        scope = self._index.scopes[symbol.path]
+        outermost = scope.holder_of_local(symbol.names)
+        if outermost is None:
+            return None
+        for depth in range(len(outermost), len(symbol.names)):
+            around = scope.definitions.get(symbol.names[:depth])
+            if around is None or around.kind is not Kind.TEST:
+                return Symbol(symbol.path, symbol.names[:depth])
+        return None if definition.kind is Kind.TEST else symbol.parent
 
     def _wholes(self, member: Symbol) -> tuple[Symbol, ...]:
         """Its type. Where that is from outside the repository, the types of ours that it was extended for."""
@@ -160,6 +195,8 @@ class Stepper:
         owner = self._index.owner_of(member)
         if Role.ON_SUBCLASSING in definition.roles:
             return Step(_sorted(self._heirs_of(owner)))
+        if Role.TEST in definition.roles and self._is_type(owner) and self.is_test_code(member):
+            return self._from_test_method(member, definition, owner)
         files = self._index.files_naming(member, definition)
         if len(files) > self._common_word:
             return Step(self._wholes(member), user_doubt=DOUBTS.unseen_call)
@@ -174,6 +211,11 @@ class Stepper:
             return Step(_sorted((*wholes, *callers)))
         return Step(wholes, callers, owner, user_doubt=DOUBTS.unseen_call, caller_doubt=caller_doubt)
 
+    def _from_test_method(self, member: Symbol, definition: Definition, owner: Symbol) -> Step:
+        """It is a test of each class that inherits it too."""
+        callers = (use.user for use in self._index.users_of(member, definition, among=[member.path]) if use.certain)
+        return Step(_sorted((*callers, *self._heirs_of(owner))))
+
     def _heirs_of(self, owner: Symbol) -> Iterator[Symbol]:
         for use in self._index.users_of(owner):
             if owner in self._index.ancestors(use.user).types[1:]:
@@ -187,10 +229,10 @@ class Stepper:
         return use.user.parent in self._index.ancestors(owner).types
 
     def _may_be_called_unseen(self, member: Symbol, definition: Definition, owner: Symbol) -> bool:
-        """By a base, an interface or a decorator from outside, or under a name that is put together as it runs."""
+        """By a test runner, by a base or a decorator from outside, or under a name that is put together."""
         ancestry = self._index.ancestors(owner)
         goes_outside = ancestry.goes_outside or self._index.ancestors(member).goes_outside
-        if goes_outside and definition.visibility is not Visibility.PRIVATE:
+        if (goes_outside or self.is_test_code(member)) and definition.visibility is not Visibility.PRIVATE:
             return True
         if not all(self._index.meaning_of(names, member.parent) for names in definition.decorators):
             return True

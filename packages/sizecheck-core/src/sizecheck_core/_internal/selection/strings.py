@@ -4,11 +4,13 @@ import re
 from collections.abc import Callable, Iterator
 
 from sizecheck_core._internal.basics.paths import closest, folder_of, in_test_folder, stem
-from sizecheck_core._internal.code.model import Symbol
+from sizecheck_core._internal.code.model import Kind, Symbol
 from sizecheck_core._internal.index.exposure import files_spelling, module_name
 from sizecheck_core._internal.index.index import Index
 from sizecheck_core._internal.languages import language_of
+from sizecheck_core._internal.languages.catalog import PROGRAM_STARTERS, PROGRAM_STEMS
 
+_ONLY_TYPES = (Kind.ALIAS, Kind.INTERFACE)  # a string in one of these loads nothing
 _LONGEST_STRING = 160
 _STRING_BACKWARDS = re.compile(r"[\w./:@-]*")
 
@@ -37,7 +39,16 @@ def naming_file(index: Index, path: str, *, by_bare_name: bool = True) -> Iterat
         return is_module or _is_path_to(index, written, path, seen_from=holder)
 
     files = [other for other in files_spelling(index.sources, module, "", separators="") if other != path]
-    return _holders(index, files, module, names_it)
+    holders = _holders(index, files, module, names_it)
+    if stem(path) in PROGRAM_STEMS:  # a package's name is said for many reasons other than to run it
+        return (holder for holder in holders if _starts_a_program(index, holder))
+    return holders
+
+
+def _starts_a_program(index: Index, holder: Symbol) -> bool:
+    definition = index.scopes[holder.path].definitions[holder.names]
+    words = {*definition.strings, *(name for reference in definition.references for name in reference.names)}
+    return not PROGRAM_STARTERS.isdisjoint(words)
 
 
 def _is_path_to(index: Index, written: str, path: str, seen_from: str) -> bool:
@@ -55,7 +66,9 @@ def _holders(index: Index, files: list[str], module: str, names_it: Callable[[st
             continue
         imported = {one.spec for one in index.tree.outline(path).imports if "/" in one.spec}
         for text in sorted(wanted - imported):
-            yield from index.scopes[path].by_string.get(text, ())
+            for holder in index.scopes[path].by_string.get(text, ()):
+                if index.scopes[path].definitions[holder.names].kind not in _ONLY_TYPES:
+                    yield holder
 
 
 def _strings_with(module: str, source: str) -> Iterator[str]:

@@ -1,0 +1,36 @@
+"""The examples in documentation that a change can break. They are not parsed, so their words decide."""
+
+from collections.abc import Collection, Iterable
+
+from sizecheck_core._internal.code.model import Symbol
+from sizecheck_core._internal.deltas.changed_code import ChangedCode
+from sizecheck_core._internal.index.index import Index
+from sizecheck_core._internal.selection.search import Search
+
+
+def affected_examples(code: ChangedCode, search: Search) -> dict[str, str]:
+    """Their files, each with its reason. Even a comment's edit counts here."""
+    index = code.after
+    files = index.sources.with_examples
+    reasons = {path: "changed, and has examples that are run" for path in code.deltas if path in files}
+    for symbol in search.affected if files else ():
+        if search.stepper.is_test_code(symbol):
+            continue
+        others = [path for path in files if path not in reasons and _may_load(index, path, symbol.path)]
+        for path in others if search.steps[symbol].widens else _naming(index, symbol, others):
+            reasons[path] = f"its examples may use {symbol.dotted or symbol.path}"
+    return reasons
+
+
+def _may_load(index: Index, path: str, used: str) -> bool:
+    if path in index.sources and used in index.sources:
+        return index.projects.can_reach(path, used)
+    return True
+
+
+def _naming(index: Index, symbol: Symbol, paths: Collection[str]) -> Iterable[str]:
+    if not (paths and symbol.names):
+        return ()
+    sources = {*index.tree.words.files_with(symbol.name), *index.files_naming(symbol)}  # it may have other names
+    pages = index.tree.texts(path for path in paths if path not in index.sources)
+    return [path for path in paths if path in sources or symbol.name in pages.get(path, "")]
