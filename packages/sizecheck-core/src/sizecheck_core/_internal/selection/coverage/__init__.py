@@ -17,6 +17,7 @@ from sizecheck_core._internal.basics.text import counted, some
 from sizecheck_core._internal.code.model import Symbol
 from sizecheck_core._internal.selection.cases import case_around
 from sizecheck_core._internal.selection.coverage.doubts import Doubt
+from sizecheck_core._internal.selection.coverage.evidence import Evidence
 from sizecheck_core._internal.selection.coverage.formats import read_recording
 from sizecheck_core._internal.selection.coverage.names import TestNames
 from sizecheck_core._internal.selection.coverage.recording import unusable
@@ -53,25 +54,26 @@ def recorded_cases(analysis: "Analysis", path: str | os.PathLike[str], at: str |
         return Recorded({}, [f"The coverage file was not used: {problem}. Record it with COVERAGE_CORE=ctrace."])
     recorded_names = {context.name for context in runs.contexts if context.name}
     names = TestNames(analysis.code.after, recorded_names)
-    if not any(names.meanings.values()) and not any(TestNames(runs.index, recorded_names).meanings.values()):
+    if not (names.match_any or TestNames(runs.index, recorded_names).match_any):
         raise unusable(file, f"names no test of this repository, only such as {min(recorded_names, default='')!r}")
     return _recorded(analysis, since, runs, names)
 
 
 def _recorded(analysis: "Analysis", since: "Analysis | None", runs: Runs, names: TestNames) -> Recorded:
     selection, index = analysis.selection, analysis.code.after
-    vouching = Vouching(runs, names, analysis.code, selection.seeds, since.selection.seeds.symbols if since else ())
-    witnesses = Witnesses(runs, names, index)
-    stale = _met_by(since, runs, names) if since else set()
+    evidence, witnesses = Evidence(runs, names), Witnesses(runs, names, index)
+    vouching = Vouching(evidence, analysis.code, selection.seeds, since.selection.seeds.symbols if since else ())
+    stale = _met_by(since, evidence) if since else set()
     cases: dict[Symbol, set[Symbol]] = {}
     doubted: defaultdict[Doubt, list[Symbol]] = defaultdict(list)
     unknown: set[Symbol] = set()
     for seed in sorted(selection.seeds.symbols):
-        reached = selection.cases_reached_by([seed])
-        ran = {case_around(index, test) for test in vouching.tests_running(seed)}
-        if case_around(index, seed) == seed and seed.path in index.sources.tests:
+        if seed.path in index.sources.tests and case_around(index, seed) == seed:
             continue  # a changed test simply runs
-        if doubt := vouching.doubt_about(seed):
+        tests, doubt = vouching.for_seed(seed)
+        ran = {case_around(index, test) for test in tests}
+        reached = selection.cases_reached_by([seed])
+        if doubt:
             doubted[doubt].append(seed)
             if ran - reached:  # the search does not find every way to it
                 cases[seed] = ran | reached
@@ -84,13 +86,14 @@ def _recorded(analysis: "Analysis", since: "Analysis | None", runs: Runs, names:
     return Recorded(cases, list(_notes(doubted, unknown)))
 
 
-def _met_by(since: "Analysis", runs: Runs, names: TestNames) -> set[Symbol]:
+def _met_by(since: "Analysis", evidence: Evidence) -> set[Symbol]:
     """The tests that may run differently since the recording."""
     selection = since.selection
-    vouching = Vouching(runs, names, since.code, selection.seeds)
-    vouched = {seed: vouching.tests_running(seed) for seed in selection.seeds.symbols}
-    stale = set().union(*vouched.values())
-    stale |= selection.cases_reached_by(seed for seed in vouched if vouching.doubt_about(seed))
+    vouching = Vouching(evidence, since.code, selection.seeds)
+    findings = {seed: vouching.for_seed(seed) for seed in selection.seeds.symbols}
+    stale = selection.cases_reached_by(seed for seed, finding in findings.items() if finding.doubt)
+    for finding in findings.values():
+        stale |= finding.tests
     stale.update(map(Symbol, selection.seeds.other_tests))
     for path in selection.seeds.unseen:
         stale.update(map(Symbol, selection.tests_around(path)))

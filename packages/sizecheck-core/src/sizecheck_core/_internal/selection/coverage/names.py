@@ -32,8 +32,13 @@ class TestNames:
         plain = {name: _without_variant(name) for name in recorded}
         places = {name: self._place_of(_words(name)) for name in set(plain.values())}
         index.scopes.load(sorted({path for paths, _ in places.values() for path in paths}))
-        meanings = {name: self._meaning(name, *place) for name, place in places.items()}
-        self.meanings = {name: meanings[plain[name]] for name in plain}  # each is empty, certain or several guesses
+        meanings = {name: self._find(name, *place) for name, place in places.items()}
+        self._meanings = {name: meanings[plain[name]] for name in plain}
+        self.match_any = any(meanings.values())
+
+    def meaning(self, name: str) -> list[Symbol]:
+        """The test, group or file that a recorded name stands for. There may be none, or several that fit."""
+        return self._meanings.get(name, [])
 
     def tests_in(self, case: Symbol) -> list[Symbol]:
         """The single tests of a file or a group. One that a class inherits goes by that class's name."""
@@ -73,7 +78,7 @@ class TestNames:
                     return paths, words[end:]
         return [], words
 
-    def _meaning(self, name: str, paths: list[str], rest: Words) -> list[Symbol]:
+    def _find(self, name: str, paths: list[str], rest: Words) -> list[Symbol]:
         if not rest:
             files = [Symbol(path) for path in paths]
             return self._anywhere(name, besides=paths) + files

@@ -1,8 +1,9 @@
 """A recording, laid over the commit at which it was made."""
 
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
-from sizecheck_core._internal.code.model import Symbol
+from sizecheck_core._internal.code.model import CALLABLES, Symbol
 from sizecheck_core._internal.index.index import Index
 from sizecheck_core._internal.selection.coverage.bodies import Bodies
 from sizecheck_core._internal.selection.coverage.paths import local_paths
@@ -24,6 +25,7 @@ class Runs:
     def __init__(self, recording: Recording, index: Index) -> None:
         self.index = index
         self.bodies = Bodies(index.sources)
+        self._known: dict[tuple[str, Lines], set[Context]] = {}
         self.files: dict[str, Measured] = {}
         for recorded, path in local_paths(recording, index.tree.files).items():
             self.files.setdefault(path, Measured()).merge(recording[recorded])
@@ -33,9 +35,12 @@ class Runs:
         """Those that ran any of the repository's code."""
         return {context for measured in self.files.values() for context in measured.runs}
 
-    def calling(self, function: Symbol) -> list[set[Context]]:
-        """For each overload that has a body, the contexts that ran it."""
-        return [self._running(function.path, body.lines) for body in self.bodies.of(function) if body.lines]
+    def calling(self, function: Symbol) -> set[Context]:
+        """Those that ran its body. There are none for what is not a function."""
+        definition = self.index.definition(function)
+        if definition is None or definition.kind not in CALLABLES:
+            return set()
+        return self._running(function.path, reduce(or_, (body.lines for body in self.bodies.of(function)), 0))
 
     def touching(self, symbol: Symbol) -> set[Context]:
         """Those that ran any line of a definition, if only to define it."""
@@ -49,8 +54,10 @@ class Runs:
         return lines
 
     def _running(self, path: str, lines: Lines) -> set[Context]:
-        runs = self.files[path].runs if path in self.files else {}
-        return {context for context, ran in runs.items() if ran & lines}
+        if (path, lines) not in self._known:
+            runs = self.files[path].runs if path in self.files else {}
+            self._known[path, lines] = {context for context, ran in runs.items() if ran & lines}
+        return self._known[path, lines]
 
     def misfits(self) -> list[str]:
         """The source files that plainly were not as they are at this commit."""

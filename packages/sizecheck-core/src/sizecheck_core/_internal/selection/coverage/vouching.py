@@ -1,4 +1,4 @@
-"""Which of a change's seeds a recording can answer for, and with what tests."""
+"""Which of a change's seeds a recording can answer for."""
 
 from collections.abc import Collection
 
@@ -8,10 +8,7 @@ from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.selection.coverage.additions import Additions
 from sizecheck_core._internal.selection.coverage.bodies import Bodies
 from sizecheck_core._internal.selection.coverage.doubts import Doubt
-from sizecheck_core._internal.selection.coverage.gaps import Gaps
-from sizecheck_core._internal.selection.coverage.names import TestNames
-from sizecheck_core._internal.selection.coverage.recording import Context
-from sizecheck_core._internal.selection.coverage.runs import Runs
+from sizecheck_core._internal.selection.coverage.evidence import Evidence, Finding
 from sizecheck_core._internal.selection.seeds import Seeds
 
 
@@ -19,64 +16,40 @@ class Vouching:
     """`changed_since` has the definitions that changed between the recording and the start of this change."""
 
     def __init__(
-        self, runs: Runs, names: TestNames, code: ChangedCode, seeds: Seeds, changed_since: Collection[Symbol] = ()
+        self, evidence: Evidence, code: ChangedCode, seeds: Seeds, changed_since: Collection[Symbol] = ()
     ) -> None:
-        self._runs, self._names, self._seeds, self._changed_since = runs, names, seeds, changed_since
-        self._gaps = Gaps(runs)
-        self._before = runs.bodies if code.before is runs.index else Bodies(code.before.sources)
-        self._after = Bodies(code.after.sources)
+        self._evidence, self._seeds, self._changed_since = evidence, seeds, changed_since
+        self._before, self._after = Bodies(code.before.sources), Bodies(code.after.sources)
         self._differences: dict[Symbol, Difference] = {}
         for delta in code.live:
             self._differences.update({Symbol(delta.path, one.names): one for one in delta.differences})
-        added = {symbol: one.definition for symbol, one in self._differences.items() if one.how == "added"}
-        self.added = added.keys()
-        self._additions = Additions(code.after, added, seeds.symbols)
+        self.added = {symbol: one.definition for symbol, one in self._differences.items() if one.how == "added"}
+        self._additions = Additions(code.after, self.added, seeds.symbols)
 
-    def tests_running(self, seed: Symbol) -> set[Symbol]:
-        """Those that were seen to run its body. If there is a doubt, others may too."""
-        tests: set[Symbol] = set()
-        for context in self._contexts(seed):
-            tests.update(self._names.meanings.get(context.name, ()))
-        return tests
+    def for_seed(self, seed: Symbol) -> Finding:
+        if seed in self.added and self._additions.is_only_for_the_change(seed):
+            return Finding(set())
+        if doubt := self._doubt_about(seed):
+            return Finding(self._evidence.tests_running(seed), doubt)
+        return self._evidence.about(seed)
 
-    def _contexts(self, seed: Symbol) -> set[Context]:
-        definition = self._runs.index.definition(seed)
-        if definition is None or definition.kind not in CALLABLES:
-            return set()
-        return set().union(*self._runs.calling(seed))
-
-    def doubt_about(self, seed: Symbol) -> Doubt | None:
-        difference = self._differences.get(seed)
+    def _doubt_about(self, seed: Symbol) -> Doubt | None:
         if self._seeds.symbols[seed] != seed.path:
             return Doubt.DATA
         if seed in self.added:
-            return None if self._additions.is_only_for_the_change(seed) else Doubt.NEW
-        if difference is None or not self._is_in_a_body(seed, difference):
+            return Doubt.NEW
+        if not self._changed_only_in_its_body(seed):
             return Doubt.NO_BODY
-        if seed in self._changed_since:
-            return Doubt.CHANGED_SINCE
-        if seed.path not in self._runs.files:
-            return Doubt.NOT_MEASURED
-        contexts = self._contexts(seed)
-        return self._doubt_about_runs(contexts) or self._gaps.of(seed, contexts)
+        return Doubt.CHANGED_SINCE if seed in self._changed_since else None
 
-    def _is_in_a_body(self, seed: Symbol, difference: Difference) -> bool:
-        old, new = difference.old, difference.new
-        if not (old and new and old.kind in CALLABLES and difference.how == "body"):
+    def _changed_only_in_its_body(self, seed: Symbol) -> bool:
+        difference = self._differences.get(seed)
+        if not (difference and difference.old and difference.new and difference.old.kind in CALLABLES):
             return False
-        if old.exported_as != new.exported_as or old.visibility != new.visibility:
+        if difference.old.exported_as != difference.new.exported_as:
             return False
-        before, after = self._before.of(seed), self._after.of(seed)
-        if any(now.lines and not was.lines for was, now in zip(before, after, strict=False)):
-            return False  # an empty body has no line that could show a call
-        return self._before.headings(seed) == self._after.headings(seed)
-
-    def _doubt_about_runs(self, contexts: Collection[Context]) -> Doubt | None:
-        if not contexts:
-            return Doubt.NEVER_RAN
-        if not all(context.name for context in contexts):
-            return Doubt.OUTSIDE_TESTS
-        if not all(self._names.meanings[context.name] for context in contexts):
-            return Doubt.UNKNOWN_NAME
-        set_up = {test.path for context in contexts if context.is_set_up for test in self._names.meanings[context.name]}
-        return Doubt.SHARED_SET_UP if any(map(self._gaps.shares_set_up, set_up)) else None
+        if self._before.headings(seed) != self._after.headings(seed):
+            return False
+        # An empty body has no line that could show a call.
+        overloads = zip(self._before.of(seed), self._after.of(seed), strict=True)
+        return all(was.lines or not now.lines for was, now in overloads)

@@ -26,7 +26,7 @@ class Witnesses:
         self._runs, self._names, self._index = runs, names, index
         self._ran: dict[Symbol, set[str]] = {}  # the recorded names of each test, group or file
         for context in runs.contexts:
-            meaning = names.meanings.get(context.name, [])
+            meaning = names.meaning(context.name)
             if len(meaning) == 1 and not context.is_set_up:
                 self._ran.setdefault(meaning[0], set()).add(context.name)
 

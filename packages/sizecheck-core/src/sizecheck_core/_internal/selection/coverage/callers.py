@@ -1,0 +1,67 @@
+"""The calls through which a function came to run, as far as the code and a recording together show them."""
+
+from collections.abc import Collection
+
+from sizecheck_core._internal.basics.walk import walk
+from sizecheck_core._internal.code.model import CALLABLES, Kind, Role, Symbol
+from sizecheck_core._internal.index.index import Manner, Use
+from sizecheck_core._internal.selection.coverage.recording import Context
+from sizecheck_core._internal.selection.coverage.runs import Runs
+
+_CODE_THAT_WAITS = (*CALLABLES, Kind.TEST)  # any other runs as its file is loaded
+
+
+class Callers:
+    def __init__(self, runs: Runs) -> None:
+        self._runs = runs
+        self._index = runs.index
+        self._uses: dict[Symbol, list[Use]] = {}
+
+    def leading_to(self, function: Symbol, contexts: Collection[Context]) -> list[Use]:
+        """Its uses, those of its users, and so on, without the users that did not run in any of its contexts."""
+        uses = []
+
+        def users_of(used: Symbol) -> list[Symbol]:
+            made = [use for use in self.uses_of(used) if self._may_have_run(use.user, contexts)]
+            uses.extend(made)
+            return [use.user for use in made]
+
+        walk([function], users_of)
+        return uses
+
+    def uses_of(self, used: Symbol) -> list[Use]:
+        if used not in self._uses:
+            self._uses[used] = self._find_uses(used)
+        return self._uses[used]
+
+    def _find_uses(self, used: Symbol) -> list[Use]:
+        index = self._index
+        definition = index.definition(used)
+        if definition is None or not used.names or definition.kind is Kind.TEST or Role.TEST in definition.roles:
+            return []
+        if holder := index.scopes[used.path].holder_of_local(used.names):
+            return [Use(Symbol(used.path, holder), used, definition.line, certain=False)]
+        if Role.CONSTRUCTOR in definition.roles or Role.IMPLICIT in definition.roles:
+            used = index.owner_of(used)
+        return [use for use in index.users_of(used) if use.manner is Manner.CODE]
+
+    def _may_have_run(self, user: Symbol, contexts: Collection[Context]) -> bool:
+        """A constant that the compiler works out has no line that runs."""
+        if ran := self._runs.touching(user):
+            return not ran.isdisjoint(contexts)
+        return user.path not in self._runs.files or not self.waits_for_a_call(user)
+
+    def waits_for_a_call(self, symbol: Symbol) -> bool:
+        definition = self._index.definition(symbol)
+        if definition and (definition.kind in _CODE_THAT_WAITS or Role.ENTRY_POINT in definition.roles):
+            return True
+        return self._index.scopes[symbol.path].holder_of_local(symbol.names) is not None
+
+    def is_made_on_loading(self, use: Use) -> bool:
+        """A file may first be loaded during a test, and then only that one is seen to run its code."""
+        user = self._index.definition(use.user)
+        if user is None or use.reference is None or not use.certain:
+            return False
+        if use.reference.names in user.decorators:
+            return self._index.scopes[use.user.path].holder_of_local(use.user.names) is None
+        return use.call is not None and not self.waits_for_a_call(use.user)
