@@ -18,12 +18,13 @@ from sizecheck_core._internal.code.model import Symbol
 from sizecheck_core._internal.selection.cases import case_around
 from sizecheck_core._internal.selection.coverage.doubts import Doubt
 from sizecheck_core._internal.selection.coverage.evidence import Evidence
+from sizecheck_core._internal.selection.coverage.fitting import has_only_first_runs, misfits
 from sizecheck_core._internal.selection.coverage.formats import read_recording
 from sizecheck_core._internal.selection.coverage.names import TestNames
 from sizecheck_core._internal.selection.coverage.recording import unusable
 from sizecheck_core._internal.selection.coverage.runs import Runs
 from sizecheck_core._internal.selection.coverage.vouching import Vouching
-from sizecheck_core._internal.selection.coverage.witnesses import Witnesses
+from sizecheck_core._internal.selection.coverage.witnesses import Witnesses, is_within
 
 if TYPE_CHECKING:
     from sizecheck_core._internal.analysis import Analysis
@@ -45,18 +46,20 @@ def recorded_cases(analysis: "Analysis", path: str | os.PathLike[str], at: str |
     if not runs.files:
         raise unusable(file, f"measures no file of this repository, only such as {min(recording)}")
     if not any(measured in runs.index.sources for measured in runs.files):
-        return Recorded({}, ["The coverage file was not used: it measures no language that can be read."])
-    if misfits := runs.misfits():
-        problem = f"its lines do not fit {some(misfits)} at {commit[:12]}"
-        return Recorded({}, [f"The coverage file was not used: {problem}. Name its commit with --coverage-at."])
-    if runs.has_only_first_runs():
-        problem = "it has only the first test to run each line"
-        return Recorded({}, [f"The coverage file was not used: {problem}. Record it with COVERAGE_CORE=ctrace."])
+        return _unused("it measures no language that can be read")
     recorded_names = {context.name for context in runs.contexts if context.name}
     names = TestNames(analysis.code.after, recorded_names)
     if not (names.match_any or TestNames(runs.index, recorded_names).match_any):
         raise unusable(file, f"names no test of this repository, only such as {min(recorded_names, default='')!r}")
+    if paths := misfits(runs):
+        return _unused(f"its lines do not fit {some(paths)} at {commit[:12]}. Name its commit with --coverage-at")
+    if has_only_first_runs(runs):
+        return _unused("it has only the first test to run each line. Record it with COVERAGE_CORE=ctrace")
     return _recorded(analysis, since, runs, names)
+
+
+def _unused(why: str) -> Recorded:
+    return Recorded({}, [f"The coverage file was not used: {why}."])
 
 
 def _recorded(analysis: "Analysis", since: "Analysis | None", runs: Runs, names: TestNames) -> Recorded:
@@ -73,16 +76,16 @@ def _recorded(analysis: "Analysis", since: "Analysis | None", runs: Runs, names:
         tests, doubt = vouching.for_seed(seed)
         ran = {case_around(index, test) for test in tests}
         reached = selection.cases_reached_by([seed])
-        if doubt:
-            doubted[doubt].append(seed)
-            if ran - reached:  # the search does not find every way to it
-                cases[seed] = ran | reached
-        elif seed in vouching.added:
-            cases[seed] = set()
-        else:
-            lacking = witnesses.lacking_in(reached, stale)
+        if doubt is None:
+            lacking = witnesses.lacking_in(reached, stale) if seed not in vouching.added else set()
             unknown |= lacking - ran
             cases[seed] = ran | lacking
+            continue
+        doubted[doubt].append(seed)
+        if not all(is_within(test, reached) for test in ran):  # the search does not find every way to it
+            cases[seed] = ran | reached
+            if doubt in (Doubt.SHARED_SET_UP, Doubt.CACHED):  # nor, then, who else depends on that one run
+                cases[seed].update(map(Symbol, selection.tests_around(seed.path)))
     return Recorded(cases, list(_notes(doubted, unknown)))
 
 
@@ -91,10 +94,9 @@ def _met_by(since: "Analysis", evidence: Evidence) -> set[Symbol]:
     selection = since.selection
     vouching = Vouching(evidence, since.code, selection.seeds)
     findings = {seed: vouching.for_seed(seed) for seed in selection.seeds.symbols}
-    stale = selection.cases_reached_by(seed for seed, finding in findings.items() if finding.doubt)
-    for finding in findings.values():
-        stale |= finding.tests
-    stale.update(map(Symbol, selection.seeds.other_tests))
+    stale = {test for finding in findings.values() for test in finding.tests}
+    for test, _ in selection.picks({seed: () for seed, finding in findings.items() if not finding.doubt}):
+        stale.update(Symbol(test.path, names) for names in test.cases or [()])
     for path in selection.seeds.unseen:
         stale.update(map(Symbol, selection.tests_around(path)))
     return stale

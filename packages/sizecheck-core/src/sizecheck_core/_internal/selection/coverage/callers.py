@@ -1,6 +1,7 @@
 """The calls through which a function came to run, as far as the code and a recording together show them."""
 
 from collections.abc import Collection
+from functools import cache
 
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.code.model import CALLABLES, Kind, Role, Symbol
@@ -16,6 +17,7 @@ class Callers:
         self._runs = runs
         self._index = runs.index
         self._uses: dict[Symbol, list[Use]] = {}
+        self._touching = cache(runs.touching)
 
     def leading_to(self, function: Symbol, contexts: Collection[Context]) -> list[Use]:
         """Its uses, those of its users, and so on, without the users that did not run in any of its contexts."""
@@ -47,7 +49,7 @@ class Callers:
 
     def _may_have_run(self, user: Symbol, contexts: Collection[Context]) -> bool:
         """A constant that the compiler works out has no line that runs."""
-        if ran := self._runs.touching(user):
+        if ran := self._touching(user):
             return not ran.isdisjoint(contexts)
         return user.path not in self._runs.files or not self.waits_for_a_call(user)
 

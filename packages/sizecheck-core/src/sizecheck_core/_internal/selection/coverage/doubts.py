@@ -10,6 +10,7 @@ class Doubt(Enum):
     NO_BODY = "a change outside a function's body"
     DATA = "the user of a changed or removed file or name"
     NOT_MEASURED = "code in a file that was not measured"
+    MISFIT = "code in a file that the recorded lines do not fit"
     CHANGED_SINCE = "code that has changed since the recording"
     NEVER_RAN = "code that no test was seen to run"
     OUTSIDE_TESTS = "code that ran on loading or outside any test"

@@ -6,6 +6,7 @@ from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.code.model import CALLABLES, Symbol
 from sizecheck_core._internal.selection.coverage.callers import Callers
 from sizecheck_core._internal.selection.coverage.doubts import Doubt
+from sizecheck_core._internal.selection.coverage.fitting import definitions_fit
 from sizecheck_core._internal.selection.coverage.habits import Habits
 from sizecheck_core._internal.selection.coverage.names import TestNames
 from sizecheck_core._internal.selection.coverage.recording import Context
@@ -34,6 +35,8 @@ class Evidence:
     def about(self, function: Symbol) -> Finding:
         if function.path not in self._runs.files:
             return Finding(set(), Doubt.NOT_MEASURED)
+        if not definitions_fit(self._runs, function.path):
+            return Finding(set(), Doubt.MISFIT)
         if not self._runs.calling(function):
             return Finding(set(), Doubt.NEVER_RAN)
         dependents = walk([function], lambda one: self._trace(one).served)
@@ -74,11 +77,14 @@ class Evidence:
             if self._habits.keeps_a_value(caller):
                 served.append(caller)
             if self._habits.is_wrapped_in_cache(caller):
-                users = [use.user for use in self._callers.uses_of(caller)]
+                users = [self._outermost_function(use.user) for use in self._callers.uses_of(caller)]
                 if not users:
                     return _Trace(Doubt.CACHED)
                 served += users
         return _Trace(None, tuple(served)) if all(map(self._shows_its_calls, served)) else _Trace(Doubt.CACHED)
+
+    def _outermost_function(self, symbol: Symbol) -> Symbol:
+        return Symbol(symbol.path, self._runs.index.scopes[symbol.path].holder_of_local(symbol.names) or symbol.names)
 
     def _shows_its_calls(self, symbol: Symbol) -> bool:
         definition = self._runs.index.definition(symbol)

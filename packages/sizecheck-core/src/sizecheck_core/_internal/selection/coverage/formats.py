@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.basics.text import decode
 from sizecheck_core._internal.selection.coverage.recording import (
+    OUTSIDE_TESTS,
     Context,
     Lines,
     Measured,
@@ -71,25 +72,18 @@ def _context(label: str) -> Context:
 
 def _from_lcov(file: str, text: str) -> Recording:
     recording: Recording = {}
-    context = Context("")
-    measured: Measured | None = None
+    context = OUTSIDE_TESTS
+    measured: Measured | None = None  # between `SF` and `end_of_record`
     for number, row in enumerate(text.splitlines(), 1):
-        key, _, value = row.strip().partition(":")
-        try:
-            if key == "TN":
-                context = _context(value.strip())
-            elif key == "SF":
-                if measured:
-                    raise ValueError
-                measured = recording.setdefault(value.strip(), Measured())
-            elif key == "DA":
-                _add_line(measured, context, value)
-            elif key == "end_of_record":
-                measured = None
-            elif measured and key and not (key.isupper() and key.isalpha()) and not key.startswith("#"):
-                raise ValueError
-        except ValueError:
-            raise unusable(file, f"is damaged at line {number:,}") from None
+        key, _, value = map(str.strip, row.partition(":"))
+        if key == "TN":
+            context = _context(value)
+        elif key == "SF" and measured is None:
+            measured = recording.setdefault(value, Measured())
+        elif key == "end_of_record":
+            measured = None
+        elif not _add_entry(measured, context, key, value):
+            raise unusable(file, f"is damaged at line {number:,}")
     if not recording:
         raise unusable(file, "is neither coverage.py's data file nor LCOV")
     if measured:
@@ -97,11 +91,19 @@ def _from_lcov(file: str, text: str) -> Recording:
     return recording
 
 
-def _add_line(measured: Measured | None, context: Context, entry: str) -> None:
+def _add_entry(measured: Measured | None, context: Context, key: str, value: str) -> bool:
+    """False if it makes no sense. Those on branches, and totals, are of no use here."""
     if measured is None:
-        raise ValueError
-    number, count, *_checksum = entry.split(",")
-    line = lines_of([int(number)])
-    measured.listed |= line
-    if float(count):
-        measured.add(context, line)
+        return key != "DA"
+    fields = value.split(",")
+    try:
+        if key == "DA":
+            line = lines_of([int(fields[0])])
+            measured.listed |= line
+            if float(fields[1]):
+                measured.add(context, line)
+        elif key == "FN":
+            measured.functions.add((fields[-1], int(fields[0])))
+    except (ValueError, IndexError):
+        return False
+    return not key or key.startswith("#") or (key != "SF" and key.isalpha() and key.isupper())

@@ -15,7 +15,10 @@ _SHARED_SET_UP = frozenset(
 _WIDE_FIXTURE = re.compile(r"""fixture\([^)]*\bscope\s*=(?!\s*["']function)""")
 _DECORATOR = re.compile(r"(?:@|#\[)([\w.:]+)")
 _CACHE = re.compile(r"cache|memoi[sz]e|^(?:memo|once|lazy)", re.IGNORECASE)
-_ASSIGNS_OUTSIDE = re.compile(r"^\s*(?:(?:global|nonlocal) \w|(?:cls|type\(self\)|[A-Z]\w*)\.\w+ = )", re.MULTILINE)
+_NEVER_A_CACHE = frozenset([Role.TEST, Role.ON_SUBCLASSING])
+_ASSIGNS_OUTSIDE = re.compile(
+    r"^\s*(?:global|nonlocal) \w+(?:, \w+)*\s*(?:#|$)|^\s*(?:cls|type\(self\)|[A-Z]\w*)\.\w+ = ", re.MULTILINE
+)
 _ASSIGNED = r"(?:\.\w+)? +(?:\?\?|\|\|)?= "
 _FILLED = r"(?:\[.*\] *=(?!=)|\.(?:setdefault|set|put|computeIfAbsent|Store|Do|get_or_init)\()"
 
@@ -57,21 +60,34 @@ class Habits:
     def is_wrapped_in_cache(self, symbol: Symbol) -> bool:
         """If so, a call need not run any of its lines."""
         definition = self._index.definition(symbol)
-        if definition and definition.kind in CALLABLES:
-            return any(map(_CACHE.search, self._decorators(symbol)))
-        is_value = definition and definition.kind in (Kind.VARIABLE, Kind.CONSTANT, Kind.FIELD)
-        return bool(is_value) and any(map(_CACHE.search, self._names_in(symbol)))
+        if definition is None:
+            return False
+        if definition.kind in (Kind.VARIABLE, Kind.CONSTANT, Kind.FIELD):
+            return any(map(_CACHE.search, self._names_in(symbol)))
+        for names in definition.decorators:
+            if any(map(self._has_storing_wrapper, self._index.meaning_of(names, symbol.parent))):
+                return True
+        return definition.kind in CALLABLES and any(map(_CACHE.search, self._decorators(symbol)))
+
+    def _has_storing_wrapper(self, decorator: Symbol) -> bool:
+        for names, inner in self._index.scopes[decorator.path].definitions.items():
+            if names[:-1] == decorator.names and inner.kind in CALLABLES:
+                code = self._code_of(decorator.path, inner)
+                if re.search(_FILLED, code) or _ASSIGNS_OUTSIDE.search(code):
+                    return True
+        return False
 
     def keeps_a_value(self, function: Symbol) -> bool:
         """Whether it stores something in a variable that outlives a test, as a cache that is written out does."""
         definition = self._index.definition(function)
-        if definition is None or definition.kind not in CALLABLES or Role.TEST in definition.roles:
+        if definition is None or definition.kind not in CALLABLES or definition.roles & _NEVER_A_CACHE:
             return False
         code = self._code_of(function.path, definition)
         if _ASSIGNS_OUTSIDE.search(code):
             return True
         for used in {use.used for use in self._index.uses_in(function)}:
-            if any(re.search(rf"\b{re.escape(used.name)}{store}", code) for store in self._ways_to_store_in(used)):
+            name = rf"(?<!: )\b{re.escape(used.name)}"  # after a colon, it is a type
+            if any(re.search(name + store, code) for store in self._ways_to_store_in(used)):
                 return True
         return False
 

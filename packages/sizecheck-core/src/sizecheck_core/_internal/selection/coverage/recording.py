@@ -30,6 +30,7 @@ class Measured:
 
     runs: dict[Context, Lines] = Factory(dict)
     listed: Lines = 0  # those that were taken for code, whether they ran or not
+    functions: set[tuple[str, int]] = Factory(set)  # each name with its line, where the format has them
 
     def add(self, context: Context, lines: Lines) -> None:
         if lines:
@@ -40,7 +41,10 @@ class Measured:
         for context, lines in other.runs.items():
             self.add(context, lines)
         self.listed |= other.listed
+        self.functions |= other.functions
 
+
+OUTSIDE_TESTS = Context("")
 
 Recording = dict[str, Measured]  # by path
 

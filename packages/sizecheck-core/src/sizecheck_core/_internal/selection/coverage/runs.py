@@ -3,7 +3,7 @@
 from functools import cached_property, reduce
 from operator import or_
 
-from sizecheck_core._internal.code.model import CALLABLES, Symbol
+from sizecheck_core._internal.code.model import CALLABLES, Kind, Symbol
 from sizecheck_core._internal.index.index import Index
 from sizecheck_core._internal.selection.coverage.bodies import Bodies
 from sizecheck_core._internal.selection.coverage.paths import local_paths
@@ -13,10 +13,7 @@ from sizecheck_core._internal.selection.coverage.recording import (
     Measured,
     Recording,
     lines_from,
-    numbers_in,
 )
-
-_TESTS_SURE_TO_OVERLAP = 20
 
 
 class Runs:
@@ -25,7 +22,6 @@ class Runs:
     def __init__(self, recording: Recording, index: Index) -> None:
         self.index = index
         self.bodies = Bodies(index.sources)
-        self._known: dict[tuple[str, Lines], set[Context]] = {}
         self.files: dict[str, Measured] = {}
         for recorded, path in local_paths(recording, index.tree.files).items():
             self.files.setdefault(path, Measured()).merge(recording[recorded])
@@ -43,8 +39,12 @@ class Runs:
         return self._running(function.path, reduce(or_, (body.lines for body in self.bodies.of(function)), 0))
 
     def touching(self, symbol: Symbol) -> set[Context]:
-        """Those that ran any line of a definition, if only to define it."""
-        return self._running(symbol.path, self.lines_of(symbol))
+        """Those that ran any line of a definition, if only to define it. The definitions inside it do not count."""
+        lines = own = self.lines_of(symbol)
+        for names, inner in self.index.scopes[symbol.path].definitions.items():
+            if names and names[:-1] == symbol.names and inner.kind is not Kind.ATTRIBUTE:
+                own &= ~self.lines_of(symbol.child(inner.name))
+        return self._running(symbol.path, own or lines)
 
     def lines_of(self, symbol: Symbol) -> Lines:
         definition = self.index.definition(symbol)
@@ -54,38 +54,5 @@ class Runs:
         return lines
 
     def _running(self, path: str, lines: Lines) -> set[Context]:
-        if (path, lines) not in self._known:
-            runs = self.files[path].runs if path in self.files else {}
-            self._known[path, lines] = {context for context, ran in runs.items() if ran & lines}
-        return self._known[path, lines]
-
-    def misfits(self) -> list[str]:
-        """The source files that plainly were not as they are at this commit."""
-        texts = self.index.tree.texts(sorted(path for path in self.files if path in self.index.sources))
-        return [path for path, text in texts.items() if not _fits(self.files[path].listed, text)]
-
-    def has_only_first_runs(self) -> bool:
-        """Whether each line is put down to just one test, as by a tracer that stops watching a line once it has run."""
-        if len({context.name for context in self.contexts}) < _TESTS_SURE_TO_OVERLAP:
-            return False
-        for measured in self.files.values():
-            seen = 0
-            for lines in measured.runs.values():
-                if seen & lines:
-                    return False
-                seen |= lines
-        return True
-
-
-def _fits(listed: Lines, text: str) -> bool:
-    """Some tools list every line of a block, so a line without code is wrong only at the edge of a run of them."""
-    rows = text.split("\n")
-    numbers = set(numbers_in(listed))
-    if max(numbers, default=0) > len(rows):
-        return False
-    edges = (number for number in numbers if not {number - 1, number + 1} <= numbers)
-    return all(_has_code(rows[number - 1]) for number in edges if 1 < number < len(rows) - 1)
-
-
-def _has_code(row: str) -> bool:
-    return bool(row.strip()) and not row.lstrip().startswith(("# ", "//"))
+        runs = self.files[path].runs if path in self.files else {}
+        return {context for context, ran in runs.items() if ran & lines}

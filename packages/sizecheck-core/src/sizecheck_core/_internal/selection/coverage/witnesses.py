@@ -35,12 +35,12 @@ class Witnesses:
         lacking: set[Symbol] = set()
         for case in cases:
             tests = self._names.tests_in(case) or [case]
-            doubted = [test for test in tests if _is_within(test, stale) or not self._is_witness(test)]
+            doubted = [test for test in tests if is_within(test, stale) or not self._is_witness(test)]
             lacking.update([case] if doubted == tests else (case_around(self._index, test) for test in doubted))
         return lacking
 
     def _is_witness(self, test: Symbol) -> bool:
-        if not _is_within(test, self._ran.keys()) or _is_within(test, self._partly_seen):
+        if not is_within(test, self._ran.keys()) or is_within(test, self._partly_seen):
             return False
         return self._came_to_its_end(test)
 
@@ -82,5 +82,5 @@ class Witnesses:
         return path in self._index.sources.tests or in_test_folder(path) or file_name(path) == "conftest.py"
 
 
-def _is_within(test: Symbol, groups: Container[Symbol]) -> bool:
+def is_within(test: Symbol, groups: Container[Symbol]) -> bool:
     return any(Symbol(test.path, test.names[:depth]) in groups for depth in range(len(test.names) + 1))
