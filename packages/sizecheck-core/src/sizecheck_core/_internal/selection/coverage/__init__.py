@@ -97,7 +97,7 @@ def _met_by(since: "Analysis", evidence: Evidence) -> set[Symbol]:
     stale = {test for finding in findings.values() for test in finding.tests}
     for test, _ in selection.picks({seed: () for seed, finding in findings.items() if not finding.doubt}):
         stale.update(Symbol(test.path, names) for names in test.cases or [()])
-    for path in selection.seeds.unseen:
+    for path in selection.unseen:
         stale.update(map(Symbol, selection.tests_around(path)))
     return stale
 

@@ -12,7 +12,6 @@ from functools import cached_property
 from sizecheck_core._internal.code.model import Kind, Names, Role, Symbol
 from sizecheck_core._internal.index.index import Index
 from sizecheck_core._internal.projects.build_system import EXAMPLES
-from sizecheck_core._internal.selection.cases import case_around
 
 Words = tuple[str, ...]
 
@@ -41,7 +40,10 @@ class TestNames:
         return self._meanings.get(name, [])
 
     def tests_in(self, case: Symbol) -> list[Symbol]:
-        """The single tests of a file or a group. One that a class inherits goes by that class's name."""
+        """The single tests of a file or a group. One that a class inherits goes by that class's name.
+
+        A command need not be able to name them.
+        """
         if case.path not in self._tests:
             self._tests[case.path] = list(self._single_tests(case.path))
         return [test for test in self._tests[case.path] if test.names[: len(case.names)] == case.names]
@@ -49,15 +51,16 @@ class TestNames:
     def _single_tests(self, path: str) -> Iterator[Symbol]:
         if path not in self._index.sources.tests:
             return
-        symbols = (Symbol(path, names) for names in self._index.scopes[path].definitions if names)
-        cases = [symbol for symbol in symbols if case_around(self._index, symbol) == symbol]
-        groups = {case.parent for case in cases}
-        for case in cases:
-            definition = self._index.scopes[path].definitions[case.names]
+        scope, build = self._index.scopes[path], self._index.sources.build(path)
+        groups = {names[:-1] for names, definition in scope.definitions.items() if definition.kind is Kind.TEST}
+        for names, definition in scope.definitions.items():
+            symbol = Symbol(path, names)
+            if not names or (scope.holder_of_local(names) and definition.kind is not Kind.TEST):
+                continue
             if definition.kind is Kind.TYPE:
-                yield from map(case.child, self._inherited_by(case))
-            elif case not in groups:
-                yield case
+                yield from map(symbol.child, sorted(self._inherited_by(symbol)))
+            elif names not in groups and (Role.TEST in definition.roles or build.is_case(path, definition)):
+                yield symbol
 
     def _inherited_by(self, group: Symbol) -> set[str]:
         inherited = set()
