@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
+ELSEWHERE = "other-platforms"  # the suite of the tests that this machine cannot build, whose command runs none
+
 _MOST_SWITCHES = 10  # beyond which there are too many combinations to try
 
 

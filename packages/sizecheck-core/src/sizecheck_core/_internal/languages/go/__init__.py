@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.basics.globs import translate
-from sizecheck_core._internal.basics.paths import closest, folder_name, folder_of, folders_above
+from sizecheck_core._internal.basics.paths import closest, extension, folder_name, folder_of, folders_above
 from sizecheck_core._internal.code.markers import HAS_PATTERN, Marker
 from sizecheck_core._internal.code.model import (
     EVERYTHING,
@@ -18,13 +19,18 @@ from sizecheck_core._internal.code.model import (
     Outline,
     Visibility,
 )
+from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.languages.go.outline import outline_of, usual_name
 from sizecheck_core._internal.languages.go.rules import GoRules
 from sizecheck_core._internal.languages.language import Language
+from sizecheck_core._internal.projects.build_system import BuildSystem
 from sizecheck_core._internal.projects.go import GoModules
 
 if TYPE_CHECKING:
     from sizecheck_core._internal.code.syntax import Syntax
+
+# Go's build takes every file of these kinds in a package's folder.
+_ALSO_COMPILED = frozenset("c cc cpp cxx f f90 h hh hpp hxx m s swig swigcxx syso".split())
 
 
 class Go(Language):
@@ -32,6 +38,10 @@ class Go(Language):
     build_system = GoModules
     build: GoModules
     markers = (Marker(HAS_PATTERN, b"//go:embed "),)
+
+    def __init__(self, tree: Tree, build: BuildSystem) -> None:
+        super().__init__(tree, build)
+        self._other_sources = cache(self._find_other_sources)
 
     @classmethod
     def syntax(cls, extension: str) -> "Syntax":
@@ -57,7 +67,11 @@ class Go(Language):
                 links.append(Link.to(Namespace(self.family, folder), imported))
             else:
                 links.append(Link.nowhere(imported))
+        links += [Link(other, (), "", 1, Binding.OPAQUE) for other in self._other_sources(folder_of(path))]
         return links
+
+    def _find_other_sources(self, folder: str) -> list[str]:
+        return [path for path in self.tree.directly_in(folder) if extension(path) in _ALSO_COMPILED]
 
     def _embedded(self, imported: Import, folder: str) -> Iterator[Link]:
         pattern = re.compile(re.escape(folder) + translate(imported.spec) + "(?:/.*)?")
@@ -84,8 +98,9 @@ class Go(Language):
     def possible_importers(self, target: str) -> Iterable[str]:
         words, folder = self.tree.words, folder_of(target)
         importers = {path for path in words.files_with(HAS_PATTERN) if target.startswith(folder_of(path))}
-        if target.endswith(".go"):
+        if target.endswith(".go") or extension(target) in _ALSO_COMPILED:
             importers.update(self.tree.directly_in(folder))
+        if target.endswith(".go"):
             for name in self.build.names_of(folder) or [folder_name(target)]:
                 importers |= words.files_with(name)
         return importers

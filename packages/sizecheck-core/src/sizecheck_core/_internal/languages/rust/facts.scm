@@ -23,7 +23,10 @@
 
 ((macro_invocation macro: (identifier) @name @request @role.test) @definition.test (#match? @name "test"))
 ((attribute_item) @_test . [(attribute_item) (line_comment)]* . [(function_item name: (_) @role.test) (mod_item name: (_) @role.test)]
-  (#match? @_test "^#\\[(cfg\\((all\\()?test\\b|(\\w+::)*\\w*test\\b)"))
+  (#match? @_test "^#\\[(cfg\\((all\\((.*, *)?)?test\\b|cfg_attr\\(.*[ ,:]\\w*test\\)\\]|(\\w+::)*(\\w*test|test_\\w+|quickcheck|parameterized)\\b)"))
+; What a procedural macro writes may define anything, in whichever file uses it.
+((attribute_item) @_macro . [(attribute_item) (line_comment)]* . (function_item name: (_) @role.ambient)
+  (#match? @_macro "^#\\[proc_macro"))
 ((function_item name: (_) @role.entry_point) (#eq? @role.entry_point "main"))
 
 ; References

@@ -1,4 +1,4 @@
-"""Rust's `use` and `mod` declarations, its included files, and the paths that are written out in full."""
+"""Rust's `use` and `mod` declarations, its included files, the programs that it runs, and paths written out in full."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from sizecheck_core._internal.code.model import EVERYTHING, Binding, Form, Import, Outline
 from sizecheck_core._internal.code.nesting import Regions, covered_by
 from sizecheck_core._internal.code.parsing import Parsed, captured
-from sizecheck_core._internal.code.syntax import field, named_children, prefixes_of
+from sizecheck_core._internal.code.syntax import blank, field, named_children, prefixes_of
+from sizecheck_core._internal.languages.rust.programs import programs_in
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -15,11 +16,36 @@ if TYPE_CHECKING:
 _PATH = re.compile(r"\$?\w+(?:::\w+)+")
 _PATH_ATTRIBUTE = re.compile(r'\bpath\s*=\s*"([^"]*)"')
 _LAST_STRING = re.compile(r'"([^"]*)"[^"]*\Z')
+_PROCEDURAL_MACRO = re.compile(r"#\[proc_macro(?:_derive\(\s*(\w+)|(?:_attribute)?\][^{]*?\bfn\s+(\w+))")
+_HOLDS_IMPORTS = re.compile(rb"\b(?:mod \w+;|use \w+::|macro_rules!)")
 _LONGEST_NAME = 100
+_MOST_WRAPPERS = 4
 
 
 def outline_of(parsed: Parsed) -> Outline:
-    return _Reader(parsed).outline()
+    reader = _Reader(parsed)
+    imports, macros = [*reader.declared(), *reader.mentioned()], reader.macros()
+    for _ in range(_MOST_WRAPPERS):
+        source = _unwrapped(parsed)
+        if source == parsed.source:
+            break
+        parsed = Parsed(source, parsed.syntax)
+        reader = _Reader(parsed)
+        known = {(imported.alias, imported.line) for imported in imports}
+        imports += [imported for imported in reader.declared() if (imported.alias, imported.line) not in known]
+        macros |= reader.macros()
+    return Outline(imports=tuple(imports), names=macros)
+
+
+def _unwrapped(parsed: Parsed) -> bytes:
+    """The source with the macros around items blanked out. To the grammar, `cfg_unix! { mod a; }` is only tokens."""
+    source = bytearray(parsed.source)
+    for match in parsed.outline_captures.matches("wrapper"):
+        start, (opening, end) = match["wrapper"][0].start_byte, match["wrapped"][0].byte_range
+        if _HOLDS_IMPORTS.search(parsed.source, opening, end):
+            source[start : opening + 1] = blank(parsed.source[start : opening + 1])
+            source[end - 1 : end] = b" "
+    return bytes(source)
 
 
 class _Reader:
@@ -30,10 +56,17 @@ class _Reader:
             ((*node.byte_range, node) for node in self._captures.nodes("inline")), outside=None
         )
 
-    def outline(self) -> Outline:
-        imports = [*self._declarations(), *self._uses(), *self._paths(), *self._included()]
-        macros = frozenset(map(self._parsed.text, self._captures.nodes("macro")))
-        return Outline(imports=tuple(imports), names=macros)
+    def declared(self) -> list[Import]:
+        return [*self._declarations(), *self._uses()]
+
+    def mentioned(self) -> list[Import]:
+        return [*self._paths(), *self._included(), *self._programs()]
+
+    def macros(self) -> frozenset[str]:
+        names = set(map(self._parsed.text, self._captures.nodes("macro")))
+        if b"#[proc_macro" in self._parsed.source:
+            names.update(map("".join, _PROCEDURAL_MACRO.findall(self._parsed.source.decode(errors="replace"))))
+        return frozenset(names)
 
     def _modules_around(self, offset: int) -> list[str]:
         names: list[str] = []
@@ -57,16 +90,14 @@ class _Reader:
         for node in self._captures.nodes("module"):
             name, line = self._parsed.text(field(node, "name")).removeprefix("r#"), self._parsed.line_of(node)
             attributes = attributes_of(node, self._parsed)
-            if moved := _PATH_ATTRIBUTE.search(attributes):
-                spec, form = moved[1], Form.FILE
-            else:
-                spec, form = "/".join([*self._modules_around(node.start_byte), name]), Form.SUBMODULE
-            if named_children(node, "visibility_modifier"):
-                yield Import(spec, "", name, line, Binding.NAMES, form, reexported=True)
-            else:
-                yield Import(spec, "", name, line, Binding.DECLARES, form)
-            if "macro_use" in attributes:
-                yield Import(spec, "", EVERYTHING, line, Binding.IMPLIED, form)
+            places = [(path, Form.FILE) for path in _PATH_ATTRIBUTE.findall(attributes)]
+            if not re.search(r"#\[\s*path\b", attributes):  # one in a `cfg_attr` may not apply
+                places.append(("/".join([*self._modules_around(node.start_byte), name]), Form.SUBMODULE))
+            for spec, form in places:
+                if named_children(node, "visibility_modifier"):
+                    yield Import(spec, "", name, line, Binding.NAMES, form, reexported=True)
+                else:
+                    yield Import(spec, "", name, line, Binding.DECLARES, form)
 
     def _uses(self) -> Iterator[Import]:
         for match in self._captures.matches("use"):
@@ -123,6 +154,11 @@ class _Reader:
             if path and "OUT_DIR" not in text:
                 form = Form.PROJECT_FILE if "env!" in text else Form.FILE
                 yield Import(path[1], "", "", self._parsed.line_of(node), Binding.OPAQUE, form)
+
+    def _programs(self) -> Iterator[Import]:
+        """With no name, it may be any."""
+        for offset, name in programs_in(self._parsed.source):
+            yield Import(name, "", "", self._parsed.line_at(offset), Binding.OPAQUE, Form.PATTERN)
 
 
 def attributes_of(item: "Node", parsed: Parsed) -> str:

@@ -6,3 +6,7 @@
 [(scoped_identifier) (scoped_type_identifier)] @path
 (token_tree "::" @separator)
 ((macro_invocation macro: (_) @_macro (token_tree) @included) (#match? @_macro "\\binclude(_str|_bytes)?$"))
+[
+  (source_file (macro_invocation (token_tree "{") @wrapped) @wrapper)
+  (declaration_list (macro_invocation (token_tree "{") @wrapped) @wrapper)
+]

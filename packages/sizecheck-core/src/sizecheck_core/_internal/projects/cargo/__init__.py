@@ -1,36 +1,41 @@
 """Cargo's workspaces."""
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache, cached_property
 
-from sizecheck_core._internal.basics.paths import closest, folder_of, folders_above, in_test_folder, is_fixture
-from sizecheck_core._internal.code.markers import HAS_TESTS, PSEUDO, Marker
-from sizecheck_core._internal.code.model import Definition, Role
+from sizecheck_core._internal.basics.globs import translate
+from sizecheck_core._internal.basics.paths import (
+    as_folder,
+    closest,
+    folder_of,
+    folders_above,
+    in_test_folder,
+    is_fixture,
+    join,
+)
+from sizecheck_core._internal.code.markers import HAS_TESTS
+from sizecheck_core._internal.code.model import MODULE, Definition, Kind, Names
 from sizecheck_core._internal.code.tree import Tree
-from sizecheck_core._internal.projects.build_system import BuildSystem, Chosen, Runner
-from sizecheck_core._internal.projects.cargo.commands import Commands
+from sizecheck_core._internal.projects.build_system import EXAMPLES, BuildSystem, Chosen, Runner
+from sizecheck_core._internal.projects.cargo import markers
+from sizecheck_core._internal.projects.cargo.commands import runners_for
 from sizecheck_core._internal.projects.cargo.crates import Package
-from sizecheck_core._internal.projects.cargo.items import TEST_ATTRIBUTE
-from sizecheck_core._internal.projects.manifests import at, string
-
-_CALLS_MACROS = f"{PSEUDO}rust:macros"  # outside any function, where they may make tests
+from sizecheck_core._internal.projects.cargo.runs import Run, Runs
+from sizecheck_core._internal.projects.manifests import at, string, strings
 
 
 class Cargo(BuildSystem):
     manifests = ("Cargo.toml",)
-    build_files = re.compile(r"Cargo\.(?:toml|lock)|build\.rs|rust-toolchain(?:\.toml)?")
-    markers = (
-        Marker(HAS_TESTS, b"#[", rb"(?m)^[ \t]*+" + TEST_ATTRIBUTE.pattern.encode()),
-        Marker(HAS_TESTS, b"#[cfg(test)]", rb"#\[cfg\(test\)\]\s*mod \w+ \{(?:\n(?:[ \t].*)?)*?\n(?:    |\t)[\w:]+!"),
-        Marker(_CALLS_MACROS, b"!", rb"(?m)^(?!macro_rules|thread_local|lazy_static)[\w:]+!\s*[({\[]"),
-        Marker(HAS_TESTS, b"test", rb"\n\w*test\w*!\s*[({]"),
-    )
+    build_files = re.compile(r"Cargo\.(?:toml|lock)|build\.rs|rust-toolchain(?:\.toml)?|\.cargo/config(?:\.toml)?")
+    markers = markers.MARKERS
 
     def __init__(self, tree: Tree) -> None:
         super().__init__(tree)
         self._externs: dict[str, dict[str, str]] = {}
-        self._commands = Commands(tree)
+        self._is_refused = cache(self._is_stray)
+        self._runs = Runs(tree)
+        self._runs_of = cache(self._plan)
 
     @cached_property
     def packages(self) -> dict[str, Package]:
@@ -44,47 +49,100 @@ class Cargo(BuildSystem):
         return [self.packages[root].name]
 
     def names_needed_by(self, root: str) -> Iterable[str]:
-        package = self.packages[root]
-        return [self._real_name(package, key, entry) for key, entry in package.dependencies()]
+        return [needed.name for _, needed in self._needed_by(self.packages[root])]
 
-    def _real_name(self, package: Package, key: str, entry: object) -> str:
-        """A dependency may be renamed where it is declared, or by the workspace."""
-        declarations = [entry]
-        for folder in folders_above(package.folder):
-            if workspace := self.packages.get(folder):
-                declarations.append(at(workspace.manifest, "workspace", "dependencies", key))
-        names = (string(at(declaration, "package")) for declaration in declarations)
-        return next(filter(None, names), key)
+    def _needed_by(self, package: Package) -> Iterator[tuple[str, Package]]:
+        """Each of this repository's packages that it depends on, with what its code calls that one."""
+        for key, entry in package.dependencies():
+            declarations = [(package.folder, entry)]
+            for workspace in self._workspaces_around(package):
+                declarations.append((workspace.folder, at(workspace.manifest, "workspace", "dependencies", key)))
+            renamed = [name for _, declared in declarations if (name := string(at(declared, "package")))]
+            needed = self._at_path(declarations) or self._called(renamed[0] if renamed else key, near=package)
+            if needed:
+                yield (key.replace("-", "_") if renamed or needed.name != key else needed.crate_name), needed
+
+    def _at_path(self, declarations: Iterable[tuple[str, object]]) -> Package | None:
+        for folder, declared in declarations:
+            path = string(at(declared, "path"))
+            if path and (place := join(folder, path)) is not None:
+                return self.packages.get(as_folder(place))
+        return None
+
+    def _called(self, name: str, near: Package) -> Package | None:
+        folders = closest(sorted(self._roots_by_name.get(name, ())), near.folder)
+        return self.packages[folders[0]] if folders else None
+
+    def _workspaces_around(self, package: Package) -> list[Package]:
+        """The nearest first."""
+        above = (self.packages[folder] for folder in folders_above(package.folder) if folder in self.packages)
+        return [other for other in above if "workspace" in other.manifest]
 
     def externs(self, package: Package) -> dict[str, str]:
         """The root file of each library in this repository that the package can name."""
-        if package.folder in self._externs:
-            return self._externs[package.folder]
-        externs = self._externs[package.folder] = {}
-        if package.library:
-            externs[package.crate_name] = package.library
-        for key, entry in package.dependencies():
-            name = self._real_name(package, key, entry)
-            namesakes = [folder for folder, other in self.packages.items() if other.name == name]
-            for folder in closest(namesakes, package.folder)[:1]:
-                needed = self.packages[folder]
-                if needed.library:
-                    externs[needed.crate_name if name == key else key.replace("-", "_")] = needed.library
-        return externs
+        if package.folder not in self._externs:
+            libraries = [(package.crate_name, package), *self._needed_by(package)]
+            self._externs[package.folder] = {name: needed.library for name, needed in libraries if needed.library}
+        return self._externs[package.folder]
+
+    def _is_stray(self, package: Package) -> bool:
+        """Cargo refuses to build a package that lies in a workspace and is neither a member nor excluded."""
+        workspaces = self._workspaces_around(package)
+        if not workspaces or workspaces[0] is package or at(package.manifest, "package", "workspace"):
+            return False
+        top, settings = workspaces[0].folder, workspaces[0].manifest["workspace"]
+        for glob in strings([at(settings, "members"), at(settings, "exclude")]):
+            if re.match(translate(as_folder(join(top, glob) or "")), package.folder):
+                return False
+        return not workspaces[0].is_broken and package.folder not in self._needed_by_any
+
+    @cached_property
+    def _needed_by_any(self) -> set[str]:
+        return set().union(*(self.project(root).depends_on for root in self.packages))
 
     def is_test(self, path: str) -> bool:
         package, words = self.package_of(path), self.tree.words
-        if is_fixture(path):
+        if is_fixture(path) or self._is_refused(package):
             return False
         target = package.targets.get(path)
         if target and (target.kind == "test" or not target.has_harness):
             return target.is_tested
-        may_hold_tests = words.has(path, HAS_TESTS) or (in_test_folder(path) and words.has(path, _CALLS_MACROS))
+        may_hold_tests = words.has(path, HAS_TESTS) or (in_test_folder(path) and words.has(path, markers.CALLS_MACROS))
         return may_hold_tests and (not package.name or bool(package.tested_targets_around(path)))
 
     def is_case(self, path: str, definition: Definition) -> bool:
-        return Role.TEST in definition.roles and self._commands.can_name(self.package_of(path), path, definition.names)
+        if definition.kind not in (Kind.FUNCTION, Kind.NAMESPACE):
+            return False
+        return self._runs.can_name(self.package_of(path), path, definition.names)
+
+    def files_with_examples(self) -> Collection[str]:
+        return self._documented_by.keys()
+
+    @cached_property
+    def _documented_by(self) -> dict[str, str]:
+        """For each file with examples, the source file that it documents: itself, unless that includes it."""
+        words = self.tree.words
+        documented = {path: path for path in sorted(filter(self._has_doctests, words.files_with(markers.HAS_EXAMPLES)))}
+        including = sorted(filter(self._has_doctests, words.files_with(markers.INCLUDES_DOCUMENTATION)))
+        for path, text in self.tree.texts(including).items():
+            for relative in re.findall(markers.INCLUDED_DOCUMENTATION, text):
+                included = self.tree.first_of([join(folder_of(path), relative)])
+                documented.setdefault(included or path, path)
+        return documented
+
+    def _has_doctests(self, path: str) -> bool:
+        package = self.package_of(path)
+        return package.runs_examples_in(path) and not is_fixture(path) and not self._is_refused(package)
 
     def runners(self, test: Chosen) -> Sequence[Runner]:
-        package = self.package_of(test.path)
-        return self._commands.runners(package, test) if package.name else []
+        package = self.package_of(self._documented_by.get(test.path, test.path))
+        return runners_for(test, package.folder, self._runs_of) if package.name else []
+
+    def _plan(self, test: Chosen) -> list[Run]:
+        source = self._documented_by.get(test.path, test.path)
+        return self._runs.of(self.package_of(source), source, test.cases or self._all_cases_of(test.path))
+
+    def _all_cases_of(self, path: str) -> list[Names]:
+        if path not in self._documented_by:
+            return [MODULE]
+        return [MODULE, EXAMPLES] if self.is_test(path) else [EXAMPLES]

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from sizecheck_core._internal.basics.paths import file_name, folder_of, join
+from sizecheck_core._internal.basics.paths import file_name, folder_name, folder_of, join
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.code.model import Binding, Form, Import
 from sizecheck_core._internal.code.tree import Tree
+from sizecheck_core._internal.projects.cargo.salvage import salvage
 from sizecheck_core._internal.projects.cargo.targets import Target, targets_of
-from sizecheck_core._internal.projects.manifests import at, parse_toml, string, table
+from sizecheck_core._internal.projects.manifests import at, parse_toml, string, strings, table
 
 
 class Module(NamedTuple):
@@ -24,8 +25,12 @@ class Package:
     def __init__(self, tree: Tree, folder: str, text: str) -> None:
         self._tree = tree
         self.folder = folder
-        self.manifest = parse_toml(text)
+        whole = parse_toml(text)
+        self.is_broken = not whole and bool(text.strip())
+        self.manifest = whole or salvage(text)
         self.name = string(at(self.manifest, "package", "name"))
+        if self.is_broken and not self.name:
+            self.name = folder_name(folder) or "package"
         self.crate_name = (string(at(self.manifest, "lib", "name")) or self.name).replace("-", "_")
         self.library = tree.first_of([join(folder, string(at(self.manifest, "lib", "path")) or "src/lib.rs")])
 
@@ -59,6 +64,16 @@ class Package:
     @cached_property
     def _programs_and_library(self) -> list[str]:
         return [root for root, target in self.targets.items() if target.kind in ("lib", "bin")]
+
+    def runs_examples_in(self, path: str) -> bool:
+        """Rustdoc tests only a library's, and only if Rust code can link to it."""
+        settings = table(self.manifest.get("lib"))
+        if not (self.name and self.library and path.startswith(folder_of(self.library))):
+            return False
+        is_a_program = path.startswith(f"{self.folder}src/bin/") or (path in self.targets and path != self.library)
+        kinds = strings(settings.get("crate-type") or settings.get("crate_type") or "lib")
+        can_be_linked = not {"lib", "rlib", "proc-macro"}.isdisjoint(kinds)
+        return can_be_linked and not is_a_program and settings.get("doctest") is not False
 
     @cached_property
     def files(self) -> list[str]:

@@ -1,25 +1,27 @@
 """What in a Rust file decides which tests it adds to its crate, what they are called, and when they are built."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
+from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from sizecheck_core._internal.code.model import Names
+from sizecheck_core._internal.code.model import Import, Names
 from sizecheck_core._internal.code.syntax import Grammar, field
+from sizecheck_core._internal.code.tree import Tree
+from sizecheck_core._internal.projects.cargo.crates import Package
+from sizecheck_core._internal.projects.cargo.markers import FENCE, INCLUDED_DOCUMENTATION, TEST_ATTRIBUTE
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-# `#[test]`, `#[tokio::test]`, `#[rstest]`, `#[test_case(1)]`, `#[cfg_attr(unix, test)]` and their like.
-TEST_ATTRIBUTE = re.compile(
-    r"#\[(?:cfg_attr\(.*,\s*(?:\w+::)*\w*test\)|(?:\w+::)*(?:\w*test|test_\w+|quickcheck|parameterized|apply)\b)"
-)
-EXAMPLE = re.compile(r"(?m)^[ \t]*+(?://[/!]|/?\*+!?)[ \t>]*+(?:```|~~~)|\bdoc\s*=\s*(?:include_str!|concat!|\"\s*```)")
-
 _GRAMMAR = Grammar("tree_sitter_rust", __package__)
 _CFG = re.compile(r"#!?\[\s*cfg\s*\(([^\]]*)\)\s*\]")
+_FOR_TESTS = re.compile(r'(?<!not\()(?<!["\w-])test\b')
+_EXAMPLE = f"(?m)^{FENCE}|{INCLUDED_DOCUMENTATION}"
+_TEST_IN_TEMPLATE = r"#\[[\w:]*test\b[^;{]*\bfn (?:\$|\[<)"
 _MAKE_NO_TESTS = frozenset(["bitflags", "compile_error", "lazy_static", "thread_local"])
+_NOT_ITEMS = ("attribute_item", "inner_attribute_item", "line_comment", "block_comment")
 _MOST_DEPTH = 50
 
 
@@ -32,92 +34,127 @@ class What(Enum):
 
 
 class Item(NamedTuple):
-    what: What
-    modules: Names  # the inline ones around it
-    name: str
-    line: int
-    conditions: tuple[str, ...]  # what is inside each `cfg` that applies to it
-    wrappers: tuple[str, ...]  # the macros that it is handed to, which may add conditions
+    what: What = What.DECLARATION
+    modules: Names = ()  # those around it
+    name: str = ""
+    line: int = 1
+    conditions: tuple[str, ...] = ()  # what is inside each `cfg` that applies to it
 
     @property
     def names(self) -> Names:
         return (*self.modules, self.name) if self.name else self.modules
 
+    @property
+    def is_only_for_tests(self) -> bool:
+        return any(map(_FOR_TESTS.search, self.conditions))
 
-def items_in(text: str) -> list[Item]:
-    whole_file = Item(What.DECLARATION, (), "", 1, (), ())
-    return list(_Reader(text).items(text.encode(errors="replace"), whole_file))
-
-
-def conditions_added_by(macro: str, text: str) -> list[str]:
-    """For a macro, defined in `text`, that puts a `cfg` on each item that it is given."""
-    rule = re.search(rf"macro_rules!\s*{macro}\s*\{{[^=]*:item[^=]*=>(?s:(.*?))\$\w", text)
-    return _CFG.findall(rule[1]) if rule else []
+    def under(self, attributes: str) -> "Item":
+        return self._replace(conditions=(*self.conditions, *_CFG.findall(attributes)))
 
 
-class _Reader:
-    def __init__(self, text: str) -> None:
-        self._defines_a_maker = (
-            re.search(r"#\[[\w:]*test\b[^$;]*\bfn \$|#\[[\w:]*test\b[^$;{]*\bfn \[<", text) is not None
-        )
+class Items:
+    """Those of one tree. A file is parsed when it is first asked about."""
 
-    def items(self, source: bytes, around: Item) -> Iterator[Item]:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self.of = cache(self._read)
+        self.place_of = cache(self._find_place)
+        self._attributes_added_by = cache(self._read_macro)
+
+    def _read(self, package: Package, path: str) -> list[Item]:
+        text = self._tree.text(path)
+        reader = _Reader(partial(self._attributes_added_by, package), bool(re.search(_TEST_IN_TEMPLATE, text)))
+        return list(reader.in_source(text, Item(), depth=0))
+
+    def _read_macro(self, package: Package, macro: str) -> str:
+        """What the package's own macro puts before each item that it is given, as `cfg_unix! { ... }` would."""
+        start = rf"macro_rules!\s*{re.escape(macro)}\s*\{{[^=]*:item[^=]*=>(?s:(.*?))\$\w"
+        for path in sorted(self._tree.words.files_with(f"macro_rules {macro}").intersection(package.files)):
+            if rule := re.search(start, self._tree.text(path)):
+                return rule[1]
+        return ""
+
+    def _find_place(self, package: Package, path: str) -> Item | None:
+        """A file's module, with its names and conditions from the crate's root. None if they cannot be told."""
+        place = Item()
+        _, parent, declaration = package.module(path)
+        while parent and declaration:
+            item = self._declaring(declaration, package, parent)
+            if item is None:
+                return None
+            place = Item(modules=item.names + place.names, conditions=item.conditions + place.conditions)
+            _, parent, declaration = package.module(parent)
+        return place
+
+    def _declaring(self, declaration: Import, package: Package, path: str) -> Item | None:
+        wanted = (What.DECLARATION, declaration.alias, declaration.line)
+        items = self.of(package, path)
+        return next((item for item in items if (item.what, item.name.removeprefix("r#"), item.line) == wanted), None)
+
+
+class _Reader(NamedTuple):
+    """Each `around` has the modules and conditions so far, and the line on which the parsed text starts."""
+
+    attributes_added_by: Callable[[str], str]
+    defines_a_maker: bool
+
+    def in_source(self, text: str, around: Item, depth: int) -> Iterator[Item]:
         from tree_sitter import Parser
 
-        return self._in_block(Parser(_GRAMMAR.language).parse(source).root_node, around, depth=0)
+        return self._in_block(Parser(_GRAMMAR.language).parse(text.encode()).root_node, around, depth)
 
     def _in_block(self, block: "Node", around: Item, depth: int) -> Iterator[Item]:
-        """`around` has the block's modules, conditions and wrappers, and the line on which its source starts."""
-        if depth + len(around.wrappers) > _MOST_DEPTH:
+        if depth > _MOST_DEPTH:
             return
         for node in block.named_children:
             if node.type == "inner_attribute_item":
-                around = _under(around, _text(node))
-        before = ""  # the grammar makes attributes and comments siblings of their item
+                around = around.under(_text(node))
+        attributes, has_example = "", False  # the grammar makes them siblings of their item
         for node in block.named_children:
-            if node.type in ("attribute_item", "inner_attribute_item", "line_comment", "block_comment"):
-                text = _text(node)
-                if EXAMPLE.search(text) and text.startswith(("//!", "/*!", "#!")):
-                    yield around._replace(what=What.EXAMPLE)
-                elif node.type == "attribute_item" or EXAMPLE.search(text):
-                    before += f"{text}\n"
+            if node.type not in _NOT_ITEMS:
+                if has_example:
+                    yield around.under(attributes)._replace(what=What.EXAMPLE)
+                yield from self._of_node(node, around.under(attributes), attributes, depth)
+                attributes, has_example = "", False
                 continue
-            place = _under(around, before)
-            if EXAMPLE.search(before):
-                yield place._replace(what=What.EXAMPLE)
-            yield from self._of_node(node, place, before, depth)
-            before = ""
+            text = _text(node)
+            is_example = re.search(_EXAMPLE, text) is not None
+            if not text.startswith(("//!", "/*!", "#!")):
+                attributes += text if node.type == "attribute_item" else ""
+                has_example |= is_example
+            elif is_example:
+                yield around._replace(what=What.EXAMPLE)
 
-    def _of_node(self, node: "Node", place: Item, attributes: str, depth: int) -> Iterator[Item]:
+    def _of_node(self, node: "Node", around: Item, attributes: str, depth: int) -> Iterator[Item]:
         if node.type == "expression_statement":
             node = node.children[0]
         name, body = _text(field(node, "name")), field(node, "body")
-        item = place._replace(name=name, line=place.line + node.start_point[0])
+        item = around._replace(name=name, line=around.line + node.start_point[0])
         if node.type == "macro_invocation":
-            yield from self._of_macro(node, place)
+            yield from self._of_macro(node, around, depth)
         elif node.type == "function_item":
-            if TEST_ATTRIBUTE.search(attributes):
+            if re.search(TEST_ATTRIBUTE, attributes):
                 yield item._replace(what=What.TEST)
         elif node.type == "mod_item" and body:
-            yield from self._in_block(body, place._replace(modules=(*place.modules, name)), depth + 1)
+            yield from self._in_block(body, around._replace(modules=item.names), depth + 1)
         elif node.type == "mod_item":
             yield item._replace(what=What.DECLARATION)
         elif body:
-            yield from self._in_block(body, place, depth + 1)
+            yield from self._in_block(body, around, depth + 1)
 
-    def _of_macro(self, call: "Node", place: Item) -> Iterator[Item]:
+    def _of_macro(self, call: "Node", around: Item, depth: int) -> Iterator[Item]:
         macro, tokens = _text(field(call, "macro")).rpartition(":")[2], call.children[-1]
         if macro in _MAKE_NO_TESTS:
             return
-        inside = place._replace(line=place.line + tokens.start_point[0], wrappers=(*place.wrappers, macro))
-        wrapped = list(self.items(_text(tokens)[1:-1].encode(), inside))
-        makes_tests = "test" in macro or self._defines_a_maker or TEST_ATTRIBUTE.search(_text(tokens))
-        yield inside._replace(what=What.MAKER if makes_tests else What.MACRO)
-        yield from (item for item in wrapped if item.what in (What.DECLARATION, What.EXAMPLE))
-
-
-def _under(place: Item, attributes: str) -> Item:
-    return place._replace(conditions=(*place.conditions, *_CFG.findall(attributes)))
+        text, inside = _text(tokens)[1:-1], around.under(self.attributes_added_by(macro))
+        is_maker = "test" in macro or self.defines_a_maker or re.search(TEST_ATTRIBUTE, text)
+        what = What.MAKER if is_maker else What.MACRO
+        yield inside._replace(what=what)
+        for item in self.in_source(text, inside._replace(line=around.line + tokens.start_point[0]), depth + 1):
+            if item.what in (What.DECLARATION, What.EXAMPLE):
+                yield item
+            else:  # the macro may rename it, but will keep its conditions
+                yield inside._replace(what=what, conditions=item.conditions)
 
 
 def _text(node: "Node | None") -> str:

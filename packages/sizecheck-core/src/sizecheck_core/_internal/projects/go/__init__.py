@@ -9,6 +9,7 @@ from sizecheck_core._internal.code.markers import HAS_TESTS, PSEUDO, Marker
 from sizecheck_core._internal.code.model import Definition
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.build_system import DEFAULT_SUITE, BuildSystem, Chosen, Runner
+from sizecheck_core._internal.projects.conditions import ELSEWHERE
 from sizecheck_core._internal.projects.go.constraints import WITHOUT_CGO, switches_for
 from sizecheck_core._internal.projects.go.functions import functions_for, is_test_function
 
@@ -70,17 +71,16 @@ class GoModules(BuildSystem):
         return is_test_function(definition)
 
     def runners(self, test: Chosen) -> Sequence[Runner]:
-        """There is none for a file that this machine cannot build, since `go test` would pass it over."""
-        switches = switches_for(test.path, self.tree.text(test.path))
-        if switches is None or not self.tree.nearest(test.path, "go.mod"):
+        if not self.tree.nearest(test.path, "go.mod"):
             return []
         root = self.root_of(test.path)
+        env = [("GOWORK", "off")] if self._is_outside_workspace(root) else []
+        switches = switches_for(test.path, self.tree.text(test.path))
+        if switches is None:
+            return [Runner(root, ("go", "test", "./..."), partial(_listing, root), suite=ELSEWHERE, env=tuple(env))]
         start = ("go", "test", *_flags(switches))
-        env = []
         if WITHOUT_CGO in switches:
             env.append(("CGO_ENABLED", "0"))
-        if self._is_outside_workspace(root):
-            env.append(("GOWORK", "off"))
         suite = ",".join(switches).replace(WITHOUT_CGO, "nocgo") or DEFAULT_SUITE
         return [Runner(root, (*start, "./..."), partial(self._command, start, root), suite=suite, env=tuple(env))]
 
@@ -96,10 +96,19 @@ class GoModules(BuildSystem):
         for test in tests:
             functions += [case[0] for case in test.cases] if test.cases else self._functions(test.path)
         pattern = "|".join(dict.fromkeys(functions))
-        packages = dict.fromkeys(f"./{folder_of(test.path).removeprefix(root)}".rstrip("/") for test in tests)
+        packages = _packages_of(tests, root)
         if not pattern or (len(tests) == 1 and len(pattern) > _LONGEST_PATTERN):
             return [*start, *packages]
         return [*start, "-run", f"^({pattern})$", *packages]
+
+
+def _listing(root: str, tests: Sequence[Chosen]) -> list[str]:
+    """`go test` would pass over files for another platform in silence, or fail if their package has no others."""
+    return ["go", "list", "-e", "-f", "Not built on this machine: {{.IgnoredGoFiles}}", *_packages_of(tests, root)]
+
+
+def _packages_of(tests: Sequence[Chosen], root: str) -> list[str]:
+    return list(dict.fromkeys(f"./{folder_of(test.path).removeprefix(root)}".rstrip("/") for test in tests))
 
 
 def _flags(switches: Sequence[str]) -> list[str]:
