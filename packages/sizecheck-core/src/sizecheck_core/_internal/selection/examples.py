@@ -13,10 +13,12 @@ def affected_examples(code: ChangedCode, search: Search) -> dict[str, str]:
     index = code.after
     files = index.sources.with_examples
     reasons = {path: "changed, and has examples that are run" for path in code.deltas if path in files}
-    for symbol in search.affected if files else ():
+    changed = [delta.path for delta in code.live]
+    exposed = [path for path in files if any(_may_load(index, path, one) for one in changed)]
+    for symbol in search.affected if exposed else ():
         if search.stepper.is_test_code(symbol):
             continue
-        others = [path for path in files if path not in reasons and _may_load(index, path, symbol.path)]
+        others = [path for path in exposed if path not in reasons and _may_load(index, path, symbol.path)]
         for path in others if search.steps[symbol].widens else _naming(index, symbol, others):
             reasons[path] = f"its examples may use {symbol.dotted or symbol.path}"
     return reasons

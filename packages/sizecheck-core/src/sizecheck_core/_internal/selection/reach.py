@@ -83,7 +83,7 @@ class Reach:
         for symbol, step in self._steps.items():
             masks[symbol] = self.own_tests(symbol)
             if step.widens:  # a type that only vouches for a method was not worth following by imports
-                masks[symbol] |= loading[symbol.path] if symbol.path in loading else self._any_test_for(symbol.path)
+                masks[symbol] |= loading.get(symbol.path, EVERY_TEST) & self._any_test_for(symbol.path)
         return masks
 
     def _holding(self, owner: Symbol, masks: Mapping[Symbol, int]) -> int:

@@ -21,7 +21,6 @@ class Seeds:
         self._code, self._index = code, code.after
         self._sources = code.after.sources
         self._live = {delta.path for delta in code.live}
-        self.changed_tests = self._live & self._sources.tests
         self.removed: dict[Symbol, Definition] = {}
         self.overloads: dict[Symbol, list[Signature]] = {}  # the edited ones, where others were left alone
         self._index.imports.search(self._live)
@@ -30,6 +29,15 @@ class Seeds:
         for path, symbols in self.by_file.items():
             for symbol in symbols:
                 self.symbols.setdefault(symbol, path)
+        self.changed_tests = {delta.path for delta in code.live if self._changes_a_test(delta)}
+
+    def _changes_a_test(self, delta: Delta) -> bool:
+        """A file may hold both tests and the code that they test."""
+        if delta.path not in self._sources.tests:
+            return False
+        outermost = [self._index.definition(symbol.outermost) for symbol in self.by_file[delta.path]]
+        language = self._sources.language(delta.path)
+        return not outermost or any(one is None or language.is_test_code(one, delta.path) for one in outermost)
 
     def _of_old_path(self, delta: Delta) -> Iterator[Symbol]:
         """Whatever imported a file that has gone may now fail as it loads."""
