@@ -57,7 +57,7 @@ def test_definitions_nest(extension, source, wanted):
         ("js", "function helper() {}\nit.skip('adds up', () => {})", ('"adds up"',)),
         ("go", "package p\nfunc helper() {}\nfunc TestIt(t *T) {}\n", ("TestIt",)),
         ("rs", "fn helper() {}\n#[tokio::test]\n#[ignore]\nasync fn it() {}", ("it",)),
-        ("java", "class A { void helper() {} @Test void it() {} }", ("A", "it")),
+        ("java", "interface A { @BeforeTest void helper(); @Test default void it() {} }", ("A", "it")),
     ],
 )
 def test_each_single_test_is_a_definition(extension, source, test):

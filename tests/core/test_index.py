@@ -81,7 +81,10 @@ def test_a_name_alone_links_only_projects_that_depend_on_each_other(new_repo):
         ("A.java", {"a/build.gradle": "api project(':b')", "b/build.gradle": ""}),
         (
             "A.java",
-            {"settings.gradle": "", "build.gradle": "project(':a') {\n  api project(':b')\n}\nproject(':b') {\n}\n"},
+            {
+                "settings.gradle": "include 'a', 'b'",
+                "build.gradle": "project(':a') {\n  api project(':b')\n}\nproject(':b') {\n}\n",
+            },
         ),
     ],
 )

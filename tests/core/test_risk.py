@@ -131,7 +131,7 @@ def test_symlinks_and_submodules_do_not_stop_the_run(new_repo):
         ),
         ({"a.go": "package a\nvar A = 1", "go.mod": "module a"}, "go test ./..."),
         ({"src/lib.rs": "const A: u8 = 1;", "Cargo.toml": "[package]\nname = 'a'"}, "cargo test"),
-        ({"m/A.java": "class A { int a = 1; }", "m/pom.xml": "", "pom.xml": ""}, "mvn -pl ./m -am test"),
+        ({"m/A.java": "class A { int a = 1; }", "m/pom.xml": "", "pom.xml": ""}, "cd ./m && mvn test"),
         ({"m/src/A.java": "class A { int a = 1; }", "settings.gradle": "", "gradlew": ""}, "./gradlew -p ./m test"),
     ],
 )

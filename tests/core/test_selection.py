@@ -282,9 +282,9 @@ JAVA_TEST = "class ATest { @Test void t() {} }"
         (
             {"pom.xml": ""},
             {"src/test/ATest.java": JAVA_TEST},
-            ".: mvn test -Dtest=ATest -Dsurefire.failIfNoSpecifiedTests=false",
+            ".: mvn test -Dtest=ATest",
         ),
-        ({"build.gradle.kts": ""}, {"src/test/ATest.java": JAVA_TEST}, ".: gradle test --tests ATest"),
+        ({"build.gradle.kts": ""}, {"src/test/ATest.java": JAVA_TEST}, ".: gradle :test --tests ATest"),
     ],
 )
 def test_only_runners_with_evidence_are_named(new_repo, files, test, wanted):

@@ -17,17 +17,18 @@ from sizecheck_core._internal.code.model import (
     Visibility,
 )
 from sizecheck_core._internal.code.tree import Tree
+from sizecheck_core._internal.languages.java.declarations import words_of_types
 from sizecheck_core._internal.languages.java.outline import outline_of, package_of
 from sizecheck_core._internal.languages.java.rules import JavaRules
 from sizecheck_core._internal.languages.language import Language
 from sizecheck_core._internal.projects.build_system import BuildSystem
 from sizecheck_core._internal.projects.jvm import JvmProjects
+from sizecheck_core._internal.projects.jvm.classes import NO_PACKAGE, Fact
 
 if TYPE_CHECKING:
     from sizecheck_core._internal.code.syntax import Syntax
 
 _QUALIFIED = re.compile(r"(?P<package>(?:[a-z_]\w*\.)+)(?P<names>[\w$.]+)")
-_NO_PACKAGE = "."
 
 
 class Java(Language):
@@ -51,8 +52,9 @@ class Java(Language):
 
     @classmethod
     def import_words(cls, source: bytes) -> Iterable[bytes]:
-        """A file imports its own package."""
-        return [f"jvm:{package_of(source) or _NO_PACKAGE}".encode()]
+        """A file imports its own package. The rest is for telling test classes."""
+        package = Fact.PACKAGE + (package_of(source) or NO_PACKAGE)
+        return map(str.encode, [package, *words_of_types(source.decode())])
 
     def make_rules(self) -> JavaRules:
         return JavaRules(self.tree)
@@ -81,7 +83,7 @@ class Java(Language):
         """The package's files, by the class that each is named after."""
         if package not in self._by_class:
             by_class = self._by_class[package] = {}
-            for path in sorted(self.tree.words.files_importing(f"jvm:{package}")):
+            for path in sorted(self.tree.words.files_importing(Fact.PACKAGE + package)):
                 by_class.setdefault(stem(path), []).append(path)
         return self._by_class[package]
 
@@ -107,13 +109,13 @@ class Java(Language):
         return {stem(path), *self.tree.outline(path).names}
 
     def namespace_of(self, path: str) -> Namespace:
-        return Namespace(self.family, self.tree.outline(path).package or _NO_PACKAGE)
+        return Namespace(self.family, self.tree.outline(path).package or NO_PACKAGE)
 
     def sees(self, user: str, path: str) -> bool:
         return path in self._nearest(self._classes_in(self.namespace_of(path).name).get(stem(path), [path]), user)
 
     def files_in(self, namespace: Namespace, seen_from: str) -> Sequence[str]:
-        return sorted(self.tree.words.files_importing(f"jvm:{namespace.name}"))
+        return sorted(self.tree.words.files_importing(Fact.PACKAGE + namespace.name))
 
     def files_declaring(self, name: str, namespace: Namespace, seen_from: str) -> Sequence[str]:
         """A file may hold more classes than the one that it is named after."""

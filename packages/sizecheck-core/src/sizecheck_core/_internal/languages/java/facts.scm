@@ -30,7 +30,6 @@
   (#any-of? @role.implicit
     "toString" "equals" "hashCode" "close" "run" "call" "compareTo" "iterator" "readObject" "writeObject"))
 ((method_declaration name: (_) @role.entry_point) (#eq? @role.entry_point "main"))
-((method_declaration (modifiers) @_modifiers name: (_) @role.test) (#match? @_modifiers "@\\w*Test"))
 ((class_declaration name: (_) @role.test) (#match? @role.test "Test|IT$"))
 
 ; References

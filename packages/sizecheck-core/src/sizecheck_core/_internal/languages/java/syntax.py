@@ -21,6 +21,7 @@ from sizecheck_core._internal.code.model import (
 from sizecheck_core._internal.code.parsing import Parsed
 from sizecheck_core._internal.code.syntax import Grammar, Mend, Syntax, blank, field, named_children
 from sizecheck_core._internal.languages.java.outline import outline_of
+from sizecheck_core._internal.projects.jvm.classes import TEST_ANNOTATION
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -29,6 +30,7 @@ _HOLD_PUBLIC_MEMBERS = ("annotation_type_body", "enum_body", "formal_parameters"
 _UNCHECKED = re.compile(
     r"Runtime|Illegal(?:Argument|State)|UnsupportedOperation|NullPointer|NumberFormat|Unchecked|Error$"
 )
+_MAKES_A_TEST = re.compile(TEST_ANNOTATION)
 _PACKAGE = re.compile(r"\b(?:[a-z]\w*\.)+(?=[A-Z])")
 
 
@@ -83,6 +85,8 @@ class JavaSyntax(Syntax):
             yield Role.FINAL
         if "static" in modifiers:
             yield Role.STATIC
+        if definition.type == "method_declaration" and any(map(_MAKES_A_TEST.match, modifiers)):
+            yield Role.TEST
         if "@Override" in modifiers:
             yield Role.OVERRIDE
         if definition.type == "class_declaration" and "abstract" in modifiers:
@@ -94,13 +98,8 @@ class JavaSyntax(Syntax):
         return _PACKAGE.sub("", super().type_text(node, parsed))
 
     def finish(self, definitions: dict[Names, Definition], outline: Outline, parsed: Parsed) -> None:
-        """Each component of a record is a method too."""
-        for names, definition in definitions.items():
-            record = definitions.get(names[:-1])
-            if record is None or record.kind is not Kind.TYPE or definition.kind is not Kind.FIELD:
-                continue
-            if any(one.name == definition.name for header in record.signatures for one in header.parameters):
-                definitions[names] = evolve(definition, kind=Kind.METHOD, signatures=(_accessor_of(definition),))
+        _add_accessors(definitions)
+        _mark_test_classes(definitions)
 
     def parameters(self, function: "Node", parsed: Parsed) -> Iterator[Parameter]:
         for node in named_children(field(function, "parameters"), "formal_parameter", "spread_parameter"):
@@ -110,6 +109,24 @@ class JavaSyntax(Syntax):
             else:
                 written = self.type_text(field(node, "type"), parsed) + parsed.compact(field(node, "dimensions"))
                 yield Parameter(parsed.text(field(node, "name")), Passing.POSITIONAL, True, written)
+
+
+def _mark_test_classes(definitions: dict[Names, Definition]) -> None:
+    """Those around a test, whatever they are called."""
+    tests = [names for names, one in definitions.items() if one.kind is Kind.METHOD and Role.TEST in one.roles]
+    for names in {test[:depth] for test in tests for depth in range(1, len(test))}:
+        if names in definitions and definitions[names].kind is Kind.TYPE:
+            definitions[names] = evolve(definitions[names], roles=definitions[names].roles | {Role.TEST})
+
+
+def _add_accessors(definitions: dict[Names, Definition]) -> None:
+    """Each component of a record is a method too."""
+    for names, definition in definitions.items():
+        record = definitions.get(names[:-1])
+        if record is None or record.kind is not Kind.TYPE or definition.kind is not Kind.FIELD:
+            continue
+        if any(one.name == definition.name for header in record.signatures for one in header.parameters):
+            definitions[names] = evolve(definition, kind=Kind.METHOD, signatures=(_accessor_of(definition),))
 
 
 def _accessor_of(component: Definition) -> Signature:

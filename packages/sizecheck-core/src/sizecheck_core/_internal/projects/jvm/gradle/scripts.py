@@ -1,0 +1,81 @@
+"""Gradle's scripts, in Groovy or Kotlin, as a list of statements. They are programs, so only the plain ones tell."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_STRING = r'''"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|"(?:\$\{[^{}\n]*\}|[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+\''''
+_PIECE = re.compile(rf"(?P<comment>//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))|{_STRING}|[^\"'/(){{}}\[\];\n]+|(?s:.)")
+_TOKEN = re.compile(rf"({_STRING})|(\w+)")
+_DEPTHS = {"(": 1, "[": 1, ")": -1, "]": -1}
+_DEEPEST = 30  # blocks
+
+
+class Code(NamedTuple):
+    text: str
+    words: tuple[str, ...]
+    strings: tuple[str, ...]
+    tokens: tuple[str, ...]  # both, in their order
+
+    @classmethod
+    def of(cls, text: str) -> "Code":
+        pairs = [(string.strip("\"'").replace("\\$", "$"), word) for string, word in _TOKEN.findall(text)]
+        words = tuple(word for _, word in pairs if word)
+        strings = tuple(string for string, word in pairs if not word)
+        return cls(text, words, strings, tuple(string or word for string, word in pairs))
+
+    def has(self, *words: str) -> bool:
+        return any(word in self.words for word in words)
+
+    def starts_with(self, *words: str) -> bool:
+        return bool(self.words) and self.words[0] in words
+
+
+class Statement(NamedTuple):
+    """What stands before a block is a statement too."""
+
+    code: Code
+    within: tuple[Code, ...]  # what stands before each block around it, from the outermost
+
+    @property
+    def parts(self) -> tuple[Code, ...]:
+        return (*self.within, self.code)
+
+    def has(self, *words: str) -> bool:
+        """Itself, or before a block around it."""
+        return any(part.has(*words) for part in self.parts)
+
+
+def statements_of(script: str) -> Iterator[Statement]:
+    blocks: list[Code] = []
+    last = Code.of("")
+    for text, end in _divide(script):
+        if text:
+            last = Code.of(text)
+            yield Statement(last, tuple(blocks[:_DEEPEST]))
+        if end == "{":
+            blocks.append(last)
+        elif end == "}" and blocks:
+            last = blocks.pop()
+
+
+def _divide(script: str) -> Iterator[tuple[str, str]]:
+    """The text of each statement without its comments, and the character that ends it."""
+    pieces: list[str] = []
+    depth = 0
+    for match in _PIECE.finditer(script):
+        piece = match[0]
+        goes_on = depth > 0 or (bool(pieces) and pieces[-1].rstrip().endswith((",", "=", "+")))
+        if piece in ("{", "}", ";") or (piece == "\n" and not goes_on):
+            yield "".join(pieces).strip(), piece
+            pieces, depth = [], 0
+        elif not match["comment"] and not piece.isspace():
+            pieces.append(piece)
+            depth += _DEPTHS.get(piece, 0)
+    yield "".join(pieces).strip(), ""
+
+
+def literal_path(written: str) -> str | None:
+    """Without a variable for the folder that it starts from. None if it has any other."""
+    path = re.sub(r"^\$\{?(?:\w+\.)?(?:rootDir|projectDir|settingsDir)\}?/", "", written)
+    return None if "$" in path else path

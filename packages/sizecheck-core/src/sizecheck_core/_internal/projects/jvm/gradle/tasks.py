@@ -1,0 +1,109 @@
+"""The source sets and test tasks of a Gradle project, as far as its scripts spell them out."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from sizecheck_core._internal.basics.paths import as_folder, join
+from sizecheck_core._internal.projects.jvm.gradle.filters import Task
+from sizecheck_core._internal.projects.jvm.gradle.scripts import Code, Statement, literal_path
+
+TEST = "test"  # the source set that every project has, and its task
+
+_DECLARING = ("create", "creating", "register", "registering", "task")
+_CONDITIONS = ("else", "if", "switch", "when")
+# What stands around a name where a script declares or looks up a task, a source set or a suite.
+_NO_NAMES = frozenset(
+    """JvmTestSuite SourceSet Test allprojects android by class configure create creating def existing get getByName
+    getting java maybeCreate name named project register registering sourceSets subprojects suites task tasks testing
+    type val var""".split()
+)
+
+
+class Tasks:
+    def __init__(self, root: str, statements: Sequence[Statement]) -> None:
+        self._root = root
+        self._statements = statements
+        self._by_set: dict[str, list[Task]] = {}
+
+    def source_set(self, path: str) -> str | None:
+        for folder, name in sorted(self._folders.items(), reverse=True):
+            if path.startswith(folder):
+                return name
+        match = re.match(r"src/(\w[\w-]*)/", path.removeprefix(self._root))
+        return match and re.sub(r"-(\w)", lambda letter: letter[1].upper(), match[1])
+
+    @cached_property
+    def _folders(self) -> dict[str, str]:
+        """Those that the scripts give to a source set, with its name."""
+        folders = {}
+        for statement in self._statements:
+            if not statement.code.has("srcDir", "srcDirs", "setSrcDirs") or statement.has("resources"):
+                continue
+            starts = [at for at, part in enumerate(statement.parts) if part.has("sourceSets", "suites")]
+            name = _name_in(statement.parts[starts[0] :]) if starts else None
+            for written in filter(None, map(literal_path, statement.code.strings)):
+                if name and written != name and (folder := join(self._root, written)):
+                    folders[as_folder(folder)] = name
+        return folders
+
+    def of_set(self, name: str) -> list[Task]:
+        """The usual one is first. A plug-in may declare it unseen, and then mostly calls it after the source set."""
+        if name not in self._by_set:
+            names = [task for task in self._declared if task != name and name in self._sets_run_by(task)]
+            is_named_for_tests = re.search(r"(?:^t|T)ests?(?![a-z])", name) and not name.endswith("Fixtures")
+            if name == TEST or name in self._declared or (is_named_for_tests and not names):
+                names.insert(0, name)
+            self._by_set[name] = [self._task(task) for task in names]
+        return self._by_set[name]
+
+    @cached_property
+    def _declared(self) -> list[str]:
+        names = []
+        for code, _ in self._statements:
+            is_computed = code.has("create", "register") and not code.strings
+            declares = code.has("JvmTestSuite") or (code.has("Test") and code.has(*_DECLARING))
+            if declares and not is_computed and not code.has("withType", "import"):
+                names.append(_name_in([code]))
+        return [name for name in dict.fromkeys([TEST, *names]) if name and re.fullmatch(r"\w[\w-]*", name)]
+
+    def _sets_run_by(self, task: str) -> set[str]:
+        """Among other words."""
+        tokens: set[str] = set()
+        for statement in self._settings_of(task):
+            if statement.code.has("testClassesDirs", "testClassesDir"):
+                tokens.update(*(code.tokens for code in self._with_variables(statement.code)))
+        is_suite = any(code.has("JvmTestSuite") and task in code.tokens for code, _ in self._statements)
+        return tokens or {task if is_suite else TEST}
+
+    def _with_variables(self, code: Code) -> Iterator[Code]:
+        """The code, and whatever gave a value to a variable in it."""
+        yield code
+        for other, _ in self._statements:
+            if other.starts_with("def", "val", "var") and other.words[1:2] and code.has(other.words[1]):
+                yield other
+
+    def _settings_of(self, task: str) -> Iterator[Statement]:
+        for statement in self._statements:
+            if any(block.has("sourceSets", "sources", "dependencies") for block in statement.within):
+                continue
+            if any(_name_in([part]) == task or _is_for_all(part) for part in statement.parts):
+                yield statement
+
+    def _task(self, name: str) -> Task:
+        task = Task(name)
+        for statement in self._settings_of(name):
+            code = statement.code
+            if any("clude" in word for word in code.words) and not statement.has("jacoco", "retry", "testRetry"):
+                strings = [string for one in self._with_variables(code) for string in one.strings]
+                is_literal = strings == list(code.strings) and bool(strings) and "${" not in code.text
+                task.add_filter(code, strings, is_certain=is_literal and not statement.has(*_CONDITIONS))
+        return task
+
+
+def _is_for_all(code: Code) -> bool:
+    return code.has("withType") and code.has("Test")
+
+
+def _name_in(parts: Sequence[Code]) -> str | None:
+    return next((token for part in parts for token in part.tokens if token not in _NO_NAMES), None)
