@@ -24,7 +24,11 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install tox tox-uv
-      - run: tox -e py
+      # By its full name, since tox.ini gives the Pythons in between fewer tests.
+      - run: tox -e "py${VERSION/./}"
+        shell: bash
+        env:
+          VERSION: ${{ matrix.python }}
 
   lint-and-tools:
     runs-on: ubuntu-latest
