@@ -1,78 +1,100 @@
-"""`tests --run`, with the real runners. Each project has a test that always fails, and that must not be selected."""
+"""`tests` as a CI job meets it: exit statuses, lists and printed commands."""
 
-import json
 import os
-import subprocess
 
 import pytest
 
-from support import SCRIPTS, require
+from sizecheck_cli._render.tests import command_line
+from sizecheck_core import TestCommand
+from sizecheck_core._internal.selection import running
+from support import SCRIPTS, posix_only
 
-tools = pytest.mark.tools
-PROJECTS = {
-    "python": {
-        "app/lib.py": "def f():\n    return 1\n",
-        "app/pyproject.toml": "",
-        "app/t/test_lib.py": "from lib import f\ndef test():\n    assert f() < 3\n",
-        "app/t/test_broken.py": "def test():\n    assert False\n",
-    },
-    "npx": {
-        "app/lib.js": "export const f = () => 1\n",
-        "app/package.json": json.dumps({"type": "module", "devDependencies": {"vitest": "3", "vite": "6"}}),
-        "app/a.test.js": "import { f } from './lib.js'\nimport { test, expect } from 'vitest'\n"
-        "test('f', () => expect(f()).toBeLessThan(3))\n",
-        "app/broken.test.js": "throw new Error()\n",
-        ".gitignore": "node_modules\npackage-lock.json\n",
-    },
-    "node": {
-        "lib.mjs": "export const f = () => 1\n",
-        "a.test.mjs": "import { f } from './lib.mjs'\nimport test from 'node:test'\n"
-        "test('f', () => { if (f() > 2) throw 0 })",
-        "broken.test.mjs": "import 'node:test'\nthrow new Error()\n",
-    },
-    "go": {
-        "app/p/lib.go": "package p\n\nfunc F() int { return 1 }\n",
-        "app/go.mod": "module m\n",
-        "app/p/lib_test.go": 'package p\n\nimport "testing"\n\nfunc TestF(t *testing.T) { if F() > 2 { t.Fail() } }\n',
-        "app/q/broken_test.go": 'package q\n\nimport "testing"\n\nfunc TestQ(t *testing.T) { t.Fail() }\n',
-    },
-    "cargo": {
-        "app/src/lib.rs": "pub fn f() -> u8 { 1 }\n",
-        "app/Cargo.toml": '[package]\nname = "app"\nversion = "0.0.0"\nedition = "2021"\n',
-        "app/tests/api/main.rs": "mod part;\n",
-        "app/tests/api/part.rs": "#[test]\nfn f() { assert!(app::f() < 3); }\n",
-        "app/tests/broken.rs": "#[test]\nfn broken() { panic!(); }\n",
-        ".gitignore": "target\nCargo.lock\n",
-    },
+PROJECT = {
+    "app/lib.py": "def f():\n    return 1\n",
+    "app/pyproject.toml": "",
+    "app/t/test_lib.py": "from lib import f\ndef test():\n    assert f() < 3\ndef test_other():\n    assert False\n",
+    "app/t/test_broken.py": "def test():\n    assert False\n",
 }
+EDIT = {"app/lib.py": "def f():\n    return 2\n"}
 
 
-@pytest.mark.parametrize("program", ["python", *(pytest.param(name, marks=tools) for name in list(PROJECTS)[1:])])
-def test_the_commands_run(cli, new_repo, monkeypatch, program):
+@pytest.fixture(scope="module")
+def edited(new_repo):
+    return new_repo(PROJECT, EDIT).path
+
+
+def test_the_commands_run(cli, new_repo, monkeypatch):
+    """Two tests always fail, and run only once the change holds a file that cannot be followed."""
     monkeypatch.setenv("PATH", f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
-    require(program)
-    repo = new_repo(PROJECTS[program])
-    if program == "npx":
-        subprocess.run(
-            [require("npm"), "install", "--no-audit", "--no-fund"],
-            cwd=repo.path / "app",
-            check=True,
-            capture_output=True,
-        )
-    path, text = next(iter(PROJECTS[program].items()))
-    for value, status in ("2", 0), ("5", 3):
-        done = cli("tests", "--run", "--json", cwd=repo.write({path: text.replace("1", value)}).path)
-        assert done.status == status, done.err
-        assert [command["argv"][0] for command in json.loads(done.out)["commands"]] == [program]
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    repo = new_repo(PROJECT, EDIT)
+    done = cli("tests", "--run", cwd=repo.path)
+    assert (done.status, "1 passed" in done.err) == (0, True), done.err
+    done = cli("tests", "--run", cwd=repo.write({"app/page.html": "x"}).path)
+    assert (done.status, "2 failed, 1 passed" in done.err) == (3, True), done.err
 
 
-def test_tests_are_not_run_on_the_wrong_code(cli, new_repo):
-    repo = new_repo(PROJECTS["python"], {"app/lib.py": "def f():\n    return 2\n"})
-    repo.git("checkout", "-q", "main")
-    assert cli("tests", "--head", "work", "--format", "paths", cwd=repo.path).out == "app/t/test_lib.py\n"
-    assert cli("tests", "--head", "work", "--run", cwd=repo.path)[:2] == (1, "")
+def test_what_has_no_command_never_passes_unasked(cli, new_repo):
+    repo = new_repo({"lib/a.ex": "1\n", "test/a_test.exs": "1\n"}, {"lib/a.ex": "2\n"})
+    statuses = {
+        "--run": 3,
+        "--run --shard 2/2": 3,
+        "--run --top 1": 3,
+        "--run --on-incomplete ignore": 0,
+        "--on-incomplete all": 3,
+        "--on-incomplete fail --format ids": 3,
+        "--json": 0,
+        "": 0,
+    }
+    for flags, status in statuses.items():
+        done = cli("tests", *flags.split(), cwd=repo.path)
+        assert (done.status, "not complete" in done.out + done.err) == (status, True), flags
 
 
-def test_the_text_form_says_when_the_list_is_incomplete(cli, new_repo):
-    assert "not complete" in cli("tests", cwd=new_repo(PROJECTS["python"], {"a.rb": "x"}).path).out
+def test_an_empty_shard_passes(cli, edited):
+    done = cli("tests", "--run", "--shard", "2/2", cwd=edited)
+    assert (done.status, done.out.splitlines()[0]) == (0, "Tests: shard 2/2 has 0 of 1 of 2 test files")
+
+
+@pytest.mark.parametrize(
+    ("form", "line"), [("paths", "app/t/test_lib.py"), ("ids", "app/t/test_lib.py::test"), ("modules", "app")]
+)
+def test_lists(cli, edited, form, line):
+    assert cli("tests", "--format", form, cwd=edited).out == f"{line}\n"
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        *("--shard 0/2", "--shard 3/2", "--shard 2", "--on-incomplete some", "--coverage-at main"),
+        *("--budget 90s", "--budget 0s --timings t.xml", "--budget soon --timings t.xml"),
+    ],
+)
+def test_wrong_usage(cli, flags):
+    assert cli("tests", *flags.split())[:2] == (2, "")
+
+
+def test_tests_are_not_run_on_the_wrong_code(cli, edited):
+    assert cli("tests", "--base", "main", "--head", "main", "--run", cwd=edited)[:2] == (1, "")
+
+
+def test_a_printed_command_has_its_variables_and_suite():
+    command = TestCommand("a b", ("go", "test"), 1, (), suite="slow", env={"FLAGS": "-x $y"})
+    assert command_line(command) == "cd 'a b' && FLAGS='-x $y' go test  # suite: slow"
+
+
+def test_check_leaves_a_long_command_to_tests(cli, new_repo):
+    cases = "".join(f"def test_case_{number}(): f()\n" for number in range(20))
+    repo = new_repo(PROJECT | {"app/t/test_lib.py": f"from lib import f\ndef test(): pass\n{cases}"}, EDIT)
+    assert "$ sizecheck tests --top 1 --run --base main\n" in cli("--base", "main", cwd=repo.path).out
+
+
+@posix_only
+@pytest.mark.parametrize(("name", "file"), [("./gradlew", "gradlew.bat"), ("./mvnw", "mvnw.cmd"), ("mvn", "mvn.cmd")])
+def test_windows_does_not_get_the_shell_script(tmp_path, monkeypatch, name, file):
+    for one in name, file:
+        (tmp_path / one).touch(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(running, "ON_WINDOWS", True)
+    assert running._program(name, str(tmp_path)) == str(tmp_path / file)

@@ -89,10 +89,22 @@ def _risk(parser: Parser) -> None:
 
 
 def _tests(parser: Parser) -> None:
-    _change(parser, extra_formats=["paths"])
+    _change(parser, extra_formats=["paths", "ids", "modules"])
     parser.add_argument("--top", metavar="N", type=_at_least(1), help="keep the first N")
     parser.add_argument("--always-run", metavar="GLOB", action="append", help="select these tests too; may repeat")
     parser.add_argument("--run", action="store_true", help="run the commands; exit 3 if one fails")
+    parser.add_argument(
+        "--on-incomplete",
+        choices=("all", "fail", "ignore"),
+        help="for what cannot be followed: add its modules' whole suites, exit 3, or warn "
+        "(default: all with --run, else ignore)",
+    )
+    parser.add_argument("--skip-suite", metavar="NAME", action="append", help="leave this suite out; may repeat")
+    parser.add_argument("--shard", metavar="I/N", type=_shard, help="keep the Ith of N parts, from 1")
+    parser.add_argument("--timings", metavar="FILE", action="append", help="JUnit XML, or a folder of it; may repeat")
+    parser.add_argument("--budget", metavar="TIME", type=_budget, help="keep the likeliest that fit in 90s, or 10m")
+    parser.add_argument("--coverage", metavar="FILE", help="which tests ran which lines: coverage.py's data, or LCOV")
+    parser.add_argument("--coverage-at", metavar="REF", help="where that was recorded (default: the base)")
 
 
 def _uses(parser: Parser) -> None:
@@ -174,7 +186,8 @@ sizecheck uses cart.py:total --head main""",
         """\
 sizecheck tests                    this branch, with its uncommitted files
 sizecheck tests --top 5 --run      run the five most likely to fail
-sizecheck tests --format paths""",
+sizecheck tests --run --shard 2/4 --timings junit.xml
+sizecheck tests --format ids       one path::case a line""",
     ),
     "split": _Command(
         "how to split it so that every step still works",
@@ -245,6 +258,10 @@ def _mistake_in(options: argparse.Namespace) -> str | None:
     acts = getattr(options, "apply", None) is not None or getattr(options, "verify", None) is not None
     if acts and (options.reviewed is not None or options.path):
         return "--apply and --verify need the whole change; leave out --reviewed and --path"
+    if getattr(options, "budget", None) and not options.timings:
+        return "--budget needs --timings, to know how long the tests take"
+    if getattr(options, "coverage_at", None) is not None and options.coverage is None:
+        return "--coverage-at needs --coverage"
     selectors = {
         "a pull request": options.pr,
         "--base or --head": options.base or options.head,
@@ -263,6 +280,19 @@ def _at_least(least: int) -> Callable[[str], int]:
         return int(text)
 
     return number
+
+
+def _shard(text: str) -> str:
+    number, _, parts = text.partition("/")
+    if not (number.isdecimal() and parts.isdecimal() and 1 <= int(number) <= int(parts)):
+        raise argparse.ArgumentTypeError("must be I/N with I from 1 to N, such as 2/3")
+    return text
+
+
+def _budget(text: str) -> str:
+    if not re.fullmatch(r"(?=.*[1-9])\d+(?:\.\d+)?[smh]?", text):
+        raise argparse.ArgumentTypeError("must be a time above zero, such as 90s, 10m or 1.5h")
+    return text
 
 
 def _limit(text: str) -> str:

@@ -16,13 +16,12 @@ if TYPE_CHECKING:
         assess_risk,
         check,
         plan_split,
-        run_tests,
         scan,
-        select_tests,
         verify_split,
     )
     from sizecheck_core._internal.api.reading import classify, diff
     from sizecheck_core._internal.api.scoring import score
+    from sizecheck_core._internal.api.testing import run_tests, select_tests
     from sizecheck_core._internal.api.uses import Usage, UsedDefinition, UsesReport, find_uses
     from sizecheck_core._internal.basics.errors import GitError, GitHubError, InputError, SizecheckError
     from sizecheck_core._internal.breaks.findings import Broken
@@ -139,7 +138,8 @@ _HOMES = {
     "diff.report": "DiffFile DiffReport Move Replacement",
     "api.opening": "OpenChange open_change",
     "api.overview": "Area ChangeId CheckReport FileToRead",
-    "api.questions": "apply_split assess_risk check plan_split run_tests scan select_tests verify_split",
+    "api.questions": "apply_split assess_risk check plan_split scan verify_split",
+    "api.testing": "run_tests select_tests",
     "api.uses": "Usage UsedDefinition UsesReport find_uses",
     "api.scoring": "score",
     "settings.values": "Settings Thresholds",

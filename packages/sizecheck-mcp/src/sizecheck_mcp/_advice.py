@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import sizecheck_core as core
 
-_FLAG = re.compile(r"`?(?<![\w-])--(base|head|max-lines|max-parts|path|reviewed|root|since|staged)\b(?: ([^\s`]+)`|`)?")
+_ARGUMENTS = "base|coverage-at|coverage|head|max-lines|max-parts|path|reviewed|root|since|staged|timings"
+_FLAG = re.compile(rf"`?(?<![\w-])--({_ARGUMENTS})\b(?: ([^\s`]+)`|`)?")
 _OTHER_FLAG = r"--(?:config|input)\b[^.]*"
 _WAY_WITHOUT_AN_ARGUMENT = re.compile(rf",? or pass [^.]*{_OTHER_FLAG}| `?{_OTHER_FLAG}\.$")
 
@@ -61,14 +62,28 @@ def on_risk(report: core.RiskReport) -> Advice:
 
 def on_tests(report: core.TestsReport) -> Advice:
     count = f"{report.selected:,} of {report.total:,} test files can be affected"
+    if report.complete:
+        return Advice(_run_commands(report), f"{count}.")
+    own_tests = "Run the project's own tests."
+    if report.gate:
+        return Advice(own_tests, "The list is not complete, see `gate`.")
+    if report.without_command:
+        return Advice(own_tests, f"{count}; the list is not complete, see `without_command`.")
+    if report.widened:
+        return Advice(_run_commands(report), f"{count}, with whole suites for what could not be followed.")
     if report.unseen:
         known = f"At least {count}" if report.selected else "It is unknown which tests can be affected"
-        return Advice("Run the project's own tests.", f"{known}; the list is not complete, see `unseen`.")
+        return Advice(own_tests, f"{known}; the list is not complete, see `unseen`.")
     if report.unread:
-        return Advice("Run the project's own tests.", f"{count}, and {report.unread:,} more cannot be read.")
+        return Advice(own_tests, f"{count}, and {report.unread:,} more cannot be read.")
+    step = "Run each of `commands`." if report.commands else "Ask for more: none is left after the cut."
+    return Advice(step, f"{count}; the list was cut as you asked, so it is not complete.")
+
+
+def _run_commands(report: core.TestsReport) -> str:
     if report.commands:
-        return Advice("Run each of `commands`.", f"{count}.")
-    return Advice("Run the files in `tests`." if report.tests else "Run nothing: no test reaches it.", f"{count}.")
+        return "Run each of `commands`."
+    return "Run nothing: this part has no tests." if report.selected else "Run nothing: no test is selected."
 
 
 def on_split(report: core.SplitReport) -> Advice:

@@ -63,6 +63,15 @@ class _Risk(_Listing):
 class _Tests(_Listing):
     top: Annotated[int | None, "Keep the first so many, and make the commands for those"] = None
     always_run: Annotated[tuple[str, ...] | None, "Globs for tests to select whatever changed"] = None
+    on_incomplete: Annotated[
+        Literal["all", "fail", "ignore"], "all adds whole suites for what cannot be followed; fail fills `gate`"
+    ] = "ignore"
+    skip_suite: Annotated[tuple[str, ...] | None, "Suites to leave out"] = None
+    shard: Annotated[str | None, "I/N: keep the Ith of N parts"] = None
+    timings: Annotated[tuple[str, ...] | None, "JUnit XML files, from `root`"] = None
+    budget: Annotated[str | None, "Keep the likeliest that fit in 90s, or 10m, by `timings`"] = None
+    coverage: Annotated[str | None, "A per-test coverage file, from `root`"] = None
+    coverage_at: Annotated[str | None, "Where that was recorded. Default: the base"] = None
 
 
 @frozen(kw_only=True)
@@ -227,7 +236,7 @@ TOOLS = {
         *(_Risk, core.RiskReport, core.assess_risk, _advice.on_risk, "uncommitted"),
     ),
     "select_tests": Tool(
-        "Call this before you run tests. It gives the test files that a change can break, likeliest first, with "
+        "Call this before you run tests. It gives the tests that a change can break, likeliest first, with "
         "commands for you to run.",
         *(_Tests, core.TestsReport, core.select_tests, _advice.on_tests, "branch"),
     ),

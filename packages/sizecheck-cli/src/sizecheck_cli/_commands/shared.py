@@ -13,6 +13,7 @@ from sizecheck_cli._render.escaping import as_json
 from sizecheck_core import InputError, OpenChange, open_change, to_data
 
 FOUND_FAULT = 3  # a report was printed, and a limit, a test or a step failed
+LISTS = ("paths", "ids", "modules")  # formats with one item a line, each written by the function of its name
 _MOST_READ = 2**28 + 1  # just past core's limit, so that an endless input is refused too
 
 
@@ -50,7 +51,7 @@ def read_file(name: str, flag: str) -> bytes:
 
 
 def show(options: Namespace, change: OpenChange, report: object, *, has_notes: bool = False, **details: object) -> None:
-    if options.format in ("json", "paths"):
+    if options.format in ("json", *LISTS):
         say(f"measured {change.summary}")
     say_notes(change, () if has_notes else change.notes)
     print_report(options, report, change.summary, **details)
@@ -65,7 +66,10 @@ def print_report(options: Namespace, report: object, summary: str, **details: ob
 
     render = import_module(f"sizecheck_cli._render.{options.command}")
     style = (MARKDOWN if options.format == "markdown" else TEXT)._replace(shows_all=options.all)
-    output = render.paths(report) if options.format == "paths" else render.write(report, summary, style, **details)
+    if options.format in LISTS:
+        output = getattr(render, options.format)(report)
+    else:
+        output = render.write(report, summary, style, **details)
     if options.format == "markdown":
         print_for_the_web(output)
     elif output:

@@ -8,7 +8,7 @@ from sizecheck_cli._render.escaping import code, prose
 from sizecheck_cli._render.layout import MARKDOWN, blocks, counted, table
 from sizecheck_cli._render.overview import Overview
 from sizecheck_cli._render.split import size
-from sizecheck_cli._render.tests import command_line, count, unreached, unread
+from sizecheck_cli._render.tests import count, selected_line, unreached, unread
 
 MOST_BYTES = 60_000  # GitHub takes 65,536 characters in a comment
 _DOTS = {"green": "🟢", "yellow": "🟡", "orange": "🟠", "red": "🔴", "black": "⚫", "grey": "⚪"}
@@ -100,7 +100,7 @@ def _tests(overview: Overview, most: int) -> str:
     tests, first = overview.report.tests, overview.first_tests
     if not tests or not first:
         return ""
-    selected = [f"{code(test.path)}: {prose(test.reason)}" for test in tests.tests]
+    selected = [selected_line(test, MARKDOWN) for test in tests.tests]
     all_tests = overview.command("tests --all")
     untested = [f"{code(found.name)} at {code(f'{found.path}:{found.line}')}" for found in tests.untested]
     gaps = f"; {counted(len(untested), 'changed definition')} untested" if untested else ""
@@ -108,6 +108,6 @@ def _tests(overview: Overview, most: int) -> str:
         f"Tests: {count(tests)}{gaps}",
         unread(tests),
         MARKDOWN.listing("Most likely to fail first", selected, most, all_tests),
-        MARKDOWN.listing("To run the first of them", [code(command_line(command)) for command in first.commands]),
+        MARKDOWN.listing("To run the first of them", [code(line) for line in overview.first_commands()]),
         MARKDOWN.listing(f"Changed, and reached by {unreached(tests)}", untested, most, all_tests),
     )

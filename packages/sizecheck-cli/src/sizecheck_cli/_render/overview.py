@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sizecheck_cli._render.breakage import Breakage
 from sizecheck_cli._render.layout import counted, set_aside_in_words
+from sizecheck_cli._render.tests import command_line, is_short
 from sizecheck_core import CheckReport, RiskReport, TestsReport
 
 _COLOURS = {
@@ -54,6 +55,13 @@ class Overview(NamedTuple):
 
     def breakage(self) -> Breakage:
         return Breakage.of(self.report.risk)
+
+    def first_commands(self) -> list[str]:
+        """To run the likeliest tests. Where that would name many cases, it is left to `tests --run`."""
+        first = self.first_tests
+        if first and not all(map(is_short, first.commands)):
+            return [self.command(f"tests --top {len(first.tests)} --run")]
+        return [command_line(command) for command in first.commands] if first else []
 
     def command(self, words: str) -> str:
         """Another command on the same change."""

@@ -12,7 +12,7 @@ from sizecheck_cli._render.escaping import plain, shortened
 from sizecheck_cli._render.layout import counted, some
 from sizecheck_cli._render.overview import Overview
 from sizecheck_cli._render.split import size
-from sizecheck_cli._render.tests import command_line, count, unreached, unread
+from sizecheck_cli._render.tests import count, unreached, unread
 
 _MARGIN = 12
 _NARROWEST, _PIPED, _WIDEST = 40, 80, 100
@@ -160,7 +160,7 @@ class _Screen:
         tests, first = self._report.tests, self._overview.first_tests
         if not tests or not first:
             return
-        if (tests.unseen or tests.unread) and not tests.tests:
+        if not tests.complete and not tests.tests:
             yield Text("it is unknown which can be affected")
         elif not tests.tests:
             yield Text(f"none of {counted(tests.total, 'test file')} is reached" if tests.total else "none were found")
@@ -168,7 +168,7 @@ class _Screen:
             yield Text(f"{count(tests)} can be affected; the likeliest:")
             yield from (Text(self._path(test.path)) for test in first.tests)
             # Never wrapped, so that it can be copied.
-            yield from (Text(plain(f"$ {command_line(command)}"), "cyan") for command in first.commands)
+            yield from (Text(plain(f"$ {line}"), "cyan") for line in self._overview.first_commands())
             if others := len(tests.tests) - len(first.tests):
                 yield Text(plain(f"{others:,} more: {self._overview.command('tests')}"), "dim")
         if tests.unread:

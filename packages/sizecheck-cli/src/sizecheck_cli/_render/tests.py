@@ -4,9 +4,10 @@ import shlex
 
 from sizecheck_cli._render.escaping import plain
 from sizecheck_cli._render.layout import Style, blocks, counted, some
-from sizecheck_core import TestCommand, TestsReport
+from sizecheck_core import SelectedTest, TestCommand, TestsReport
 
 _MOST = 20
+_MOST_CASES = 3
 _LONGEST_COMMAND = 400
 
 
@@ -14,32 +15,69 @@ def paths(report: TestsReport) -> str:
     return "\n".join(plain(test.path) for test in report.tests)
 
 
+def ids(report: TestsReport) -> str:
+    lines = []
+    for test in report.tests:
+        lines += [f"{test.path}::{case}" for case in test.cases] if test.cases else [test.path]
+    return "\n".join(map(plain, lines))
+
+
+def modules(report: TestsReport) -> str:
+    return "\n".join(map(plain, report.modules))
+
+
 def write(report: TestsReport, summary: str, style: Style) -> str:
-    tests = [f"{style.name(test.path)}: {style.words(test.reason)}" for test in report.tests]
     untested = [f"{style.name(found.name)} at {style.name(f'{found.path}:{found.line}')}" for found in report.untested]
-    commands = [style.name(line) for line in dict.fromkeys(map(_short_line, report.commands))]
-    if not all(map(_is_short, report.commands)):
-        commands.append(style.words("Where the list is long, this runs its whole module. `--run` runs just the list."))
     return blocks(
-        f"{style.title}Tests: {count(report)}\nChange: {style.words(summary)}",
-        style.listing("Most likely to fail first", tests, _MOST),
-        style.listing("Run", commands, _MOST),
+        f"{style.title}Tests: {count(report)}{_duration(report)}\nChange: {style.words(summary)}",
+        style.listing("Most likely to fail first", [selected_line(test, style) for test in report.tests], _MOST),
+        style.listing("Run", _commands(report, style), _MOST),
         style.listing(f"Changed, and reached by {unreached(report)}", untested, _MOST),
         style.listing("Notes", [style.words(caveat) for caveat in caveats(report)]),
     )
 
 
+def selected_line(test: SelectedTest, style: Style) -> str:
+    cases = [style.name(case) for case in test.cases or ()]
+    which = f" ({some(cases, len(cases) if style.shows_all else _MOST_CASES)})" if cases else ""
+    return f"{style.name(test.path)}{which}: {style.words(test.reason)}"
+
+
+def _commands(report: TestsReport, style: Style) -> list[str]:
+    long = [] if style.shows_all else [command for command in report.commands if not is_short(command)]
+    lines = dict.fromkeys(command_line(command, whole_module=command in long) for command in report.commands)
+    remark = "Where the list is long, this runs its whole module. `--run` runs just the list, and `--all` shows it."
+    return [*map(style.name, lines), *([style.words(remark)] if long else [])]
+
+
 def count(report: TestsReport) -> str:
     if report.unseen and not report.selected:
         return f"unknown, of {counted(report.total + report.unread, 'test file')}" if report.unread else "unknown"
-    bound = "at least " if report.unseen and report.selected < report.total else ""
-    kept = f"the first {len(report.tests):,} of " if len(report.tests) < report.selected else ""
-    return f"{kept}{bound}{report.selected:,} of {counted(report.total, 'test file')}"
+    bound = "at least " if report.unseen and not report.widened and report.selected < report.total else ""
+    selected = f"{bound}{report.selected:,} of {counted(report.total, 'test file')}"
+    if report.shard:
+        return f"shard {report.shard} has {len(report.tests):,} of {selected}"
+    return f"the likeliest {len(report.tests):,} of {selected}" if len(report.tests) < report.selected else selected
+
+
+def _duration(report: TestsReport) -> str:
+    if not report.seconds:
+        return ""
+    if report.seconds < 120:
+        return f", in about {counted(max(1, round(report.seconds)), 'second')}"
+    return f", in about {counted(round(report.seconds / 60), 'minute')}"
 
 
 def caveats(report: TestsReport) -> list[str]:
-    unseen = f"This list is not complete. These changes could not be followed: {some(report.unseen, 10)}."
-    return [*([unseen] if report.unseen else []), *filter(None, [unread(report)]), *report.notes]
+    widened = f"So the whole suites were added in: {some(report.widened, 10)}" if report.widened else ""
+    return [*filter(None, [incompleteness(report), unread(report), widened]), *report.notes]
+
+
+def incompleteness(report: TestsReport) -> str:
+    if report.complete:
+        return ""
+    why = f" These changes could not be followed: {some(report.unseen, 10)}." if report.unseen else ""
+    return f"The selection is not complete.{why}"
 
 
 def unread(report: TestsReport) -> str:
@@ -53,14 +91,13 @@ def unreached(report: TestsReport) -> str:
     return "no test that can be read" if report.unread else "no test"
 
 
-def _is_short(command: TestCommand) -> bool:
+def is_short(command: TestCommand) -> bool:
     return len(command_line(command)) <= _LONGEST_COMMAND
 
 
-def _short_line(command: TestCommand) -> str:
-    return command_line(command, whole_module=not _is_short(command))
-
-
 def command_line(command: TestCommand, *, whole_module: bool = False) -> str:
+    """For a POSIX shell."""
     move = "" if command.cwd == "." else f"cd {shlex.quote('./' * command.cwd.startswith('-') + command.cwd)} && "
-    return move + shlex.join(command.module_argv if whole_module else command.argv)
+    variables = "".join(f"{shlex.quote(name)}={shlex.quote(value)} " for name, value in command.env.items())
+    suite = "" if command.suite == "default" else f"  # suite: {command.suite}"
+    return move + variables + shlex.join(command.module_argv if whole_module else command.argv) + suite

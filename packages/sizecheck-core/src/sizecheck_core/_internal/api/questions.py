@@ -14,15 +14,13 @@ from sizecheck_core._internal.api.overview import (
 )
 from sizecheck_core._internal.api.reading import classify
 from sizecheck_core._internal.api.scoring import score
+from sizecheck_core._internal.api.testing import select_tests
 from sizecheck_core._internal.api.verdict import Answers, limits_reached, next_step, verdict_on
 from sizecheck_core._internal.basics.errors import InputError
 from sizecheck_core._internal.basics.text import some
 from sizecheck_core._internal.git.repository import Repository
 from sizecheck_core._internal.risk.points import SCORED_DEPTH
 from sizecheck_core._internal.risk.report import RiskReport, risk_report
-from sizecheck_core._internal.selection.commands import TestCommand
-from sizecheck_core._internal.selection.report import TestsReport, tests_report
-from sizecheck_core._internal.selection.running import run_commands
 from sizecheck_core._internal.settings.values import Settings
 from sizecheck_core._internal.split.limits import Limits
 from sizecheck_core._internal.split.report import SplitReport, split_report
@@ -41,30 +39,6 @@ def assess_risk(change: OpenChange, *, depth: int = SCORED_DEPTH) -> RiskReport:
         blind_spots=analysis.blind_spots,
         has_unread_users=bool(analysis.unread_neighbours),
     )
-
-
-@os_errors_explained()
-def select_tests(change: OpenChange, *, top: int | None = None, always_run: Sequence[str] | None = None) -> TestsReport:
-    """The test files that the change can break. `top` keeps the first few; `always_run` replaces that setting."""
-    analysis = change._analysis
-    globs = analysis.settings.always_run if always_run is None else always_run
-    return tests_report(
-        analysis.selection,
-        analysis.code.after.sources,
-        recorded={},
-        top=top,
-        always_run=globs if analysis.files else (),
-        blind_spots=analysis.blind_spots,
-        unread_tests=sum(map(analysis.code.is_test, analysis.unread_neighbours)),
-    )
-
-
-@os_errors_explained()
-def run_tests(
-    change: OpenChange, report: TestsReport, *, starting: Callable[[TestCommand], None] | None = None
-) -> tuple[int, ...]:
-    """Run the report's commands, without a shell, and return their exit codes. Their output goes to stderr."""
-    return run_commands(change._analysis.comparison, report.commands, starting)
 
 
 @os_errors_explained()
@@ -125,9 +99,9 @@ def check(
     risk, tests, notes = None, None, []
     if error is None:
         risk, tests = assess_risk(change), select_tests(change)
-        if tests.unseen:
-            unseen = some(tests.unseen)
-            notes.append(f"The list of tests is not complete. These changes could not be followed: {unseen}.")
+        if not tests.complete:
+            why = f" These changes could not be followed: {some(tests.unseen)}." if tests.unseen else ""
+            notes.append(f"The list of tests is not complete.{why}")
         notes += tests.notes
     elif any(limit.lower().startswith(("risk:", "broken")) for limit in limits):
         raise type(error)(f"a fail-on limit needs the code, but {error.problem}", error.hint)

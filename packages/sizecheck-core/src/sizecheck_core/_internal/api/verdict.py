@@ -70,6 +70,8 @@ def _on_reviewing(answers: Answers) -> str:
         return "Ready for review, with care: the risk is high."
     if answers.tier == "Orange":
         return "Ready for review, though it is large enough for gaps."
+    if answers.tests and not answers.tests.complete:
+        return "Ready for review, though the list of tests to run is not complete."
     return "Ready for review."
 
 
@@ -88,15 +90,21 @@ def next_step(answers: Answers, read_first: str | None) -> str:
         return f"Split it into {len(parts)} parts, starting with the one that holds {parts[0].files[0]}."
     if split and split.reading_order:
         return f"Review it in the order given, starting with {split.reading_order[0]}."
-    if tests and tests.unseen:
-        return f"Run the project's own tests, since it is not known which of them {tests.unseen[0]} affects."
-    if tests and tests.unread:
-        return "Run the project's own tests, since some are in a language that sizecheck cannot read."
+    if tests and not tests.complete:
+        return f"Run the project's own tests, since {_why_incomplete(tests)}."
     if tests and tests.tests:
         return (
             f"Run the {counted(tests.selected, 'test file')} that it can affect, starting with {tests.tests[0].path}."
         )
     return f"Review it, starting with {read_first}." if read_first else "Ask for review: no line of it needs reading."
+
+
+def _why_incomplete(tests: TestsReport) -> str:
+    if tests.unseen:
+        return f"it is not known which of them {tests.unseen[0]} affects"
+    if tests.unread:
+        return "some are in a language that sizecheck cannot read"
+    return f"no command is known for {tests.without_command[0]}"
 
 
 def limits_reached(limits: Sequence[str], answers: Answers) -> tuple[str, ...]:

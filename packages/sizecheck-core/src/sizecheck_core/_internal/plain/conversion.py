@@ -10,6 +10,7 @@ T = TypeVar("T")
 _NEVER_CUT = frozenset(
     "after argv gate module_argv multipliers_applied not_evaluated parts reasons reducers_applied steps_pass".split()
 )
+_CHARACTERS_FOR_A_FILE = 300  # in a command, with its cases
 
 
 def to_data(report: object, *, limit: int | None = None) -> dict[str, Any]:
@@ -41,11 +42,13 @@ def _shorten(data: dict[str, Any], pointer: str, limit: int, truncated: dict[str
 
 
 def _without_long_commands(commands: list[dict[str, Any]], limit: int) -> list[dict[str, Any]]:
-    """A command that would name too many files runs its whole module instead."""
-    merged: dict[tuple[str, ...], dict[str, Any]] = {}
+    """A command that would name too many files, or too many tests in them, runs its whole module instead."""
+    merged: dict[object, dict[str, Any]] = {}
     for command in commands:
-        argv = command["module_argv"] if command["files"] > limit else command["argv"]
-        merged.setdefault((command["cwd"], *argv), command | {"argv": argv, "files": 0})["files"] += command["files"]
+        is_long = command["files"] > limit or len(" ".join(command["argv"])) > limit * _CHARACTERS_FOR_A_FILE
+        argv = command["module_argv"] if is_long else command["argv"]
+        key = (command["cwd"], *argv, *command["env"].items())
+        merged.setdefault(key, command | {"argv": argv, "files": 0})["files"] += command["files"]
     return list(merged.values())
 
 

@@ -1,14 +1,14 @@
 """The commands that run some test files."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Annotated, NamedTuple
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
-from sizecheck_core._internal.index.sources import Sources
-from sizecheck_core._internal.projects.build_system import Chosen, Runner
+from sizecheck_core._internal.projects.build_system import EXAMPLES, Chosen, Runner
 
 MOST_CHARACTERS = 7000  # cmd.exe, which runs npx and mvn on Windows, takes 8,191
+_MOST_CASES = (20, 5, 0)  # to name in one file, in each attempt at a shorter command
 
 
 @frozen
@@ -24,27 +24,70 @@ class TestCommand:
     skipped_status: Annotated[int | None, "An exit status that means the project skips all of these tests"] = None
 
 
-def commands_for(sources: Sources, tests: Sequence[Chosen]) -> tuple[list[TestCommand], list[str]]:
-    """The commands, those with the first tests first, and the tests that no known runner takes."""
+class Entry(NamedTuple):
+    """A file on the list of tests to run."""
+
+    test: Chosen
+    reason: str
+    runners: Sequence[Runner]
+
+
+def commands_for(entries: Sequence[Entry], whole: Collection[Runner]) -> list[TestCommand]:
+    """Those with the first tests come first. The runners in `whole` run all that they have."""
     groups: dict[Runner, list[Chosen]] = {}
-    without_runner = []
-    for test in tests:
-        runners = sources.runners(test)
-        for runner in runners:
-            groups.setdefault(runner, []).append(test)
-        if not runners:
-            without_runner.append(test.path)
+    for entry in entries:
+        for runner in entry.runners:
+            groups.setdefault(runner, []).append(entry.test)
     commands: list[TestCommand] = []
-    for runner, its_tests in groups.items():
-        commands += _within_limit(runner, its_tests)
-    return commands, without_runner
+    for runner, tests in groups.items():
+        commands += [_command(runner, runner.whole, tests)] if runner in whole else _within_limit(runner, tests)
+    return _each_once(commands)
+
+
+def folder_in_report(folder: str) -> str:
+    return folder.removesuffix("/") or "."
+
+
+def _command(runner: Runner, argv: Sequence[str], tests: Sequence[Chosen]) -> TestCommand:
+    return TestCommand(
+        cwd=folder_in_report(runner.folder),
+        argv=tuple(argv),
+        files=len(tests),
+        module_argv=runner.whole,
+        suite=runner.suite,
+        env=dict(runner.env),
+        skipped_status=runner.skipped_status,
+    )
 
 
 def _within_limit(runner: Runner, tests: Sequence[Chosen]) -> Iterator[TestCommand]:
-    argv = tuple(runner.some(tests))
-    if sum(len(word) + 3 for word in argv) <= MOST_CHARACTERS or len(tests) == 1:  # with a space and quotes
-        cwd = runner.folder.removesuffix("/") or "."
-        yield TestCommand(cwd, argv, len(tests), runner.whole, runner.suite, dict(runner.env), runner.skipped_status)
+    """Starting a runner twice costs more than a few tests too many, so cases give way before a command is divided."""
+    argv = runner.some(tests)
+    for most in _MOST_CASES:
+        if _length(argv) > MOST_CHARACTERS:
+            argv = min(argv, runner.some([_as_file(test, most) for test in tests]), key=_length)
+    if _length(argv) <= MOST_CHARACTERS or len(tests) == 1:
+        yield _command(runner, argv, tests)
     else:
         yield from _within_limit(runner, tests[: len(tests) // 2])
         yield from _within_limit(runner, tests[len(tests) // 2 :])
+
+
+def _as_file(test: Chosen, most_cases: int) -> Chosen:
+    if test.cases is None or test.cases == (EXAMPLES,) or len(test.cases) <= most_cases:
+        return test
+    return Chosen(test.path)
+
+
+def _length(argv: Sequence[str]) -> int:
+    return sum(len(word) + 3 for word in argv)  # with a space and quotes
+
+
+def _each_once(commands: Sequence[TestCommand]) -> list[TestCommand]:
+    """One script may run several suites."""
+    distinct: dict[object, TestCommand] = {}
+    for command in commands:
+        key = (command.cwd, command.argv, *command.env.items())
+        earlier = distinct.get(key)
+        distinct[key] = evolve(earlier, files=earlier.files + command.files) if earlier else command
+    return list(distinct.values())

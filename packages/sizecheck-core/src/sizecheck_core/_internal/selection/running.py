@@ -12,6 +12,8 @@ from sizecheck_core._internal.projects.catalog import OTHER_PROGRAM_NAMES
 from sizecheck_core._internal.selection.commands import TestCommand
 
 STDERR = 2
+ON_WINDOWS = os.name == "nt"
+_WINDOWS_ENDINGS = (".com", ".exe", ".bat", ".cmd")
 
 
 def run_commands(
@@ -36,8 +38,16 @@ def run_commands(
 def _program(name: str, folder: str) -> str:
     attempts = [os.path.join(folder, name)] if "/" in name else [name, *OTHER_PROGRAM_NAMES.get(name, ())]
     for attempt in attempts:
-        if program := shutil.which(attempt):
-            return os.path.abspath(program)
+        for file in _with_endings(attempt):
+            if program := shutil.which(file):
+                return os.path.abspath(program)
     raise SizecheckError(
         f"{name} was not found, so no tests were run", "Install it, or activate the project's environment."
     )
+
+
+def _with_endings(name: str) -> list[str]:
+    """Windows cannot start the shell script `gradlew`, which `which` would prefer to the `gradlew.bat` beside it."""
+    if not ON_WINDOWS or name.lower().endswith(_WINDOWS_ENDINGS):
+        return [name]
+    return [name + ending for ending in _WINDOWS_ENDINGS]

@@ -37,7 +37,9 @@ def parse_settings(content: bytes, label: str, *, shared: bool) -> Settings:
     except (ValueError, RecursionError) as error:
         raise InputError(f"{label} is not valid TOML: {error}", "Correct it, or pass --config FILE.") from None
     except InputError as error:
-        problem = error.problem.replace("fail_on", "fail-on").replace("always_run", "always-run")
+        problem = error.problem
+        for name in attrs.fields_dict(Settings):
+            problem = problem.replace(name, name.replace("_", "-"))
         raise InputError(f"{label}: {problem}", f"{error.hint} --config FILE tries other settings.") from None
 
 

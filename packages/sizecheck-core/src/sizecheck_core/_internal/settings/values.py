@@ -47,4 +47,5 @@ class Settings:
     test: tuple[str, ...] = ()
     docs: tuple[str, ...] = ()
     always_run: tuple[str, ...] = ()
+    skip_suites: tuple[str, ...] = ()
     thresholds: Thresholds = Thresholds()

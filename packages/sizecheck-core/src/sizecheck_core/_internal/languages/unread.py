@@ -1,0 +1,18 @@
+"""Which tests in a language that we cannot read may be about which code, going by their extensions."""
+
+SCHEMA_EXTENSIONS = frozenset(["proto", "sql", "thrift"])  # in a folder of tests, such a file is usually their data
+_KINDRED = (
+    "ada adb",
+    "asm c cc cpp cu cxx h hh hpp m mm swift",
+    "bash sh zsh",
+    "clj cljs",
+    "cs fs vb",
+    "erl ex exs",
+    "groovy kt kts sc scala",
+    "pl pm",
+)
+
+
+def kindred(ending: str) -> list[str]:
+    """The extensions that its tests may have."""
+    return next((group.split() for group in _KINDRED if ending in group.split()), [ending])

@@ -1,0 +1,109 @@
+"""What the search could not follow, and the tests that make up for it."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from sizecheck_core._internal.basics.paths import extension, file_name, is_fixture
+from sizecheck_core._internal.basics.text import some
+from sizecheck_core._internal.basics.walk import walk
+from sizecheck_core._internal.deltas.changed_code import ChangedCode
+from sizecheck_core._internal.files import names
+from sizecheck_core._internal.languages.language import Language
+from sizecheck_core._internal.languages.unread import SCHEMA_EXTENSIONS, kindred
+from sizecheck_core._internal.projects.build_system import EXAMPLES, Chosen
+from sizecheck_core._internal.selection.commands import folder_in_report
+from sizecheck_core._internal.selection.selection import Pick, Selection
+
+
+class Gaps:
+    """There are two kinds: a changed file with unknown effects, and a test that we cannot read."""
+
+    def __init__(self, code: ChangedCode, selection: Selection) -> None:
+        self._code, self._selection = code, selection
+        self._sources = code.after.sources
+        self.unseen = selection.seeds.unseen
+
+    @cached_property
+    def unread(self) -> list[str]:
+        """The test files that the change may affect, in languages that we cannot read."""
+        endings: set[str] = set()
+        roots: dict[Language, set[str]] = {}
+        for path in (delta.path for delta in self._code.live):
+            if path in self._sources:
+                roots.setdefault(self._sources.language(path), set()).add(self._sources.build(path).root_of(path))
+            elif names.is_program(path):
+                endings.update(kindred(extension(path)))
+        unread = set(self._tests_ending_in(endings))
+        for language, changed in roots.items():
+            tests = self._tests_ending_in(language.unread_neighbours)
+            unread.update(test for test in tests if not changed.isdisjoint(_projects_used_by(test, language)))
+        return sorted(unread)
+
+    def _tests_ending_in(self, endings: Iterable[str]) -> Iterator[str]:
+        dotted = tuple(f".{ending}" for ending in endings)
+        for path in self._code.sides.listing if dotted else ():
+            if not path.endswith(dotted) or path in self._sources or is_fixture(path) or names.is_vendored(path):
+                continue
+            if self._code.is_test(file_name(path) if extension(path) in SCHEMA_EXTENSIONS else path):
+                yield path
+
+    @cached_property
+    def _hosts(self) -> dict[str, list[str]]:
+        """For each unread test, those that we can read and whose whole suites run it too, as Java's do Kotlin's."""
+        by_project: dict[tuple[Language, str], list[str]] = {}
+        hosts = {}
+        for language in self._sources.languages:
+            for test in self.unread:
+                if extension(test) in language.unread_neighbours:
+                    root = language.build.root_of(test)
+                    if (language, root) not in by_project:
+                        by_project[language, root] = self._sources.tests_of(root, language.build)
+                    hosts[test] = by_project[language, root]
+        return hosts
+
+    @cached_property
+    def hosts(self) -> set[str]:
+        """The tests whose suites have to run whole, since no list of files would hold the unread tests."""
+        return set().union(*self._hosts.values())
+
+    def is_hosted(self, test: str) -> bool:
+        return bool(self._hosts.get(test))
+
+    @cached_property
+    def _around(self) -> dict[str, list[Chosen]]:
+        """By the first unseen file of each project, all that could notice a change there."""
+        first_by_root = {self._sources.root_of(path): path for path in reversed(self.unseen)}
+        around = {}
+        for root, path in sorted(first_by_root.items()):
+            tests = self._selection.tests_around(path)
+            roots = {root, *map(self._sources.root_of, tests)}
+            documented = sorted(one for one in self._sources.with_examples if self._sources.root_of(one) in roots)
+            around[path] = list(map(self._all_in, dict.fromkeys([*tests, *documented])))
+        return around
+
+    def _all_in(self, path: str) -> Chosen:
+        has_only_examples = path in self._sources.with_examples and path not in self._sources.tests
+        return Chosen(path, (EXAMPLES,) if has_only_examples else None)
+
+    @cached_property
+    def whole_suites(self) -> dict[str, Pick]:
+        """By path, every test of the modules in which there is a gap."""
+        picks: dict[str, Pick] = {}
+        for path, tests in self._around.items():
+            for test in tests:
+                picks.setdefault(test.path, Pick(test, f"{path} changed, and could not be followed"))
+        for path in sorted(self.hosts):
+            picks.setdefault(path, Pick(Chosen(path), "its suite has tests that cannot be read"))
+        return picks
+
+    def beyond_whole_suites(self) -> Iterator[str]:
+        """In words, what even those would leave untested."""
+        if bare := [self._sources.root_of(path) for path, tests in self._around.items() if not tests]:
+            yield f"No test command is known for the module in {some([folder_in_report(root) for root in bare])}"
+        if stranded := [test for test in self.unread if not self.is_hosted(test)]:
+            yield f"No test command is known for {some(stranded)}, which cannot be read"
+
+
+def _projects_used_by(path: str, language: Language) -> Iterable[str]:
+    """Its own too."""
+    return walk([language.build.root_of(path)], lambda root: language.build.project(root).depends_on)
