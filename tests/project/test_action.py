@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,25 +10,33 @@ import sys
 import pytest
 import yaml
 
-from support import PROJECT, SCRIPTS, Repo, lines, posix_only
+from support import PROJECT, SCRIPTS, Repo, lines, posix_only, require
 
 ACTION = PROJECT / ".github/actions/sizecheck"
 DEFINITION = yaml.safe_load((ACTION / "action.yml").read_text())
 STEPS = {step.get("id"): step for step in DEFINITION["runs"]["steps"]}
 
+RECIPE = re.search(r"Running the tests\n.*?```yaml\n(.*?)```", (PROJECT / "docs/ci.md").read_text(), re.DOTALL)[1]
+JOBS = yaml.safe_load(RECIPE)["jobs"]
+
+
+def run_script(step, folder, values, env):
+    """As GitHub runs a step, with `values` for the expressions in its variables."""
+    own = {
+        key: re.sub(r"\$\{\{ (\S+) }}", lambda found: str(values[found[1]]), text) for key, text in step["env"].items()
+    }
+    command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
+    return subprocess.run(command, cwd=folder, env=os.environ | own | env, capture_output=True, text=True)
+
 
 def run_step(name, folder, variables):
     """Expressions take their values from `variables`, or else from the inputs' defaults."""
     values = {f"inputs.{key}": entry["default"] for key, entry in DEFINITION["inputs"].items()} | variables
-    env = dict(STEPS[name]["env"])
-    for expression, value in values.items():
-        env = {key: text.replace(f"${{{{ {expression} }}}}", str(value)) for key, text in env.items()}
     temp = variables["runner.temp"]
-    env |= {f"GITHUB_{file}": str(temp / file) for file in ("OUTPUT", "STEP_SUMMARY", "EVENT_PATH")}
+    env = {f"GITHUB_{file}": str(temp / file) for file in ("OUTPUT", "STEP_SUMMARY", "EVENT_PATH")}
     env |= {"GITHUB_ACTION_PATH": str(ACTION), "RUNNER_TEMP": str(temp), "GITHUB_REPOSITORY": "o/r"}
     env |= {"GITHUB_SERVER_URL": "http://github.localhost"}
-    command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", STEPS[name]["run"]]
-    return subprocess.run(command, cwd=folder, env=os.environ | env, capture_output=True, text=True)
+    return run_script(STEPS[name], folder, values, env)
 
 
 def outputs(temp):
@@ -38,7 +47,7 @@ def outputs(temp):
 def report(new_repo, tmp_path, github):
     """Runs the report step on GitHub's trial merge, fetched at depth 1, after main has moved on."""
     origin = new_repo({"x": ""}, {"a.py": lines(1000, "a"), "json.py": "raise SystemExit(9)\n"})
-    origin.commit({"b.py": lines(1000, "b")}).git("checkout", "-q", "main")
+    origin.commit({"b.py": lines(1000, "b"), "unknown.bin": ""}).git("checkout", "-q", "main")
     pull = {"number": 7, "body": None, "base": {"sha": origin.git("rev-parse", "main")}}
     origin.commit({"later.py": lines(50, "l")}).git("checkout", "-q", "--detach")
     origin.git("merge", "-q", "--no-edit", "work")
@@ -66,6 +75,7 @@ def test_summary_outputs_and_gate(report, tmp_path, github):
     found = outputs(tmp_path)
     with open(found.pop("page"), encoding="utf-8") as file:
         assert "<h1>Split first: two parts.</h1>" in file.read()
+    assert (found["has-tests"], found["shards"], found["complete"]) == ("true", '["1/1"]', "false")
     assert found.keys() == DEFINITION["outputs"].keys() - {"page-url"}
     assert (found["verdict"], found["size"], found["tier"]) == ("Split first: two parts.", "huge", "Black")
     with open(found["report"]) as file:
@@ -81,7 +91,8 @@ def test_what_is_broken_is_annotated(new_repo, tmp_path):
     (tmp_path / "EVENT_PATH").write_text("{}")
     runner = {"runner.temp": tmp_path, "github.token": "", "steps.install.outputs.python": sys.executable}
     done = run_step("report", repo.path, runner | {"inputs.base": "main", "inputs.fail-on": "broken"})
-    assert (done.returncode, outputs(tmp_path)["broken"]) == (3, "1")
+    found = outputs(tmp_path)
+    assert (done.returncode, found["broken"], found["has-tests"], found["shards"]) == (3, "1", "false", "[]")
     assert done.stdout.splitlines() == [
         "Broken at b___.py:2.",
         "::error file=b%2C%0A%25.py,line=2,title=Broken::`f` was removed from a.py",
@@ -103,6 +114,50 @@ def test_a_forks_token_does_not_fail_the_job(report, github):
     github.failure = 403, "Resource not accessible by integration"
     done = report(comment="true", label="true")
     assert (done.returncode, done.stdout.count("::notice::")) == (0, 2)
+
+
+def judge(has_tests, result):
+    values = {"needs.plan.outputs.has-tests": has_tests, "needs.test.result": result}
+    return run_script(JOBS["passed"]["steps"][0], PROJECT, values, {}).returncode
+
+
+@posix_only
+@pytest.mark.tools
+def test_the_recipe_for_a_matrix(new_repo, tmp_path):
+    """The change breaks only a test that main has gained since, so the plan has to be for the trial merge."""
+    test = "import tax\ndef test():\n    assert tax.rate() {}\n".format
+    repo = new_repo({"pytest.ini": "", "tax.py": "def rate(): return 1\n", "test_a.py": test("> 0")})
+    head = repo.commit({"tax.py": "def rate(): return 2\n"}).git("rev-parse", "HEAD")
+    repo.git("checkout", "-q", "main")
+    repo.commit({"test_b.py": test("== 1")}).git("checkout", "-q", "--detach")
+    repo.git("merge", "-q", "--no-edit", "work")
+    (tmp_path / "EVENT_PATH").write_text(json.dumps({"pull_request": {"head": {"sha": head}}}))
+
+    runner = {"runner.temp": tmp_path, "github.token": "", "steps.install.outputs.python": sys.executable}
+    inputs = {f"inputs.{name}": value for name, value in JOBS["plan"]["steps"][1]["with"].items()}
+    done = run_step("report", repo.path, runner | inputs)
+    assert done.returncode == 0, done.stderr
+    found = outputs(tmp_path)
+    assert (found["has-tests"], found["complete"], found["modules"]) == ("true", "true", '["."]')
+
+    needs = {f"needs.plan.outputs.{name}": found[name] for name in JOBS["plan"]["outputs"]}
+    env = {"PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    shards = {
+        shard: run_script(JOBS["test"]["steps"][-1], repo.path, needs | {"matrix.shard": shard}, env).returncode
+        for shard in json.loads(found["shards"])
+    }
+    assert shards == {"1/2": 0, "2/2": 3}
+    assert [judge("true", "success"), judge("false", "skipped")] == [0, 0]
+    assert [judge("true", "failure"), judge("true", "cancelled"), judge("", "skipped")] == [1, 1, 1]
+
+
+@pytest.mark.tools
+def test_the_recipe_passes_actionlint(new_repo):
+    """With the action at hand, actionlint checks the names of its inputs and outputs too."""
+    workflow = RECIPE.replace("OWNER/sizecheck/.github/actions/sizecheck@REF", "./action")
+    files = {".github/workflows/tests.yml": workflow, "action/action.yml": (ACTION / "action.yml").read_text()}
+    done = subprocess.run([require("actionlint")], cwd=new_repo().write(files).path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 @posix_only

@@ -63,7 +63,7 @@ def test_settings_and_input_examples(cli, sample, tmp_path):
 
 
 def test_the_ci_examples_use_what_exists():
-    workflow, _, hooks = map(yaml.safe_load, blocks("yaml"))
+    workflow, *_, hooks = map(yaml.safe_load, re.findall(r"```yaml\n(.*?)```", PAGES["docs/ci.md"], re.DOTALL))
     action = yaml.safe_load((PROJECT / ".github/actions/sizecheck/action.yml").read_text())
     assert workflow["jobs"]["sizecheck"]["steps"][1]["with"].keys() <= action["inputs"].keys()
     assert all(f"`{name}`" in PAGES["docs/ci.md"] for name in (*action["inputs"], *action["outputs"]))

@@ -17,6 +17,9 @@ inputs:
   artifact:
     description: A name under which to upload a web page of the lines to read. Default is to upload none.
     default: ""
+  shards:
+    description: The most parts to divide the selected tests into, for the `shards` output.
+    default: "1"
   path:
     description: Where the repository is checked out.
     default: .
@@ -43,6 +46,21 @@ outputs:
   risk-score:
     description: From 0 to 100.
     value: ${{ steps.report.outputs.risk-score }}
+  has-tests:
+    description: true if `sizecheck tests --run` would run something, or fail for lack of a command. Otherwise false.
+    value: ${{ steps.report.outputs.has-tests }}
+  shards:
+    description: A JSON list of values for `--shard`, such as ["1/2", "2/2"], with no more than there are test files.
+    value: ${{ steps.report.outputs.shards }}
+  modules:
+    description: A JSON list of the affected projects' folders.
+    value: ${{ steps.report.outputs.modules }}
+  complete:
+    description: true if all of the change could be followed to its tests. Otherwise false.
+    value: ${{ steps.report.outputs.complete }}
+  base:
+    description: The commit that the change was compared with, for `--base`.
+    value: ${{ steps.report.outputs.base }}
   report:
     description: The path of the whole report, as JSON.
     value: ${{ steps.report.outputs.report }}
@@ -91,6 +109,7 @@ runs:
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_LABEL: ${{ inputs.label }}
         INPUT_ARTIFACT: ${{ inputs.artifact }}
+        INPUT_SHARDS: ${{ inputs.shards }}
         INPUT_PATH: ${{ inputs.path }}
         GH_TOKEN: ${{ inputs.token }}
       run: '"$PYTHON" -I "$GITHUB_ACTION_PATH/report.py"'

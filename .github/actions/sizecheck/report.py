@@ -14,6 +14,7 @@ LABELS = ("size/small", "size/medium", "size/large", "size/huge")
 HISTORY = 2000  # commits: as many as the ranking of tests reads
 GATE_REACHED = 3
 MOST_ANNOTATIONS = 10  # GitHub shows no more errors from one step
+MOST_SHARDS = 256  # GitHub starts no more jobs from one matrix
 SERVER = os.environ.get("GITHUB_SERVER_URL", "https://github.com")
 
 
@@ -73,6 +74,25 @@ def sizecheck(arguments: list[str], form: str, body: str) -> str:
     if done.returncode not in (0, GATE_REACHED):
         sys.exit(done.returncode)
     return done.stdout.decode()
+
+
+def matrix_outputs(base: str, head: str) -> dict[str, str]:
+    """For the jobs that run the tests. They check out the trial merge, which may have more of them than the head."""
+    most = os.environ.get("INPUT_SHARDS", "").strip() or "1"
+    if not most.isdecimal() or not 1 <= int(most) <= MOST_SHARDS:
+        sys.exit(f"The input `shards` must be a number from 1 to {MOST_SHARDS}.")
+    tested = head if git("merge-base", "--is-ancestor", head, "HEAD") is None else "HEAD"
+    tests = json.loads(sizecheck(["tests", f"--base={base}", f"--head={tested}", "--on-incomplete=all"], "json", ""))
+    count = min(int(most), len(tests["tests"]))
+    if tests["gate"]:  # a job has to start, so that it can fail
+        count = max(count, 1)
+    outputs = {
+        "has-tests": count > 0,
+        "shards": [f"{number}/{count}" for number in range(1, count + 1)],
+        "modules": tests["modules"],
+        "complete": tests["complete"],
+    }
+    return {name: json.dumps(value) for name, value in outputs.items()}
 
 
 def api(method: str, endpoint: str, body: object = None) -> Any:
@@ -157,7 +177,9 @@ def main() -> int:
         "tier": report["review"]["reading"]["tier"],
         "risk": report["risk"]["risk"]["level"],
         "risk-score": report["risk"]["risk"]["score"],
+        "base": base,
         "report": path,
+        **matrix_outputs(base, head),
     }
     if os.environ.get("INPUT_ARTIFACT"):
         outputs["page"] = Path(os.environ["RUNNER_TEMP"], "sizecheck.html")
