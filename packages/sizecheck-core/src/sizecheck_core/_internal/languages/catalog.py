@@ -19,7 +19,9 @@ TEST_WORDS = frozenset(["test", "tests", "spec", "conftest"])
 
 FOLDER_STEMS = frozenset(["__init__", "__main__", "index", "mod"])  # such a file is imported by its folder's name
 PROGRAM_STEMS = frozenset(["__main__"])  # such a file runs when its folder is started as a program
-PROGRAM_STARTERS = frozenset("-m run_module subprocess Popen check_call check_output system invoke".split())
+MODULE_STARTERS = ("-m", "executable", "run_module", "subprocess")  # words of the code that starts one
+# Words by which a file shows that it starts other programs.
+PROGRAM_STARTERS = ("child_process", "execa", "os/exec", "pexpect", "script_runner", "subprocess")
 VAGUE_STEMS = FOLDER_STEMS | {"main", "lib", "tests"}
 
 # Lines may move between the extensions of one group.
@@ -85,3 +87,7 @@ BRANCH = re.compile(rb"\b(?:case|catch|elif|elsif|except|for|foreach|guard|if|re
 
 # The line that starts a test, in languages that keep tests in their source files.
 INLINE_TESTS = {"rs": re.compile(rb"\s*#\[(?:\w+::)*test\b")}
+
+# Documentation that a decorator or a macro can read, as for a command's help.
+READABLE_DOCUMENTATION = {"py": re.compile(r'"{3}.*?"{3}|\'{3}.*?\'{3}', re.DOTALL), "rs": re.compile(r"///.*")}
+PLAIN_DERIVES = frozenset("Clone Copy Debug Default Deserialize Eq Hash Ord PartialEq PartialOrd Serialize".split())

@@ -10,7 +10,7 @@ from attrs import field, frozen
 
 from sizecheck_core._internal.basics.paths import file_name, folder_name, folder_of
 from sizecheck_core._internal.code.markers import Marker
-from sizecheck_core._internal.code.model import Definition, Names, Role
+from sizecheck_core._internal.code.model import Definition, Names, Role, Symbol
 from sizecheck_core._internal.code.tree import Tree
 
 DEFAULT_SUITE = "default"
@@ -100,6 +100,10 @@ class BuildSystem(ABC):
 
         This is asked of every test file, so the answer must be shared among those of a suite.
         """
+        return ()
+
+    def program_names(self, symbol: Symbol) -> Collection[str]:
+        """What a shell calls the programs that start at a definition, or at the top of a file."""
         return ()
 
     def is_build_file(self, path: str) -> bool:

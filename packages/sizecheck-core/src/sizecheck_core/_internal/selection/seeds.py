@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from sizecheck_core._internal.basics.paths import extension
 from sizecheck_core._internal.change import SUBMODULE_MODE
 from sizecheck_core._internal.code.comparing import Difference
 from sizecheck_core._internal.code.model import CALLABLES, MEMBERS, Definition, Kind, Role, Signature, Symbol
@@ -9,6 +10,8 @@ from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.deltas.files import Delta, State
 from sizecheck_core._internal.files import names
 from sizecheck_core._internal.index.index import Index, Manner
+from sizecheck_core._internal.languages.catalog import PLAIN_DERIVES, READABLE_DOCUMENTATION
+from sizecheck_core._internal.selection.includes import including
 from sizecheck_core._internal.selection.strings import naming_file
 
 
@@ -25,6 +28,9 @@ class Seeds:
         self.overloads: dict[Symbol, list[Signature]] = {}  # the edited ones, where others were left alone
         self._index.imports.search(self._live)
         self.by_file = {delta.path: [*self._of_old_path(delta), *self._of_new_path(delta)] for delta in code.live}
+        for delta in code.deltas.values():
+            if redocumented := list(self._redocumented(delta)):
+                self.by_file.setdefault(delta.path, []).extend(redocumented)
         self.symbols: dict[Symbol, str] = {}  # each with the changed file that it stands for
         for path, symbols in self.by_file.items():
             for symbol in symbols:
@@ -55,14 +61,33 @@ class Seeds:
         if path not in self._index.tree.files:
             return
         if delta.state is not State.COMPARED or path not in self._sources:
-            if path in self._sources or self._index.imports.importers_of(path):
-                yield Symbol(path)
-            yield from naming_file(self._index, path, by_bare_name=not names.is_prose(path))
+            symbols = list(self._of_whole_file(path))
+            for includer in including(self._index, path) if symbols and delta.state is State.DATA else ():
+                symbols += self._of_whole_file(includer)
+            yield from symbols
             return
         if delta.file.old_path or not delta.differences:
             yield Symbol(path)
         for difference in delta.differences:
             yield from self._of_difference(delta, difference)
+
+    def _of_whole_file(self, path: str) -> Iterator[Symbol]:
+        if path in self._sources or self._index.imports.importers_of(path):
+            yield Symbol(path)
+        yield from naming_file(self._index, path, by_bare_name=not names.is_prose(path))
+
+    def _redocumented(self, delta: Delta) -> Iterator[Symbol]:
+        """The definitions that are handed to something with other documentation than before."""
+        pattern = READABLE_DOCUMENTATION.get(extension(delta.path))
+        if pattern is None or delta.state is not State.COMPARED or self._code.is_test(delta.path):
+            return
+        for new in delta.new.definitions.values():
+            old = delta.old.definitions.get(new.names)
+            if old and (new.decorators or not PLAIN_DERIVES.issuperset(new.derives)):
+                was = pattern.findall("".join(_texts_of(old, delta.file.path_before, self._code.before)))
+                now = pattern.findall("".join(_texts_of(new, delta.path, self._index)))
+                if " ".join(was).split() != " ".join(now).split():
+                    yield Symbol(delta.path, new.names)
 
     def _of_difference(self, delta: Delta, difference: Difference) -> Iterator[Symbol]:
         old, new = difference.old, difference.new
@@ -112,7 +137,7 @@ class Seeds:
                 yield Symbol(use.user.path)
 
 
-def _texts_of(definition: Definition, path: str, index: Index) -> list[list[str]]:
-    """The lines of each overload."""
+def _texts_of(definition: Definition, path: str, index: Index) -> list[str]:
+    """The whole lines of each overload."""
     lines = index.tree.text(path).split("\n")
-    return [lines[span.line - 1 : span.end_line] for span in definition.spans]
+    return ["\n".join(lines[span.line - 1 : span.end_line]) for span in definition.spans]

@@ -19,7 +19,7 @@ from sizecheck_core._internal.code.model import (
 from sizecheck_core._internal.index.exposure import module_name
 from sizecheck_core._internal.index.imports import NO_NEWS
 from sizecheck_core._internal.index.index import Index, Manner, Use
-from sizecheck_core._internal.selection.strings import naming_definition, naming_file
+from sizecheck_core._internal.selection.strings import naming_definition, naming_file, naming_program
 from sizecheck_core._internal.selection.weights import DOUBTS
 
 
@@ -50,6 +50,12 @@ class Stepper:
         return [] if definition.kind in MEMBERS and len(files) > self._common_word else files
 
     def step_from(self, symbol: Symbol) -> Step:
+        step = self._by_use(symbol)
+        if starters := list(naming_program(self._index, symbol)):
+            return step._replace(users=_sorted((*step.users, *starters)))
+        return step
+
+    def _by_use(self, symbol: Symbol) -> Step:
         definition = self._definition(symbol)
         if self._index.sources.sets_up_tests(symbol.path):
             return Step(widens=True)

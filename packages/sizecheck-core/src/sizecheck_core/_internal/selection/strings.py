@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 
-from sizecheck_core._internal.basics.paths import closest, folder_of, in_test_folder, stem
+from sizecheck_core._internal.basics.paths import closest, file_name, folder_of, in_test_folder, stem
 from sizecheck_core._internal.code.model import Kind, Symbol
 from sizecheck_core._internal.index.exposure import files_spelling, module_name
 from sizecheck_core._internal.index.index import Index
 from sizecheck_core._internal.languages import language_of
-from sizecheck_core._internal.languages.catalog import PROGRAM_STARTERS, PROGRAM_STEMS
+from sizecheck_core._internal.languages.catalog import MODULE_STARTERS, PROGRAM_STARTERS, PROGRAM_STEMS
 
 _ONLY_TYPES = (Kind.ALIAS, Kind.INTERFACE)  # a string in one of these loads nothing
 _LONGEST_STRING = 160
@@ -35,8 +35,13 @@ def naming_file(index: Index, path: str, *, by_bare_name: bool = True) -> Iterat
         # What lies in a test folder is there for the tests, unless a path leads into it.
         if in_test_folder(path) and not (in_test_folder(holder) or holder in index.sources.tests or "/" in written):
             return False
-        is_module = f"/{location}".endswith("/" + written.replace(".", "/")) and (by_bare_name or "." in written)
-        return is_module or _is_path_to(index, written, path, seen_from=holder)
+        if f"/{location}".endswith("/" + written.replace(".", "/")) and (by_bare_name or "." in written):
+            is_qualified = "." in written or "/" in written
+        elif _is_path_to(index, written, path, seen_from=holder):
+            is_qualified = "/" in written
+        else:
+            return False
+        return is_qualified or not _is_in_unrelated_project(index, path, holder)
 
     files = [other for other in files_spelling(index.sources, module, "", separators="") if other != path]
     holders = _holders(index, files, module, names_it)
@@ -47,8 +52,29 @@ def naming_file(index: Index, path: str, *, by_bare_name: bool = True) -> Iterat
 
 def _starts_a_program(index: Index, holder: Symbol) -> bool:
     definition = index.scopes[holder.path].definitions[holder.names]
-    words = {*definition.strings, *(name for reference in definition.references for name in reference.names)}
-    return not PROGRAM_STARTERS.isdisjoint(words)
+    words = set(definition.strings)
+    for reference in definition.references:
+        words.update(reference.names)
+    return not words.isdisjoint(MODULE_STARTERS)
+
+
+def naming_program(index: Index, symbol: Symbol) -> Iterator[Symbol]:
+    """The tests and their helpers that may start a definition as a program, by a name that it is installed under."""
+    names = index.sources.build(symbol.path).program_names(symbol) if symbol.path in index.sources else ()
+    if not names:
+        return
+    for path in sorted(set().union(*map(index.tree.words.files_with, PROGRAM_STARTERS))):
+        if path in index.sources.tests or in_test_folder(path):
+            for text, holders in index.scopes[path].by_string.items():
+                if file_name(text) in names:
+                    yield from holders
+
+
+def _is_in_unrelated_project(index: Index, path: str, holder: str) -> bool:
+    sources = index.sources
+    if path not in sources or sources.build(path) is not sources.build(holder):
+        return False
+    return not index.projects.can_reach(holder, path)
 
 
 def _is_path_to(index: Index, written: str, path: str, seen_from: str) -> bool:

@@ -27,8 +27,9 @@ def unseen_files(code: ChangedCode, roles: Mapping[str, Role], seeds: Seeds, rea
     unseen = []
     for delta in code.live:
         path = delta.path
-        is_prose = roles[path].bucket == "Docs" and not in_test_folder(path)
-        if is_prose or _NEVER_RUN.fullmatch(path) or path in code.after.sources.with_examples:
+        is_in_manual = path.removeprefix(code.after.sources.root_of(path)).startswith(("doc/", "docs/"))
+        is_documentation = (roles[path].bucket == "Docs" or is_in_manual) and not in_test_folder(path)
+        if is_documentation or _NEVER_RUN.fullmatch(path) or path in code.after.sources.with_examples:
             continue
         if delta.state in _NOT_READ or not _has_known_loader(code, delta, seeds, reach):
             unseen.append(path)
