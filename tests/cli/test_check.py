@@ -37,7 +37,8 @@ def repo(new_repo):
 
 @pytest.mark.parametrize("command", ["check", "risk --base main", "tests", "split", "uses price"])
 @pytest.mark.parametrize(("form", "ending"), [("text", "txt"), ("markdown", "md")])
-def test_what_users_see(cli, repo, command, form, ending):
+def test_what_users_see(cli, repo, monkeypatch, command, form, ending):
+    monkeypatch.setenv("VIRTUAL_ENV", ".venv")  # or the commands would depend on whether uv is installed
     out = cli(*command.split(), "--format", form, cwd=repo.path).out
     assert_snapshot(f"{command.split()[0]}.{ending}", re.sub(r"\b[0-9a-f]{10}\b", "0123456789", out))
 

@@ -1,5 +1,6 @@
 """Python."""
 
+import zlib
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from sizecheck_core._internal.languages.python.imports import import_text, scan_
 from sizecheck_core._internal.languages.python.resolve import Resolver
 from sizecheck_core._internal.languages.python.rules import PythonRules
 from sizecheck_core._internal.projects.python import PythonProjects
+from sizecheck_core._internal.projects.python.markers import STEERING
 
 if TYPE_CHECKING:
     from sizecheck_core._internal.code.syntax import Syntax
@@ -35,7 +37,11 @@ class Python(Language):
 
     @classmethod
     def import_words(cls, source: bytes) -> Iterable[bytes]:
-        return split_words(import_text(source))
+        """With a checksum if the file steers what others load, so that any edit to it renews the cached links."""
+        words = split_words(import_text(source))
+        if any(text in source for text in STEERING):
+            words.append(b"%x" % zlib.crc32(source))
+        return words
 
     @classmethod
     def exported_names(cls, definition: Definition, facts: Facts, path: str) -> Sequence[str]:
@@ -65,8 +71,9 @@ class Python(Language):
         module, _, ending = file_name(target).rpartition(".")
         if ending not in ("py", "pyi"):
             return ()
-        name = folder_name(target) if module == "__init__" else module
-        importers = self.tree.words.files_importing(name) | self._loaders_by_prefix
+        importers = set(self._loaders_by_prefix)
+        for name in self.build.modules.names_of_package(target) if module == "__init__" else [module]:
+            importers |= self.tree.words.files_importing(name)
         if module in ("__init__", "conftest"):
             importers.update(self.tree.below(folder_of(target)))
         return importers

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sizecheck_core._internal.basics.paths import as_folder, folder_of
+from sizecheck_core._internal.basics.paths import as_folder
 from sizecheck_core._internal.code.model import EVERYTHING, Binding, Form, Import, Link
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.python.modules import Modules
@@ -36,9 +36,9 @@ class Resolver:
                 yield Link(parent, (), "", line, Binding.PARENT)
 
     def _resolve(self, imported: Import, path: str) -> Iterator[Link]:
-        location = self._modules.locate(imported.spec, folder_of(path))
+        location = self._modules.locate(imported.spec, path)
         if location is None:
-            if imported.binding is not Binding.OPAQUE and self._modules.is_local(imported.spec, folder_of(path)):
+            if imported.binding is not Binding.OPAQUE and self._modules.is_local(imported.spec, path):
                 yield Link.nowhere(imported)
         elif imported.form is Form.PATTERN:
             yield from self._starting_with(imported, location)

@@ -91,7 +91,7 @@ class PythonRules(Rules):
             return None
         modules = self._build.modules
         spec, missing = imported.spec, imported.name
-        while (package := modules.locate(spec, folder_of(path))) is None:
+        while (package := modules.locate(spec, path)) is None:
             dots = spec[: len(spec) - len(spec.lstrip("."))]
             above, _, missing = spec.removeprefix(dots).rpartition(".")
             spec = dots + above

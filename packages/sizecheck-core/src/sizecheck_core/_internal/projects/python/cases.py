@@ -66,7 +66,7 @@ class Cases:
             around = namings.get(definition.names[:-1])
             if around is None or not self._keeps_its_name(definition, path):
                 continue
-            if definition.kind in CALLABLES and _is_named(definition.name, around.functions):
+            if definition.kind in CALLABLES and is_named(definition.name, around.functions):
                 yield definition.names
             elif definition.kind is Kind.TYPE and (inside := self._naming_in(Symbol(path, definition.names), around)):
                 namings[definition.names] = inside
@@ -82,9 +82,9 @@ class Cases:
             return Naming(functions=["test"]) if is_seen and _has_tests(lineage, ["test"]) else None
         if not lineage.is_known or not lineage.members.keys().isdisjoint(["__init__", "__new__"]):
             return None
-        has_groups = any(_is_named(name, around.classes) for name in lineage.members)
-        is_named = _is_named(symbol.name, around.classes)
-        return around if is_named and (has_groups or _has_tests(lineage, around.functions)) else None
+        has_groups = any(is_named(name, around.classes) for name in lineage.members)
+        has_tests = has_groups or _has_tests(lineage, around.functions)
+        return around if has_tests and is_named(symbol.name, around.classes) else None
 
     def _is_left_out(self, lineage: Lineage) -> bool:
         """For being abstract, or by `__test__`."""
@@ -151,8 +151,8 @@ def _is_harmless(decorator: Symbol) -> bool:
 
 def _has_tests(lineage: Lineage, patterns: Sequence[str]) -> bool:
     methods = (name for name, member in lineage.members.items() if member.definition.kind is Kind.METHOD)
-    return any(_is_named(name, patterns) for name in methods)
+    return any(is_named(name, patterns) for name in methods)
 
 
-def _is_named(name: str, patterns: Sequence[str]) -> bool:
+def is_named(name: str, patterns: Sequence[str]) -> bool:
     return any(name.startswith(pattern) or fnmatchcase(name, pattern) for pattern in patterns)

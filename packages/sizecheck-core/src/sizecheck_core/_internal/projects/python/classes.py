@@ -1,15 +1,18 @@
 """What a class inherits, as far as the repository shows."""
 
+import re
 from typing import NamedTuple
 
 from attrs import Factory, define
 
-from sizecheck_core._internal.basics.paths import as_folder, folder_of
+from sizecheck_core._internal.basics.paths import as_folder
 from sizecheck_core._internal.code.model import Definition, Import, Kind, Names, Symbol
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.python.modules import Modules
 
 _MOST_IMPORTS = 8  # that are followed for one name, since imports can form a ring
+# Facts leave these out of a class's bases, but they bring a constructor.
+_BUILT_IN_BASE = re.compile(r"dict|int|list|set|str|tuple|NamedTuple|TypedDict|Protocol|Exception|\w+Error")
 
 
 class Member(NamedTuple):
@@ -38,7 +41,10 @@ class Classes:
         for names, definition in definitions.items():
             if names[:-1] == symbol.names and definition.kind is not Kind.ATTRIBUTE:
                 lineage.members[definition.name] = Member(symbol.path, definition)
-        for written in definitions[symbol.names].bases:
+        own = definitions[symbol.names]
+        used = (reference.names for reference in own.references if reference.line == own.line)
+        lineage.is_known = not any(_BUILT_IN_BASE.fullmatch(names[-1]) for names in used if names)
+        for written in own.bases:
             self._inherit(lineage, self.origin_of(written, symbol.path), symbol)
         return lineage
 
@@ -78,7 +84,7 @@ class Classes:
     def _imported(self, imported: Import, symbol: Symbol) -> Symbol:
         spec = symbol.names[0] if imported.alias == imported.spec else imported.spec
         names = (imported.name, *symbol.names[1:]) if imported.name else symbol.names[1:]
-        location = self._modules.locate(spec, folder_of(symbol.path))
+        location = self._modules.locate(spec, symbol.path)
         if location is None:
             return Symbol("", (*spec.split("."), *names))
         while len(names) > 1 and self._modules.exists(as_folder(location) + names[0]):

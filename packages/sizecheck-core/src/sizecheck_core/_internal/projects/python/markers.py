@@ -3,14 +3,34 @@
 from sizecheck_core._internal.code.markers import HAS_TESTS, PSEUDO, Marker
 
 HAS_BARE_TESTS = f"{PSEUDO}bare-tests"  # functions, which only pytest collects
+HAS_TEST_METHODS = f"{PSEUDO}test-methods"
+HAS_EXAMPLES = f"{PSEUDO}python-examples"
+IMPORTS_PYTEST = f"{PSEUDO}imports-pytest"
 MAY_SKIP_ITSELF = f"{PSEUDO}may-skip-itself"  # as it loads, so that none of its tests is collected
+EDITS_PATH = f"{PSEUDO}edits-path"
+
+# A file with one of these has a say in what other files import, or in which are tests.
+STEERING = (b"sys.path", b"collect_ignore", b"pytest_plugins", b"DJANGO_SETTINGS_MODULE")
+
+_AS_IT_LOADS = rb"(?m)^(?:(?:if|else|try|except)\b.*\n[ \t]+)?"
 
 MARKERS = (
     Marker(HAS_TESTS, b"def test"),
-    Marker(HAS_TESTS, b"Test", rb"class \w*(?:\([\w.]*)?Test"),
+    Marker(HAS_TESTS, b"Test", rb"class \w*(?:\([^)]*)?Test"),
+    # Tests that are made as the file loads, or taken from another.
+    Marker(HAS_TESTS, b"def load_tests("),
+    Marker(HAS_TESTS, b"\nscenarios("),
+    Marker(HAS_TESTS, b"\nTest", rb"\nTest\w* = "),
+    Marker(HAS_TESTS, b"\ntest_", rb"\ntest_\w* = [\w.]+\("),
+    Marker(HAS_TESTS, b"import *", rb"from [\w.]*test[\w.]* import \*"),
     Marker(HAS_BARE_TESTS, b"def test", rb"\n(?:async )?def test"),
     Marker(HAS_BARE_TESTS, b"", rb"\Adef test"),
+    Marker(HAS_TEST_METHODS, b"def test", rb"def test\w*\(\s*self"),
+    Marker(HAS_EXAMPLES, b">>> ", rb"""(?m)(?:^|"{3}|'{3})[ \t]*>>> """),
+    Marker(IMPORTS_PYTEST, b"pytest", rb"(?m)^(?:from pytest|import (?:\w+, *)*pytest)\b"),
     Marker(MAY_SKIP_ITSELF, b"allow_module_level"),
-    Marker(MAY_SKIP_ITSELF, b"importorskip", rb"(?m)^(?:(?:if|try)\b.*\n[ \t]+)?[\w.][\w. =]*importorskip\("),
-    Marker(MAY_SKIP_ITSELF, b"SkipTest", rb"(?m)^(?:(?:if|else|except)\b.*\n[ \t]+)?raise [\w.]*SkipTest"),
+    Marker(MAY_SKIP_ITSELF, b"importorskip", _AS_IT_LOADS + rb"(?:\w[\w. =]*)?importorskip\("),
+    Marker(MAY_SKIP_ITSELF, b"SkipTest", _AS_IT_LOADS + rb"raise [\w.]*SkipTest"),
+    Marker(EDITS_PATH, b"sys.path.insert("),
+    Marker(EDITS_PATH, b"sys.path.append("),
 )

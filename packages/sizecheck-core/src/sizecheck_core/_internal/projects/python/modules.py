@@ -2,11 +2,14 @@
 
 import sys
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import chain
 
 from sizecheck_core._internal.basics.paths import as_folder, closest, folder_name, folder_of, folders_above, join
 from sizecheck_core._internal.code.tree import Tree
+from sizecheck_core._internal.projects.python.roots import Mount
+from sizecheck_core._internal.projects.python.search_path import SearchPath, holds_python
 
 _FORMS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 
@@ -14,27 +17,33 @@ _FORMS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 class Modules:
     """A location is a module's path without its extension. It may be a folder with no `__init__.py`."""
 
-    def __init__(self, tree: Tree, source_roots: dict[str, list[str]]) -> None:
+    def __init__(self, tree: Tree, search_path: SearchPath) -> None:
         self._tree = tree
-        self._source_roots = {
-            project: [root for root in roots if self._holds_python(root)] for project, roots in source_roots.items()
-        }
-        self._roots: dict[str, list[str]] = {}
-        self._offered: dict[str, list[str]] = {}
+        self.search_path = search_path
+        self._offered: dict[str, list[Mount]] = {}
         self._locations: dict[tuple[str, str], str | None] = {}
         self._files: dict[str, str | None] = {}
         self._packages: dict[str, list[str]] = {}
 
-    def locate(self, spec: str, folder: str) -> str | None:
-        if (folder, spec) not in self._locations:
+    def locate(self, spec: str, importer: str) -> str | None:
+        key = (importer if importer in self.search_path.editors else folder_of(importer), spec)
+        if key not in self._locations:
             find = self._relative if spec.startswith(".") else self._absolute
-            self._locations[folder, spec] = find(spec, folder)
-        return self._locations[folder, spec]
+            self._locations[key] = find(spec, importer)
+        return self._locations[key]
 
     def file_at(self, location: str) -> str | None:
         if location not in self._files:
             self._files[location] = self._tree.first_of((location + form).lstrip("/") for form in _FORMS)
         return self._files[location]
+
+    def files_of(self, specs: Iterable[str], importer: str) -> list[str]:
+        """For those that are in the repository."""
+        locations = (self.locate(spec, importer) for spec in specs if spec)
+        return [path for location in locations if location is not None and (path := self.file_at(location))]
+
+    def exists(self, location: str) -> bool:
+        return bool(self.file_at(location)) or holds_python(self._tree, as_folder(location))
 
     def packages_above(self, path: str) -> list[str]:
         folder = folder_of(path)
@@ -43,61 +52,57 @@ class Modules:
             self._packages[folder] = [package for package in packages if package in self._tree.files]
         return self._packages[folder]
 
-    def is_local(self, spec: str, folder: str) -> bool:
+    def names_of_package(self, path: str) -> list[str]:
+        """What the last word of an import of an `__init__.py` may be."""
+        renamed = (mount.package for mount in self._declared if mount.package and mount.folder == folder_of(path))
+        return [folder_name(path), *(package.rpartition(".")[2] for package in renamed)]
+
+    def is_local(self, spec: str, importer: str) -> bool:
         """Whether the module ought to be in the repository."""
         top = spec.partition(".")[0]
         if top in sys.stdlib_module_names:
             return False
-        return not top or any(f"{root}{top}/__init__.py" in self._tree.files for root in self._roots_for(folder))
+        locations = _locations(top, self.search_path.mounts_for(importer))
+        return not top or any(f"{location}/__init__.py" in self._tree.files for location in locations)
 
-    def _relative(self, spec: str, folder: str) -> str | None:
+    def _relative(self, spec: str, importer: str) -> str | None:
         name = spec.lstrip(".")
         levels_up = len(spec) - len(name) - 1
-        location = join(folder, "../" * levels_up + name.replace(".", "/"))
+        location = join(folder_of(importer), "../" * levels_up + name.replace(".", "/"))
         return location if location is not None and self.exists(location) else None
 
-    def _absolute(self, spec: str, folder: str) -> str | None:
-        relative = spec.rstrip(".").replace(".", "/")
-        top = relative.partition("/")[0]
+    def _absolute(self, spec: str, importer: str) -> str | None:
+        spec = spec.rstrip(".")
+        top = spec.partition(".")[0]
         if top in sys.stdlib_module_names:
             # Only a script's neighbour hides the standard library.
-            is_hidden = not self.packages_above(folder) and self.file_at(folder + relative)
-            return folder + relative if is_hidden else None
-        roots = self._roots_for(folder)
-        for root in roots:
-            if self.file_at(root + relative):
-                return root + relative
-        if elsewhere := [root for root in self._roots_offering(top) if self.file_at(root + relative)]:
-            return closest(elsewhere, folder)[0] + relative
-        namespace_packages = (root + relative for root in (*roots, *self._roots_offering(top)))
-        return next(filter(self.exists, namespace_packages), None)
+            neighbour = folder_of(importer) + spec.replace(".", "/")
+            return neighbour if not self.packages_above(importer) and self.file_at(neighbour) else None
+        near = _locations(spec, self.search_path.mounts_for(importer))
+        for location in near:
+            if self.file_at(location):
+                return location
+        far = _locations(spec, self._mounts_offering(top))
+        if modules := list(filter(self.file_at, far)):
+            return closest(modules, importer)[0]
+        return next(filter(self.exists, [*near, *far]), None)  # a namespace package
 
-    def exists(self, location: str) -> bool:
-        return bool(self.file_at(location)) or self._holds_python(as_folder(location))
-
-    def _holds_python(self, folder: str) -> bool:
-        return any(path.endswith((".py", ".pyi")) for path in self._tree.below(folder))
-
-    def _roots_for(self, folder: str) -> list[str]:
-        """Each folder above the importer that is not a package, and the source folders of each project there."""
-        if folder not in self._roots:
-            roots = self._roots[folder] = []
-            for above in folders_above(folder):
-                if above in self._source_roots:
-                    roots += self._source_roots[above]
-                elif f"{above}__init__.py" not in self._tree.files:
-                    roots.append(above)
-        return self._roots[folder]
-
-    def _roots_offering(self, top: str) -> list[str]:
+    def _mounts_offering(self, top: str) -> list[Mount]:
         """Where other projects in the repository, and packages that belong to none, offer a top-level name."""
         if top not in self._offered:
-            roots = {root for root in chain.from_iterable(self._source_roots.values()) if self.exists(root + top)}
+            mounts = {mount for mount in self._declared if self._offers(mount, top)}
             for package in self._packages_by_name.get(top, ()):
                 if self.packages_above(package) == [package]:
-                    roots.add(folder_of(folder_of(package)[:-1]))
-            self._offered[top] = sorted(roots)
+                    mounts.add(Mount("", folder_of(folder_of(package)[:-1])))
+            self._offered[top] = sorted(mounts)
         return self._offered[top]
+
+    def _offers(self, mount: Mount, top: str) -> bool:
+        return mount.package.partition(".")[0] == top if mount.package else self.exists(mount.folder + top)
+
+    @cached_property
+    def _declared(self) -> list[Mount]:
+        return list(chain.from_iterable(self.search_path.declared.values()))
 
     @cached_property
     def _packages_by_name(self) -> dict[str, list[str]]:
@@ -105,3 +110,13 @@ class Modules:
         for path in self._tree.named("__init__.py"):
             by_name[folder_name(path)].append(path)
         return by_name
+
+
+def _locations(spec: str, mounts: Iterable[Mount]) -> list[str]:
+    """Where each would have the module."""
+    locations = []
+    for package, folder in mounts:
+        if not package or f"{spec}.".startswith(f"{package}."):
+            inside = spec.removeprefix(package).lstrip(".")
+            locations.append((folder + inside.replace(".", "/")).removesuffix("/"))
+    return locations

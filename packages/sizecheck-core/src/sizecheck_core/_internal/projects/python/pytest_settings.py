@@ -22,11 +22,18 @@ _DEFAULTS = {
 
 @frozen
 class PytestSettings:
-    folder: str
+    path: str  # empty for pytest's defaults
     values: Mapping[str, object]
+
+    @property
+    def folder(self) -> str:
+        return folder_of(self.path)
 
     def words(self, name: str) -> list[str]:
         return words_of(self.values.get(name, _DEFAULTS.get(name)))
+
+
+NO_SETTINGS = PytestSettings("", {})
 
 
 def settings_by_folder(tree: Tree) -> dict[str, PytestSettings]:
@@ -34,7 +41,7 @@ def settings_by_folder(tree: Tree) -> dict[str, PytestSettings]:
     for path, text in tree.texts(tree.named(*_OWN_FILES, *_SHARED_FILES)).items():
         folder = folder_of(path)
         if folder not in by_folder and (values := _section(file_name(path), text)) is not None:
-            by_folder[folder] = PytestSettings(folder, _with_overrides(values))
+            by_folder[folder] = PytestSettings(path, _with_overrides(values))
     return by_folder
 
 

@@ -1,0 +1,126 @@
+"""Which runner has each file."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from sizecheck_core._internal.basics.paths import folder_of, folders_above, is_fixture
+from sizecheck_core._internal.projects.python.django_suite import DJANGO_SCRIPTS, DjangoSuite
+from sizecheck_core._internal.projects.python.evidence import Evidence
+from sizecheck_core._internal.projects.python.invocation import Invocation, invocations_in, with_other_names
+from sizecheck_core._internal.projects.python.markers import HAS_EXAMPLES
+from sizecheck_core._internal.projects.python.pytest_settings import NO_SETTINGS, PytestSettings
+from sizecheck_core._internal.projects.python.pytest_suite import PytestSuite
+from sizecheck_core._internal.projects.python.scripts import Program, Scripts
+from sizecheck_core._internal.projects.python.search_path import MANIFESTS
+from sizecheck_core._internal.projects.python.suite import Code, Suite
+from sizecheck_core._internal.projects.python.unittest_suite import UnittestSuite, discovery_in
+
+
+class _Home(NamedTuple):
+    """What decides the suites of a folder. Most folders of a project have the same."""
+
+    root: str
+    settings_folder: str | None
+    django_script: str
+
+
+class Suites:
+    def __init__(self, code: Code, settings: Mapping[str, PytestSettings], root_of: Callable[[str], str]) -> None:
+        self._code, self._tree = code, code.tree
+        self._settings = settings
+        self._root_of = root_of
+        self._evidence = Evidence(code.tree, root_of)
+        self._scripts = Scripts(code.tree)
+        self._by_folder: dict[str, list[Suite]] = {}
+        self._by_home: dict[_Home, list[Suite]] = {}
+
+    def around(self, path: str) -> list[Suite]:
+        """Those that may have a file, the likeliest first."""
+        folder = folder_of(path)
+        if folder not in self._by_folder:
+            home = self._home_of(folder)
+            if home not in self._by_home:
+                self._by_home[home] = self._suites_of(home)
+            self._by_folder[folder] = self._by_home[home]
+        return self._by_folder[folder]
+
+    def of_test(self, path: str) -> Suite | None:
+        """The one that runs a Python file's tests."""
+        claimants = [suite for suite in self.around(path) if suite.claims(path)]
+        if not claimants or self._is_sample(path):
+            return None
+        for suite in claimants:
+            if suite.is_last_resort and len(claimants) > 1:
+                continue
+            if suite.collects(path) and (isinstance(suite, PytestSuite) or not self._evidence.needs_pytest(path)):
+                return suite
+        return None
+
+    @cached_property
+    def of_examples(self) -> dict[str, PytestSuite]:
+        """By file."""
+        candidates = set(self._tree.words.files_with(HAS_EXAMPLES))
+        for project in {"", *self._settings, *map(folder_of, self._tree.named(*MANIFESTS))}:
+            for suite in self._pytest_suites_around(project):
+                candidates.update(suite.documents_below(project))
+        suites: dict[str, PytestSuite] = {}
+        for path in sorted(candidates):
+            for suite in self._pytest_suites_around(path):
+                if suite.takes_examples_from(path) and not self._is_sample(path):
+                    suites.setdefault(path, suite)
+        return suites
+
+    def _pytest_suites_around(self, path: str) -> list[PytestSuite]:
+        return [suite for suite in self.around(path) if isinstance(suite, PytestSuite)]
+
+    def _is_sample(self, path: str) -> bool:
+        """In a folder of fixtures, pytest's settings have the last word, unless it holds a project of its own."""
+        if not is_fixture(path):
+            return False
+        root, settings_folder, _ = self._home_of(folder_of(path))
+        return settings_folder is None or is_fixture(settings_folder) or is_fixture(root)
+
+    def _home_of(self, folder: str) -> _Home:
+        settings_folder = next((above for above in folders_above(folder) if above in self._settings), None)
+        script = self._tree.nearest(folder, *DJANGO_SCRIPTS) or ""
+        return _Home(self._root_of(folder), settings_folder, script if self._tree.words.has(script, "django") else "")
+
+    def _suites_of(self, home: _Home) -> list[Suite]:
+        declared = list(self._declared_suites(home.root))
+        if self._is_set_up_for_pytest(home):
+            return [*self._pytest_suites(home), *declared, *self._for_other_names(home)]
+        others = declared
+        if home.django_script:
+            others.append(DjangoSuite(self._code, folder_of(home.django_script), home.django_script))
+        if not self._evidence.uses_pytest(home.root):
+            return others or [UnittestSuite(self._code, home.root)]
+        if others:
+            return [*others, *self._pytest_suites(home), *self._for_other_names(home)]
+        return [*self._pytest_suites(home), *self._for_other_names(home), UnittestSuite(self._code, home.root)]
+
+    def _is_set_up_for_pytest(self, home: _Home) -> bool:
+        if home.settings_folder is not None or self._scripts.commands(home.root, Program.PYTEST):
+            return True
+        return self._evidence.uses_pytest_for_django(home.root)
+
+    def _declared_suites(self, root: str) -> Iterator[Suite]:
+        for command in self._scripts.commands(root, Program.UNITTEST):
+            if discovery := discovery_in(command, root):
+                yield UnittestSuite(self._code, root, discovery)
+        for command in self._scripts.commands(root, Program.DJANGO):
+            if suite := DjangoSuite.declared_by(command, self._code, root):
+                yield suite
+
+    def _pytest_suites(self, home: _Home) -> list[Suite]:
+        return [PytestSuite(self._code, invocation) for invocation in self._invocations(home)]
+
+    def _for_other_names(self, home: _Home) -> list[Suite]:
+        usual = self._invocations(home)[0]
+        if "python_files" in usual.settings.values or self._evidence.has_usual_names(home.root):
+            return []
+        return [PytestSuite(self._code, with_other_names(usual))]
+
+    def _invocations(self, home: _Home) -> list[Invocation]:
+        settings = NO_SETTINGS if home.settings_folder is None else self._settings[home.settings_folder]
+        return list(invocations_in(home.root, settings, self._scripts, self._tree))
