@@ -277,7 +277,7 @@ JAVA_TEST = "class ATest { @Test void t() {} }"
         ),
         (
             {"p/package.json": json.dumps({"scripts": {"test": "jest --ci"}})},
-            *({"p/-a.test.js": "test()"}, "p: npm run test -- --runTestsByPath ./-a.test.js"),
+            *({"p/-a.test.js": "test()"}, "p: npx --no-install jest --runTestsByPath ./-a.test.js --ci"),
         ),
         (
             {"pom.xml": ""},

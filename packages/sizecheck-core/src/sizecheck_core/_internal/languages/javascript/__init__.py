@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.basics.paths import file_name, folder_name, folder_of, stem
 from sizecheck_core._internal.basics.text import split_words
-from sizecheck_core._internal.code.model import DEFAULT, Binding, Definition, Form, Link
+from sizecheck_core._internal.code.model import DEFAULT, Binding, Definition, Form, Kind, Link
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.languages import language_of
 from sizecheck_core._internal.languages.javascript import specs
 from sizecheck_core._internal.languages.javascript.resolve import Resolver
 from sizecheck_core._internal.languages.javascript.rules import JavaScriptRules
+from sizecheck_core._internal.languages.javascript.substitutes import Substitutes
+from sizecheck_core._internal.languages.javascript.tsconfig import Configs
 from sizecheck_core._internal.languages.language import Language
 from sizecheck_core._internal.projects.build_system import BuildSystem
 from sizecheck_core._internal.projects.node import NodeProjects
@@ -47,11 +49,22 @@ class JavaScript(Language):
         return specs.import_words(source)
 
     def make_rules(self) -> JavaScriptRules:
-        return JavaScriptRules(self.tree, self.build)
+        return JavaScriptRules(self.tree, self.build, self._is_substituted)
+
+    @cached_property
+    def _configs(self) -> Configs:
+        return Configs(self.tree, self.build.workspace.folders_by_name)
 
     @cached_property
     def _resolver(self) -> Resolver:
-        return Resolver(self.tree, self.build)
+        return Resolver(self.tree, self.build, self._configs)
+
+    @cached_property
+    def _substitutes(self) -> Substitutes:
+        return Substitutes(self.tree, self.build, self._configs, self._resolver)
+
+    def _is_substituted(self, spec: str, path: str) -> bool:
+        return bool(self._substitutes.replacing(spec, folder_of(path)))
 
     def links(self, path: str) -> list[Link]:
         links = []
@@ -59,7 +72,10 @@ class JavaScript(Language):
             find = self._resolver.matching if imported.form is Form.PATTERN else self._resolver.resolve
             targets = find(imported.spec, folder_of(path))
             links += [Link.to(target, imported) for target in targets]
-            if not targets and imported.form is Form.MODULE and imported.spec.startswith((".", "#", "@/", "~/")):
+            others = self._substitutes.of(imported.spec, path, may_mock=imported.binding is Binding.OPAQUE)
+            links += [Link(other, (), "", imported.line, Binding.OPAQUE) for other in others if other not in targets]
+            is_local = imported.form is Form.MODULE and imported.spec.startswith((".", "#", "@/", "~/"))
+            if is_local and not targets and not others:
                 links.append(Link.nowhere(imported))
         return links
 
@@ -74,6 +90,8 @@ class JavaScript(Language):
                 find = self._resolver.matching if spec.is_pattern else self._resolver.resolve
                 for target in find(spec.text, folder_of(path)):
                     by_target.setdefault(target, []).append(spec)
+                for target in self._substitutes.of(spec.text, path, may_mock=True):
+                    by_target.setdefault(target, []).append(spec._replace(takes_by_name=False))
         return self._targets[path]
 
     def may_take(self, importer: str, target: str, names: Collection[str]) -> bool:
@@ -93,10 +111,12 @@ class JavaScript(Language):
         other_names = self._resolver.other_names.get(target, [])
         for name in [*stem(target).split("-"), *other_names] if is_script else [file_name(target), *other_names]:
             importers |= self._files_importing(name)
+        for name in set(self._substitutes.names_for(target)):
+            importers |= self._files_importing(name)
         if other_names:
             importers |= self._importers_of_folder(self.build.root_of(target))
         if other_names or stem(target) == "index":
-            importers |= self._importers_of_folder(folder_of(target))
+            importers |= self._importers_of_folder(folder_of(target).removesuffix("__mocks__/"))
         return importers
 
     def _files_importing(self, name: str) -> set[str]:
@@ -110,6 +130,10 @@ class JavaScript(Language):
             return self.tree.words.files_importing(specs.ONLY_DOTS)
         from_inside = self.tree.words.files_importing(specs.ONLY_DOTS).intersection(self.tree.below(folder))
         return from_inside | self._files_importing(folder_name(folder))
+
+    def is_test_code(self, outermost: Definition, path: str) -> bool:
+        """With vitest, tests may share a file with the code that they test."""
+        return outermost.kind is Kind.TEST or not self.build.has_tests_in_source(path)
 
     def can_be_imported(self, definition: Definition) -> bool:
         return bool(definition.exported_as)

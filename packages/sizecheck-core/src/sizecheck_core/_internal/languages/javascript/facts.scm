@@ -29,7 +29,7 @@
 (program (expression_statement [(call_expression) (assignment_expression)]) @amendment)
 
 ((call_expression function: (_) @_callee arguments: (arguments . [(string) (template_string)] @name @role.test . (_))) @definition.test
-  (#match? @_callee "^(Deno\\.)?(it|test|describe|suite)\\b"))
+  (#match? @_callee "^(Deno\\.)?(it|test|describe|suite)\\b|^(context|specify)$"))
 
 ((method_definition name: (_) @role.constructor) (#eq? @role.constructor "constructor"))
 ((method_definition name: (_) @role.implicit) (#match? @role.implicit "^(constructor|toString|toJSON|valueOf|then|\\[.*)$"))

@@ -1,19 +1,27 @@
 """JavaScript's imports, in all their forms."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.code.model import DEFAULT, EVERYTHING, Binding, Form, Import, Outline
 from sizecheck_core._internal.code.nesting import covered_by
 from sizecheck_core._internal.code.parsing import Parsed
 from sizecheck_core._internal.code.syntax import field, has_token, named_children
-from sizecheck_core._internal.languages.javascript.specs import all_below, with_wildcards
+from sizecheck_core._internal.languages.javascript.specs import (
+    all_below,
+    from_own_folder,
+    jsx_runtimes,
+    may_have_markup,
+    with_wildcards,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _REFERENCE = re.compile(rb"""///\s*<reference\s+path=["']([^"'\n]+)""")
+_JSX_FACTORY = re.compile(rb"@jsx\s+([\w$]+)")
 _AUGMENTATION = re.compile(rb"""declare\s+module\s+["']([^"'\n]+)""")
 
 
@@ -55,7 +63,26 @@ def _imports(parsed: Parsed) -> list[Import]:
         imports.append(Import(f"./{reference[1].decode()}", "", "", parsed.line_at(reference.start()), Binding.EFFECT))
     for module in _AUGMENTATION.finditer(parsed.source):
         imports.append(Import(module[1].decode(), "", "", parsed.line_at(module.start()), Binding.EFFECT))
+    for joined in from_own_folder(parsed.source):
+        imports += _by_path(joined.text, joined.line, Form.INLINE)
+    imports += _for_markup(parsed, imports)
     return sorted((imported for imported in imports if imported.spec), key=lambda imported: imported.line)
+
+
+def _for_markup(parsed: Parsed, written: Sequence[Import]) -> list[Import]:
+    """Markup calls a runtime that the compiler imports, or else a factory that the file does."""
+    if not may_have_markup(parsed.source) or not parsed.syntax.grammar.language.id_for_node_kind("jsx_element", True):
+        return []
+    pragma = _JSX_FACTORY.search(parsed.source)
+    factories = (pragma[1].decode(),) if pragma else ("h", "jsx", "createElement")
+    specs = [*jsx_runtimes(parsed.source), *(one.spec for one in written if one.alias in factories)]
+    lines: list[int] = []
+    end = 0
+    for element in sorted(parsed.captures_of("markup.scm").nodes("markup"), key=lambda node: node.start_byte):
+        if element.start_byte >= end:
+            lines.append(parsed.line_of(element))
+            end = element.end_byte
+    return [Import(spec, "", "", line, Binding.OPAQUE, Form.INLINE) for line, spec in product(lines, specs)]
 
 
 def _string(node: "Node | None", parsed: Parsed) -> str:

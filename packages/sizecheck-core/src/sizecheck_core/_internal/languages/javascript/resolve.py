@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.languages.javascript.tsconfig import Configs, Options, split_package
 from sizecheck_core._internal.projects.manifests import at, string, strings, table
 from sizecheck_core._internal.projects.node import NodeProjects
+from sizecheck_core._internal.projects.node.values import TOP, locate
 
 _ENDINGS = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".json", ".vue", ".svelte")
 _SOURCES_OF = {
@@ -33,15 +34,16 @@ _CONVENTIONS = {"@/*": ["src/*", "*"], "~/*": ["src/*", "app/*", "*"], "$lib/*":
 
 
 class Resolver:
-    def __init__(self, tree: Tree, projects: NodeProjects) -> None:
+    def __init__(self, tree: Tree, projects: NodeProjects, configs: Configs) -> None:
         self._tree = tree
         self._projects = projects
-        self._packages = projects.packages
-        self._configs = Configs(tree, projects.folders_by_name)
+        self._packages = projects.workspace.packages
+        self._configs = configs
         self._resolved: dict[tuple[str, str], list[str]] = {}
 
     def resolve(self, spec: str, folder: str) -> list[str]:
         if (folder, spec) not in self._resolved:
+            self._resolved[folder, spec] = []  # in case maps lead round in a circle
             without_query = spec.partition("?")[0]
             self._resolved[folder, spec] = list(dict.fromkeys(self._search(without_query, folder)))
         return self._resolved[folder, spec]
@@ -68,13 +70,23 @@ class Resolver:
         for folder, package in self._packages.items():
             for subpath in _exact_keys(_exports(package) or {".": None}):
                 yield string(package.get("name")) + subpath[1:], self._in_package(folder, subpath)
+            yield from self._renamed_packages(folder)
             for key in _exact_keys(table(package.get("imports"))):
                 yield key, self.resolve(key, folder)
         for options in map(self._configs.options_of, self._configs.paths):
             for key in _exact_keys(options.paths):
                 yield key, self._through_paths(key, options)
 
+    def _renamed_packages(self, folder: str) -> Iterator[tuple[str, list[str]]]:
+        for name, version in self._projects.workspace.dependencies(folder).items():
+            package = self._package_called(name, folder) if ":" in version else None
+            if package is not None and name != at(self._packages.get(package), "name"):
+                for subpath in _exact_keys(_exports(self._packages.get(package, {})) or {".": None}):
+                    yield name + subpath[1:], self._in_package(package, subpath)
+
     def _search(self, spec: str, folder: str) -> list[str]:
+        if spec.startswith(TOP):
+            return self._file_or_folder(locate(folder, spec))
         if spec in (".", "..") or spec.startswith(("./", "../")):
             location = join(folder, spec)
             is_folder = file_name(spec) in ("", ".", "..")
@@ -83,7 +95,7 @@ class Resolver:
             return configured
         own = self._projects.root_of(folder)
         if spec.startswith("#"):
-            return self._sources_of(own, _through_map(spec, table(at(self._packages.get(own), "imports"))))
+            return self._through_imports(spec, own)
         if spec.startswith("/"):
             return self._file_or_folder(join(own, spec))
         name, subpath = split_package(spec)
@@ -91,6 +103,15 @@ class Resolver:
         if package is not None:
             return self._in_package(package, f".{subpath}")
         return self._through_paths(spec, Options(paths=_CONVENTIONS, paths_from=own))
+
+    def _through_imports(self, spec: str, package: str) -> list[str]:
+        """A target that is not relative is another package."""
+        files = []
+        for target in _through_map(spec, table(at(self._packages.get(package), "imports"))):
+            files += (
+                self._source_of(package, target) if target.startswith((".", "#")) else self.resolve(target, package)
+            )
+        return files
 
     def _through_configs(self, spec: str, folder: str) -> list[str]:
         for options in self._configs.options_for(folder):
@@ -104,7 +125,7 @@ class Resolver:
     def _through_paths(self, spec: str, options: Options) -> list[str]:
         folder = options.paths_from if options.base_url is None else options.base_url
         for target in _through_map(spec, options.paths):
-            if files := self._file_or_folder(join(folder or "", target)):
+            if files := self._file_or_folder(locate(folder or "", target)):
                 return files
         return []
 
@@ -133,11 +154,13 @@ class Resolver:
 
     def _package_called(self, name: str, folder: str) -> str | None:
         own = self._projects.root_of(folder)
-        for kind in ("dependencies", "devDependencies"):
-            protocol, _, place = string(at(self._packages.get(own), kind, name)).partition(":")
-            if protocol in ("file", "link", "portal") and (linked := join(own, place)) is not None:
-                return as_folder(linked)
-        namesakes = self._projects.folders_by_name.get(name, [])
+        protocol, _, place = self._projects.workspace.dependencies(own).get(name, "").partition(":")
+        is_path = protocol in ("file", "link", "portal") or (protocol == "workspace" and place.startswith("."))
+        if is_path and (linked := join(own, place)) is not None:
+            return as_folder(linked)
+        by_name = self._projects.workspace.folders_by_name
+        aliased = place.rpartition("@")[0] or place if protocol in ("workspace", "npm") else ""
+        namesakes = by_name.get(aliased if aliased and aliased in by_name else name, [])
         if not is_fixture(folder):
             namesakes = [other for other in namesakes if not is_fixture(other)]
         return closest(namesakes, folder)[0] if namesakes else None
@@ -172,6 +195,20 @@ class Resolver:
             if files := self._file(attempt) or self._file(f"{attempt}/index"):
                 return files
         return []
+
+
+class VariantResolver(Resolver):
+    """Finds what takes a file's place on some platforms, as `a.ios.js` does that of `a.js`."""
+
+    def __init__(self, tree: Tree, projects: NodeProjects, configs: Configs, suffixes: Sequence[str]) -> None:
+        super().__init__(tree, projects, configs)
+        self._suffixes = suffixes
+
+    def _file(self, location: str | None) -> list[str]:
+        variants = []
+        for suffix in self._suffixes if location else ():
+            variants += super()._file(_COMPILED_ENDING.sub("", location or "") + suffix)
+        return variants or super()._file(location)
 
 
 def _exports(package: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,12 +2,13 @@
 
 import functools
 import re
+from collections.abc import Callable
 from importlib import resources
 from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.basics.paths import extension, folder_of, join
 from sizecheck_core._internal.code.mistakes import Mistake
-from sizecheck_core._internal.code.model import Binding, Definition, Import, Visibility
+from sizecheck_core._internal.code.model import Binding, Definition, Form, Import, Visibility
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.languages.rules import COMMENTS, QUOTED, Rules
 from sizecheck_core._internal.projects.node import NodeProjects
@@ -34,8 +35,9 @@ class JavaScriptRules(Rules):
     passes_instance_first = False
     has_open_namespaces = True
 
-    def __init__(self, tree: Tree, build: NodeProjects) -> None:
+    def __init__(self, tree: Tree, build: NodeProjects, is_substituted: Callable[[str, str], bool]) -> None:
         super().__init__(tree)
+        self._is_substituted = is_substituted
         self._build = build
 
     def mistake_in(self, parsed: "Parsed") -> Mistake | None:
@@ -69,7 +71,8 @@ class JavaScriptRules(Rules):
         is_a_tag = name.islower() and f"<{name}" in self.tree.text(path)
         if name in _globals() or is_a_tag:
             return True
-        if not self.tree.outline(path).imports or _IMPORTS_BY_ITSELF.search(build.manifest_text(build.root_of(path))):
+        has_imports = any(imported.form is not Form.INLINE for imported in self.tree.outline(path).imports)
+        if not has_imports or _IMPORTS_BY_ITSELF.search(build.manifest_text(build.root_of(path))):
             return True  # a script that is no module shares its names with the others
         return any(".d." in other or "global" in self.tree.text(other) for other in self._declaring(name))
 
@@ -77,8 +80,8 @@ class JavaScriptRules(Rules):
         return self.tree.words.files_with(f"declare {name}")
 
     def may_be_foreign(self, written: str, path: str) -> bool:
-        """A bundler's loader may turn a file into another module altogether."""
-        return "?" in written or ".worker" in written
+        """A bundler's loader may turn a file into another module altogether, and an alias may put one in its place."""
+        return "?" in written or ".worker" in written or self._is_substituted(written, path)
 
     def has_all_its_names(self, path: str) -> bool:
         """A declaration file offers even what it does not export, and a component gains more when it is compiled."""

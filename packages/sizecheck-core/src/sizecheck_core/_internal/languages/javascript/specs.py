@@ -9,6 +9,7 @@ from sizecheck_core._internal.code.markers import PSEUDO
 
 WILDCARD = f"{PSEUDO}wildcard"
 ONLY_DOTS = f"{PSEUDO}dots"
+JSX = "<jsx>"  # stands for the package whose runtime the project's settings give to markup
 _SPEC = f"{PSEUDO}spec"  # then the fields of a `Spec`, and each part of its text between spaces, joined by PSEUDO
 
 _POSSIBLE_SPEC = re.compile(
@@ -17,6 +18,12 @@ _POSSIBLE_SPEC = re.compile(
 )
 _GLOBS = re.compile(rb"import\.meta\.glob\w*(?:<[^()]*>)?\(([^)]*)")
 _RELATIVE_STRING = re.compile(rb"""["'`](\.[^"'`\n]*)""")
+_FROM_OWN_FOLDER = re.compile(
+    rb"(?:require|import)\(\s*(?:(?:[\w.]|\([^()]*\))*(?:join|resolve)\(\s*)?"
+    rb"(?:`\$\{)?(?:__dirname|import\.meta\.dirname)([^()]*)"
+)
+_PART_OF_PATH = re.compile(r"""["'`]([^"'`]*)["'`]|(,)|[\w$.\[\]]+""")
+_JSX_SOURCE = re.compile(rb"@jsxImportSource\s+([^\s*]+)")
 _SUBSTITUTION = re.compile(r"\$\{[^}]*\}")
 
 
@@ -39,7 +46,7 @@ def all_below(folder: str) -> str:
 
 
 def import_words(source: bytes) -> Iterator[bytes]:
-    for spec in (*_after_keywords(source), *_globs(source)):
+    for spec in (*_after_keywords(source), *_globs(source), *from_own_folder(source), *_for_markup(source)):
         yield from split_words(spec.text.encode())
         yield PSEUDO.join([_SPEC, str(spec.line), str(int(spec.takes_by_name)), *spec.text.split()]).encode()
         if not spec.text.strip("./"):
@@ -79,3 +86,32 @@ def _globs(source: bytes) -> Iterator[Spec]:
     for call in _GLOBS.finditer(source):
         line = source.count(b"\n", 0, call.start()) + 1
         yield from (Spec(line, False, text.decode()) for text in _RELATIVE_STRING.findall(call[1]))
+
+
+def from_own_folder(source: bytes) -> Iterator[Spec]:
+    """`require(path.join(__dirname, "a", name))` is `./a/*`."""
+    for call in _FROM_OWN_FOLDER.finditer(source) if b"dirname" in source else ():
+        rest = with_wildcards(call[1].decode())
+        parts = _PART_OF_PATH.finditer(f"`{rest[1:]}" if rest.startswith("}") else rest)
+        text = "".join(map(_as_part_of_path, parts))
+        yield Spec(source.count(b"\n", 0, call.start()) + 1, False, f"./{text.strip('/')}")
+
+
+def _as_part_of_path(part: re.Match[str]) -> str:
+    if part[1] is not None:
+        return part[1]
+    return "/" if part[2] else "*"
+
+
+def may_have_markup(source: bytes) -> bool:
+    return b"/>" in source or b"</" in source
+
+
+def jsx_runtimes(source: bytes) -> list[str]:
+    """What the compiler imports for a file's markup."""
+    pragma = _JSX_SOURCE.search(source)
+    return [f"{pragma[1].decode() if pragma else JSX}/{name}" for name in ("jsx-runtime", "jsx-dev-runtime")]
+
+
+def _for_markup(source: bytes) -> list[Spec]:
+    return [Spec(1, False, runtime) for runtime in jsx_runtimes(source)] if may_have_markup(source) else []

@@ -32,6 +32,7 @@ from sizecheck_core._internal.code.syntax import (
     without_escaped_quotes,
 )
 from sizecheck_core._internal.languages.javascript.imports import outline_of
+from sizecheck_core._internal.languages.javascript.titles import has_plain_title
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -132,6 +133,8 @@ class JavaScriptSyntax(Syntax):
             yield Duty.NO_INSTANCE if has_token(function, "static") else Duty.INSTANCE
 
     def roles(self, definition: "Node", parsed: Parsed) -> Iterator[Role]:
+        if definition.type == "call_expression" and not has_plain_title(definition, parsed):
+            yield Role.STAND_IN  # for tests whose titles are not known
         if definition.type == "interface_declaration" or named_children(definition, "object_type"):
             yield Role.RECORD
         if definition.type == "abstract_class_declaration":

@@ -1,0 +1,3 @@
+; For the grammars that have JSX.
+
+[(jsx_element) (jsx_self_closing_element)] @markup

@@ -1,0 +1,80 @@
+"""Packages with a package.json, and their test runners."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+
+from sizecheck_core._internal.basics.paths import folder_of
+from sizecheck_core._internal.code.model import Definition, Role
+from sizecheck_core._internal.code.tree import Tree
+from sizecheck_core._internal.projects.build_system import BuildSystem, Chosen, Runner
+from sizecheck_core._internal.projects.manifests import at, string
+from sizecheck_core._internal.projects.node import files
+from sizecheck_core._internal.projects.node.commands import Commands
+from sizecheck_core._internal.projects.node.discovery import Discovery
+from sizecheck_core._internal.projects.node.suite import Part, Suite
+from sizecheck_core._internal.projects.node.workspace import Workspace
+
+
+class NodeProjects(BuildSystem):
+    manifests = ("package.json",)
+    build_files = re.compile(
+        r"package(?:-lock)?\.json|npm-shrinkwrap\.json|pnpm-(?:lock|workspace)\.yaml|yarn\.lock|bun\.lockb?|bunfig\.toml"
+        r"|[tj]sconfig.*\.json|\.(?:mocharc|babelrc|swcrc).*|(?:vite|babel)\.config\b.*"
+        r"|(?:vitest|jest|playwright|ava)\.(?:[\w.-]+\.)?(?:config|workspace)\b.*"
+    )
+    markers = files.MARKERS
+
+    def __init__(self, tree: Tree) -> None:
+        super().__init__(tree)
+        self.workspace = Workspace(tree)
+        self._discovery = Discovery(self.workspace)
+        self._suites: dict[str, list[Suite]] = {}
+        self._commands: dict[Suite, Commands] = {}
+
+    def names_of(self, root: str) -> Iterable[str]:
+        return [string(at(self.workspace.packages.get(root), "name"))]
+
+    def names_needed_by(self, root: str) -> Iterable[str]:
+        """In `workspace:name@*`, the version is no part of the name."""
+        return [name.rpartition("@")[0] or name for name in super().names_needed_by(root)]
+
+    def is_test(self, path: str) -> bool:
+        if not files.is_script(path):
+            return False
+        if self._suites_for(path):
+            return True
+        return files.looks_like_test(self.tree, path) and not self._discovery.is_left_out(path)
+
+    def _suites_for(self, path: str) -> list[Suite]:
+        if path not in self._suites:
+            self._suites[path] = self._discovery.suites_for(path)
+        return self._suites[path]
+
+    def runners(self, test: Chosen) -> Sequence[Runner]:
+        return list(dict.fromkeys(self._commands_of(suite).runner(test) for suite in self._suites_for(test.path)))
+
+    def _commands_of(self, suite: Suite) -> Commands:
+        if suite not in self._commands:
+            self._commands[suite] = Commands(suite, is_main=self._discovery.is_main(suite))
+        return self._commands[suite]
+
+    def is_case(self, path: str, definition: Definition) -> bool:
+        if Role.TEST not in definition.roles or Role.STAND_IN in definition.roles:
+            return False
+        return all(suite.can_name(definition.names) for suite in self._suites_for(path))
+
+    def loaded_for(self, test: str) -> Collection[str]:
+        loaded = [suite.loaded_for(test) for suite in self._suites_for(test)]
+        return loaded[0] if len(loaded) == 1 else frozenset().union(*loaded)
+
+    def parts_above(self, folder: str) -> list[Part]:
+        """The settings under which the code in a folder may be loaded."""
+        return [part for suite in self._discovery.suites_above(folder) for part in suite.parts]
+
+    def all_parts(self) -> list[Part]:
+        folders = sorted({folder_of(path) for path in self.tree.files if files.is_script(path)})
+        suites = dict.fromkeys(suite for folder in folders for suite in self._discovery.suites_above(folder))
+        return [part for suite in suites for part in suite.parts]
+
+    def has_tests_in_source(self, path: str) -> bool:
+        return self.tree.words.has(path, files.HAS_TESTS_IN_SOURCE) and not files.has_test_name(path)
