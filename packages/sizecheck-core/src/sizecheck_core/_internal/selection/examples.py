@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from sizecheck_core._internal.code.model import Symbol
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
-from sizecheck_core._internal.index.index import Index
+from sizecheck_core._internal.index.index import Index, Manner
 from sizecheck_core._internal.selection.search import Search
 
 
@@ -33,6 +33,9 @@ def _may_load(index: Index, path: str, used: str) -> bool:
 def _naming(index: Index, symbol: Symbol, paths: Collection[str]) -> Iterable[str]:
     if not (paths and symbol.names):
         return ()
-    sources = {*index.tree.words.files_with(symbol.name), *index.files_naming(symbol)}  # it may have other names
+    uses = () if symbol.names[1:] else index.users_of(symbol)
+    imports = (use for use in uses if use.manner is Manner.IMPORT)
+    spellings = {symbol.name, *(use.user.name for use in imports)}
+    sources = set().union(*map(index.tree.words.files_with, spellings))
     pages = index.tree.texts(path for path in paths if path not in index.sources)
-    return [path for path in paths if path in sources or symbol.name in pages.get(path, "")]
+    return [path for path in paths if path in sources or any(name in pages.get(path, "") for name in spellings)]

@@ -46,4 +46,11 @@ def _has_known_loader(code: ChangedCode, delta: Delta, seeds: Seeds, reach: Reac
     holders = sorted({delta.path, *(symbol.path for symbol in symbols)})
     if not index.sources.tests.isdisjoint(index.far_imports.loaders_of(holders)):
         return True
-    return not tests_around(code.after, delta.path)  # with no tests, none can be missed
+    return not _may_have_tests(code, delta.path)
+
+
+def _may_have_tests(code: ChangedCode, path: str) -> bool:
+    """Where a project has none, none can be missed. They may be of a kind that no runner of ours collects."""
+    index = code.after
+    beside = (other for other in index.tree.below(index.sources.root_of(path)) if other in index.sources)
+    return bool(tests_around(index, path)) or any(map(code.is_test, beside))
