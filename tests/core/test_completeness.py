@@ -16,6 +16,7 @@ PYTHON = {
     "b/test_b.py": "def test(): pass\n",
 }
 EDIT = {"a/lib.py": "def f():\n    return 2\n"}
+RAILS = {"a/Gemfile": "", "a/spec/x_spec.rb": ""}
 JAVA = {
     "pom.xml": "<project/>",
     "src/main/java/A.java": "class A { int f() { return 1; } }",
@@ -37,6 +38,7 @@ def runs_whole(report):
         pytest.param(PYTHON | {"b/tests/seed.sql": ""}, {"a/up.sql": "x"}, ["a"], "", id="data is no test"),
         pytest.param(PYTHON | {"c/package.json": "{}"}, {"c/x.bin": "x"}, [], "module in c", id="no runner"),
         pytest.param(PYTHON | {"a/test/x_test.exs": ""}, {"a/x.ex": "x"}, ["a"], "x_test.exs", id="unread tests"),
+        pytest.param(PYTHON | RAILS, {"a/views/x.erb": "x"}, ["a"], "x_spec.rb", id="data for unread tests"),
         pytest.param({"x": ""}, {"a.test.js": "test()"}, [], "a.test.js", id="a test without a command"),
         pytest.param(JAVA, JAVA_EDIT, ["."], "", id="Kotlin's tests run with Java's"),
         pytest.param(JAVA, {"src/test/kotlin/KTest.kt": "x"}, ["."], "", id="a changed Kotlin test"),
@@ -45,7 +47,7 @@ def runs_whole(report):
 def test_what_makes_it_incomplete(new_repo, base, change, whole, gate):
     with new_repo(base, change).open() as opened:
         ignored, failed, widened = (select_tests(opened, on_incomplete=way) for way in ("ignore", "fail", "all"))
-    assert not (ignored.complete or failed.complete or widened.complete)
+    assert [ignored.complete, failed.complete, widened.complete] == [False] * 3
     assert (ignored.gate, ignored.widened, failed.tests, bool(failed.gate)) == ((), (), ignored.tests, True)
     assert (runs_whole(widened), bool(widened.gate)) == (whole, bool(gate))
     assert gate in " ".join(widened.gate)

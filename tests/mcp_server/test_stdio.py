@@ -141,6 +141,22 @@ def test_the_server_can_be_confined(hub, new_repo):
     assert [answer.is_error for answer in talk(conversation, "sizecheck-mcp", "--allow", str(inside))] == [True] * 3
 
 
+def test_timings_are_found_from_the_root_and_only_in_allowed_folders(new_repo, tmp_path):
+    tests = dict.fromkeys(("test_a.py", "test_b.py"), "def test(): pass\n")
+    report = '<testsuite><testcase classname="test_a" name="test" time="60"/></testsuite>'
+    repo = new_repo({"junit.xml": report}, tests)
+    (tmp_path / "junit.xml").write_text(report)
+
+    async def conversation(client):
+        places = ("junit.xml", str(tmp_path / "junit.xml"))
+        return [await client.call_tool("select_tests", {"timings": [place], "budget": "90s"}) for place in places]
+
+    inside, outside = talk(conversation, "sizecheck-mcp", "--allow", str(repo.path))
+    answer = inside.structured_content
+    assert (answer["next"], answer["complete"], answer["seconds"]) == ("Run each of `commands`.", False, 60)
+    assert "outside the folders" in outside.content[0].text
+
+
 def test_a_slow_call_blocks_nothing_and_can_be_cancelled(hub, github):
     github.hang = threading.Event()
 

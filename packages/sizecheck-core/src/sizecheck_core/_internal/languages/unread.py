@@ -12,6 +12,19 @@ _KINDRED = (
     "pl pm",
 )
 
+# A project with one of these manifests has tests in such files, and they may read its templates, settings and data.
+TESTS_BY_MANIFEST = {
+    ("CMakeLists.txt", "meson.build"): ("c", "cc", "cpp", "cxx"),
+    ("Directory.Build.props", "global.json"): ("cs", "fs", "vb"),
+    ("Gemfile",): ("rb",),
+    ("Package.swift",): ("swift",),
+    ("build.gradle", "build.gradle.kts", "build.sbt", "pom.xml"): ("groovy", "kt", "scala"),
+    ("composer.json",): ("php",),
+    ("deps.edn", "project.clj"): ("clj",),
+    ("mix.exs", "rebar.config"): ("erl", "exs"),
+    ("pubspec.yaml",): ("dart",),
+}
+
 
 def kindred(ending: str) -> list[str]:
     """The extensions that its tests may have."""

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from sizecheck_core._internal.basics.paths import extension, file_name, is_fixture
+from sizecheck_core._internal.basics.paths import extension, file_name, folder_of, is_fixture
 from sizecheck_core._internal.basics.text import some
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.files import names
+from sizecheck_core._internal.languages import language_of
 from sizecheck_core._internal.languages.language import Language
-from sizecheck_core._internal.languages.unread import SCHEMA_EXTENSIONS, kindred
+from sizecheck_core._internal.languages.unread import SCHEMA_EXTENSIONS, TESTS_BY_MANIFEST, kindred
 from sizecheck_core._internal.projects.build_system import EXAMPLES, Chosen
 from sizecheck_core._internal.selection.commands import folder_in_report
 from sizecheck_core._internal.selection.selection import Pick, Selection
@@ -26,23 +27,35 @@ class Gaps:
     @cached_property
     def unread(self) -> list[str]:
         """The test files that the change may affect, in languages that we cannot read."""
+        return sorted({*self._unread_of_programs(), *self._unread_of_sources(), *self._unread_of_unseen()})
+
+    def _unread_of_programs(self) -> Iterator[str]:
         endings: set[str] = set()
+        for delta in self._code.live:
+            if not language_of(delta.path) and names.is_program(delta.path):
+                endings.update(kindred(extension(delta.path)))
+        return self._tests_ending_in(endings)
+
+    def _unread_of_sources(self) -> Iterator[str]:
         roots: dict[Language, set[str]] = {}
-        for path in (delta.path for delta in self._code.live):
-            if path in self._sources:
-                roots.setdefault(self._sources.language(path), set()).add(self._sources.build(path).root_of(path))
-            elif names.is_program(path):
-                endings.update(kindred(extension(path)))
-        unread = set(self._tests_ending_in(endings))
+        for delta in self._code.live:
+            if language_of(delta.path):
+                language = self._sources.language(delta.path)
+                roots.setdefault(language, set()).add(language.build.root_of(delta.path))
         for language, changed in roots.items():
             tests = self._tests_ending_in(language.unread_neighbours)
-            unread.update(test for test in tests if not changed.isdisjoint(_projects_used_by(test, language)))
-        return sorted(unread)
+            yield from (test for test in tests if not changed.isdisjoint(_projects_used_by(test, language)))
+
+    def _unread_of_unseen(self) -> Iterator[str]:
+        for manifests, endings in TESTS_BY_MANIFEST.items():
+            nearest = {self._sources.tree.nearest(path, *manifests) for path in self.unseen}
+            if folders := tuple(folder_of(manifest) for manifest in nearest if manifest):
+                yield from (test for test in self._tests_ending_in(endings) if test.startswith(folders))
 
     def _tests_ending_in(self, endings: Iterable[str]) -> Iterator[str]:
         dotted = tuple(f".{ending}" for ending in endings)
         for path in self._code.sides.listing if dotted else ():
-            if not path.endswith(dotted) or path in self._sources or is_fixture(path) or names.is_vendored(path):
+            if not path.endswith(dotted) or language_of(path) or is_fixture(path) or names.is_vendored(path):
                 continue
             if self._code.is_test(file_name(path) if extension(path) in SCHEMA_EXTENSIONS else path):
                 yield path
