@@ -64,6 +64,14 @@ def test_lists(cli, edited, form, line):
     assert cli("tests", "--format", form, cwd=edited).out == f"{line}\n"
 
 
+def test_coverage_chooses_the_tests(cli, edited, tmp_path):
+    """The search would not find the test that the record shows to have run the changed line."""
+    record = "TN:{}\nSF:app/lib.py\nDA:2,1\nend_of_record\n".format
+    (tmp_path / "lcov.info").write_text(record("t/test_lib.py::test") + record("t/test_lib.py::test_other"))
+    report = cli("tests", "--coverage", tmp_path / "lcov.info", "--coverage-at", "main", "--json", cwd=edited).json
+    assert report["tests"][0]["cases"] == ["test", "test_other"], report["notes"]
+
+
 @pytest.mark.parametrize(
     "flags",
     [

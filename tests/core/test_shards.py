@@ -129,7 +129,8 @@ def test_a_folder_of_reports_in_any_encoding(change, saved, tmp_path):
 @pytest.mark.parametrize(
     ("text", "problem"),
     [
-        ("", "not XML"),
+        ("", "is empty"),
+        ('{"tests": []}', "not XML"),
         (suite(("tests.test_a", "test_it", 1))[:-5], "damaged"),
         ("<coverage/>", "no test there has a time"),
         ('<testsuite><testcase classname="tests.test_a" name="test_it"/></testsuite>', "no test there has a time"),

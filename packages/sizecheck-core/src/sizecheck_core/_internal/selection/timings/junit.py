@@ -48,6 +48,8 @@ def _suites_in(path: str) -> Iterator[Suite]:
             content = file.read(_MOST_BYTES + 1)
     except OSError as error:
         raise unusable(path, error.strerror or "it cannot be read") from None
+    if not content.strip():
+        raise unusable(path, "the file is empty")
     if len(content) > _MOST_BYTES:
         raise unusable(path, "the file is over 256 MiB")
     try:
