@@ -158,7 +158,7 @@ def test_shards_and_budgets_go_by_time(change, saved):
     assert [names(budget=budget, timings=timings) for budget in ("9s", 20, "0.5m", "1h")] == ["", "ac", "acd", "abcd"]
     cut = select_tests(change, budget="25s", timings=timings, shard="2/2", on_incomplete="fail")
     assert (cut.complete, cut.gate, cut.selected, cut.seconds) == (False, (), 4, 10)
-    assert "2 selected test files did not fit in the budget of 25 seconds." in cut.notes
+    assert "2 selected test files did not fit in the budget of 25s." in cut.notes
 
 
 @pytest.mark.parametrize("options", [{"shard": "3/2"}, {"budget": "90s"}, {"budget": -1}, {"coverage_at": "main"}])

@@ -69,7 +69,7 @@ def _duration(report: TestsReport) -> str:
 
 
 def caveats(report: TestsReport) -> list[str]:
-    widened = f"So the whole suites were added in: {some(report.widened, 10)}" if report.widened else ""
+    widened = f"Whole suites were added for these modules: {some(report.widened, 10)}" if report.widened else ""
     return [*filter(None, [incompleteness(report), unread(report), widened]), *report.notes]
 
 

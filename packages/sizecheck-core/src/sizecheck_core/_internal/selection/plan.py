@@ -133,4 +133,4 @@ class Plan:
             files = sum(any(runner.suite == suite for runner in entry.runners) for entry in self._candidates)
             yield f"The suite {suite} was left out, as asked. It holds {counted(files, 'selected test file')}."
         if over := len(self.selected[: self._wishes.top]) - len(self._kept):
-            yield f"{counted(over, 'selected test file')} did not fit in the budget of {self._wishes.budget:g} seconds."
+            yield f"{counted(over, 'selected test file')} did not fit in the budget of {self._wishes.budget:g}s."
