@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 from sizecheck_core._internal.projects.build_system import Chosen
-from sizecheck_core._internal.selection.commands import commands_for
+from sizecheck_core._internal.selection.commands import Entry, commands_for
 
 TEST = "def test_it():\n    pass\n"
 TEST_CASE = "import unittest\nclass T(unittest.TestCase):\n    def test_a(self): pass\n    def test_b(self): pass\n"
@@ -40,10 +40,11 @@ class Sample:
 
     def commands(self, *ids):
         """For files, or for `file::Class::test`."""
-        chosen = []
+        entries = []
         for path, *names in (one.split("::") for one in ids):
-            chosen.append(Chosen(self._folder + path, (tuple(names),) if names else None))
-        return commands_for(self._sources, chosen)[0]
+            test = Chosen(self._folder + path, (tuple(names),) if names else None)
+            entries.append(Entry(test, "", self._sources.runners(test)))
+        return commands_for(entries, whole=())
 
     def line(self, command, argv):
         """As a shell would take it in the project's folder."""

@@ -169,7 +169,8 @@ OTHERS = {
         "test_both.py": EXAMPLE + TEST,
     },
     "deselects": ini("addopts = -m 'not slow'", "markers = slow")
-    | {"test_slow.py": f"import pytest\n@pytest.mark.slow\n{TEST}", "test_none.py": "class Tests: pass"},
+    | holding_tests("test_quick.py")
+    | {"test_slow.py": f"import pytest\n@pytest.mark.slow\n{TEST}", "test_none.py": "class Tests: slow = 1"},
     "tox": ini("testpaths = unit")
     | holding_tests("unit/test_a.py slow/test_b.py other/test_c.py")
     | {"tox.ini": TOX, "src/a.py": EXAMPLE, "b.py": EXAMPLE},
@@ -270,6 +271,10 @@ def test_running_nothing_is_excused_only_where_the_project_skips(samples, name, 
     (command,) = samples[name].commands(path)
     assert command.skipped_status == (5 if is_excused else None)
     assert samples[name].run(command, command.argv).returncode == 5
+
+
+def test_a_file_without_the_unwanted_mark_must_run_something(samples):
+    assert [command.skipped_status for command in samples["deselects"].commands("test_quick.py")] == [None]
 
 
 def test_plug_ins_and_settings_are_loaded_for_every_test(samples):

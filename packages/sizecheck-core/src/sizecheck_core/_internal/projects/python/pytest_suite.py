@@ -21,6 +21,7 @@ from sizecheck_core._internal.projects.python.suite import Code, Suite, parts_to
 
 _NOTHING_COLLECTED = 5  # pytest's exit status
 _DOCUMENTS = (".txt", ".rst")  # it takes these for doctests whenever it is given them
+_WITHOUT_MARKS = re.compile(r"not (\w+(?: and not \w+)*)")
 _DEFINITION = re.compile(r"^[ \t]*(?:async )?(class|def) (\w+)", re.MULTILINE)
 
 
@@ -85,7 +86,7 @@ class PytestSuite(Suite):
             self._some,
             suite=self._invocation.suite,
             env=self._invocation.env,
-            skipped_status=_NOTHING_COLLECTED if self._may_skip_all_of(test) else None,
+            skipped_status=_NOTHING_COLLECTED if self._may_be_skipped(test.path) else None,
         )
 
     @cached_property
@@ -120,15 +121,22 @@ class PytestSuite(Suite):
         relative = place.removeprefix(self.folder)
         return self._collection.ignored(place) is Ignored.NEVER and "[" not in relative and "::" not in relative
 
-    def _may_skip_all_of(self, test: Chosen) -> bool:
+    def _may_be_skipped(self, path: str) -> bool:
         """If a file has no tests that we can see, then collecting none may just as well be our mistake."""
-        words, path = self.tree.words, test.path
-        if words.has(path, MAY_SKIP_ITSELF) or self._collection.ignored(path) is Ignored.SOMETIMES:
+        if self.tree.words.has(path, MAY_SKIP_ITSELF) or self._collection.ignored(path) is Ignored.SOMETIMES:
             return True
-        deselects = values_of(self._options, "-m", "-k", "--deselect") or any(
-            words.has(conftest, "pytest_deselected") for conftest in self.conftests.above(path)
-        )
-        return bool(deselects) and (self.takes_examples_from(path) or bool(self.cases_in(path)))
+        return self._may_be_deselected(path) and (self.takes_examples_from(path) or bool(self.cases_in(path)))
+
+    def _may_be_deselected(self, path: str) -> bool:
+        def is_spelt(word: str) -> bool:
+            return any(self.tree.words.has(file, word) for file in (path, *self.conftests.above(path)))
+
+        if values_of(self._options, "-k", "--deselect") or is_spelt("pytest_deselected"):
+            return True
+        marks = ["", *values_of(self._options, "-m")][-1]
+        if unwanted := _WITHOUT_MARKS.fullmatch(marks):
+            return any(map(is_spelt, unwanted[1].split(" and not ")))
+        return bool(marks)
 
     def loaded_for(self, test: str) -> list[str]:
         conftest, project = self.tree.nearest(test, "conftest.py"), folder_of(self.tree.nearest(test, *MANIFESTS) or "")
