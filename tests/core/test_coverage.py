@@ -9,8 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from sizecheck_core import GitError, InputError
-from sizecheck_core._internal.selection.coverage import recorded_cases
+from sizecheck_core import GitError, InputError, select_tests
 from sizecheck_core._internal.selection.coverage.paths import local_paths
 
 CORE = """\
@@ -89,6 +88,22 @@ def connect():
     return "connection"
 
 
+def load_setting():
+    return "setting"
+
+
+class Settings:
+    _value = None
+
+    def value(self):
+        if self._value is None:
+            self._value = load_setting()
+        return self._value
+
+
+SETTINGS = Settings()
+
+
 class Shape:
     def area(self):
         return 0
@@ -140,6 +155,7 @@ SHOP = {
     "tests/test_cache.py": two_tests("from shop.core import ask", "ask(True)")
     + "\n\ndef test_not():\n    ask(False)\n",
     "tests/test_table.py": two_tests("from shop.core import table", "table()"),
+    "tests/test_setting.py": two_tests("from shop.core import SETTINGS", "SETTINGS.value()"),
     "tests/test_early.py": two_tests("from shop.early import VALUE", "VALUE"),
     "tests/test_late.py": two_tests("def load():\n    from shop.late import VALUE\n    return VALUE", "load()"),
     "tests/test_wide.py": two_tests(
@@ -250,13 +266,12 @@ def edit(repo, old, new, path="src/shop/core.py"):
 
 def select(repo, file, at=None):
     """The tests for what is not committed, by short names, and the notes."""
-    with repo.open(since="HEAD") as change:
-        recorded = recorded_cases(change._analysis, file, at)
-        tests = set()
-        for test, _ in change._analysis.selection.picks(recorded.cases):
-            name = test.path.rpartition("/")[2].partition(".")[0].removeprefix("test_")
-            tests.update(f"{name} {case[-1]}".replace('"', "") if case else name for case in test.cases or [()])
-    return tests, " ".join(recorded.notes)
+    report = repo.ask(select_tests, {"since": "HEAD"}, coverage=file, coverage_at=at)
+    tests = set()
+    for test in report.tests:
+        name = test.path.rpartition("/")[2].partition(".")[0].removeprefix("test_")
+        tests.update([f"{name} {case.rpartition('::')[2]}" for case in test.cases or ()] or [name])
+    return tests, " ".join(report.notes)
 
 
 def both(name):
@@ -274,6 +289,7 @@ EDITS = {
     "a call that no search finds": ('"found"', '"lost"', {"picks test_by_name"}, ""),
     "behind a cache": ('"cached"', '"new"', both("cache"), ""),
     "behind a cache that is written out": ('"table"', '"new"', both("table"), ""),
+    "behind an object that outlives a test": ('"setting"', '"new"', both("setting"), ""),
     "a new helper": ("n + step", "helper(n)\n\n\ndef helper(n):\n    return n", ADDS, ""),
     "a new import": ("n + step", "floor(n)\n\n\nfrom math import floor", ADDS, ""),
     "a default": ("step=1", "step=2", REACH_PICK, "outside a function's body: add"),
@@ -306,6 +322,7 @@ def test_tests_that_were_not_seen_whole_are_followed_statically(work, record):
     assert "cannot speak for 3 tests" in notes
 
 
+@pytest.mark.tools
 @pytest.mark.parametrize("recipe", list(RECIPES)[1:])
 def test_other_ways_to_record(work, record, recipe):
     """Unless the tests' own lines are measured, nothing shows that one stopped early."""
@@ -329,6 +346,7 @@ SINCE = {
 }
 
 
+@pytest.mark.tools
 @pytest.mark.parametrize(("change", "more"), SINCE.values(), ids=SINCE)
 def test_changes_since_the_recording(work, record, change, more):
     edit(work, *change, "src/shop/core.py" if change[0] in CORE else "tests/test_picks.py").commit({})
@@ -434,6 +452,7 @@ def lcov(first, second, path="p/lib.py"):
     return "".join(f"TN:{name}\nSF:/ci/{path}\nDA:2,1\nDA:5,{hits}\nLH:1\nend_of_record\n" for name, hits in runs)
 
 
+@pytest.mark.tools
 @pytest.mark.parametrize(
     ("language", "name", "expected"),
     [

@@ -25,6 +25,7 @@ from sizecheck_core._internal.selection.coverage.recording import unusable
 from sizecheck_core._internal.selection.coverage.runs import Runs
 from sizecheck_core._internal.selection.coverage.vouching import Vouching
 from sizecheck_core._internal.selection.coverage.witnesses import Witnesses, is_within
+from sizecheck_core._internal.selection.selection import Selection
 
 if TYPE_CHECKING:
     from sizecheck_core._internal.analysis import Analysis
@@ -55,16 +56,16 @@ def recorded_cases(analysis: "Analysis", path: str | os.PathLike[str], at: str |
         return _unused(f"its lines do not fit {some(paths)} at {commit[:12]}. Name its commit with --coverage-at")
     if has_only_first_runs(runs):
         return _unused("it has only the first test to run each line. Record it with COVERAGE_CORE=ctrace")
-    return _recorded(analysis, since, runs, names)
+    return _recorded(analysis, since, Evidence(runs, names), Witnesses(runs, names, analysis.code.after))
 
 
 def _unused(why: str) -> Recorded:
     return Recorded({}, [f"The coverage file was not used: {why}."])
 
 
-def _recorded(analysis: "Analysis", since: "Analysis | None", runs: Runs, names: TestNames) -> Recorded:
+def _recorded(analysis: "Analysis", since: "Analysis | None", evidence: Evidence, witnesses: Witnesses) -> Recorded:
+    """`since` is the change from the recording's commit to the base."""
     selection, index = analysis.selection, analysis.code.after
-    evidence, witnesses = Evidence(runs, names), Witnesses(runs, names, index)
     vouching = Vouching(evidence, analysis.code, selection.seeds, since.selection.seeds.symbols if since else ())
     stale = _met_by(since, evidence) if since else set()
     cases: dict[Symbol, set[Symbol]] = {}
@@ -75,18 +76,27 @@ def _recorded(analysis: "Analysis", since: "Analysis | None", runs: Runs, names:
             continue  # a changed test simply runs
         tests, doubt = vouching.for_seed(seed)
         ran = {case_around(index, test) for test in tests}
-        reached = selection.cases_reached_by([seed])
-        if doubt is None:
-            lacking = witnesses.lacking_in(reached, stale) if seed not in vouching.added else set()
+        if doubt:
+            doubted[doubt].append(seed)
+            if widened := _beyond_the_search(selection, seed, ran, doubt):
+                cases[seed] = widened
+        elif seed in vouching.added:
+            cases[seed] = set()
+        else:
+            lacking = witnesses.lacking_in(selection.cases_reached_by([seed]), stale)
             unknown |= lacking - ran
             cases[seed] = ran | lacking
-            continue
-        doubted[doubt].append(seed)
-        if not all(is_within(test, reached) for test in ran):  # the search does not find every way to it
-            cases[seed] = ran | reached
-            if doubt in (Doubt.SHARED_SET_UP, Doubt.CACHED):  # nor, then, who else depends on that one run
-                cases[seed].update(map(Symbol, selection.tests_around(seed.path)))
     return Recorded(cases, list(_notes(doubted, unknown)))
+
+
+def _beyond_the_search(selection: Selection, seed: Symbol, ran: set[Symbol], doubt: Doubt) -> set[Symbol]:
+    """All the cases for a seed in doubt, if the recording shows a way to it that the search does not find."""
+    reached = selection.cases_reached_by([seed]) if ran else set()
+    if all(is_within(test, reached) for test in ran):
+        return set()
+    if doubt in (Doubt.SHARED_SET_UP, Doubt.CACHED):  # then neither knows who else depends on that one run
+        reached.update(map(Symbol, selection.tests_around(seed.path)))
+    return ran | reached
 
 
 def _met_by(since: "Analysis", evidence: Evidence) -> set[Symbol]:

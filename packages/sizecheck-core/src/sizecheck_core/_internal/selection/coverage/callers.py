@@ -16,27 +16,25 @@ class Callers:
     def __init__(self, runs: Runs) -> None:
         self._runs = runs
         self._index = runs.index
-        self._uses: dict[Symbol, list[Use]] = {}
         self._touching = cache(runs.touching)
+        self._users_among = cache(lambda used, paths: runs.index.users_of(used, among=paths))
+        self._files_naming = cache(runs.index.files_naming)
 
     def leading_to(self, function: Symbol, contexts: Collection[Context]) -> list[Use]:
         """Its uses, those of its users, and so on, without the users that did not run in any of its contexts."""
+        idle = self._runs.files_idle_in(contexts)
         uses = []
 
         def users_of(used: Symbol) -> list[Symbol]:
-            made = [use for use in self.uses_of(used) if self._may_have_run(use.user, contexts)]
+            made = [use for use in self.uses_of(used, idle) if self._may_have_run(use.user, contexts)]
             uses.extend(made)
             return [use.user for use in made]
 
         walk([function], users_of)
         return uses
 
-    def uses_of(self, used: Symbol) -> list[Use]:
-        if used not in self._uses:
-            self._uses[used] = self._find_uses(used)
-        return self._uses[used]
-
-    def _find_uses(self, used: Symbol) -> list[Use]:
+    def uses_of(self, used: Symbol, leaving_out: Collection[str] = ()) -> list[Use]:
+        """Those that can run it. The files that are left out need not be parsed."""
         index = self._index
         definition = index.definition(used)
         if definition is None or not used.names or definition.kind is Kind.TEST or Role.TEST in definition.roles:
@@ -45,15 +43,16 @@ class Callers:
             return [Use(Symbol(used.path, holder), used, definition.line, certain=False)]
         if Role.CONSTRUCTOR in definition.roles or Role.IMPLICIT in definition.roles:
             used = index.owner_of(used)
-        return [use for use in index.users_of(used) if use.manner is Manner.CODE]
+        paths = frozenset(path for path in self._files_naming(used) if path not in leaving_out)
+        return [use for use in self._users_among(used, paths) if use.manner is Manner.CODE]
 
     def _may_have_run(self, user: Symbol, contexts: Collection[Context]) -> bool:
         """A constant that the compiler works out has no line that runs."""
         if ran := self._touching(user):
             return not ran.isdisjoint(contexts)
-        return user.path not in self._runs.files or not self.waits_for_a_call(user)
+        return user.path not in self._runs.files or not self._waits_for_a_call(user)
 
-    def waits_for_a_call(self, symbol: Symbol) -> bool:
+    def _waits_for_a_call(self, symbol: Symbol) -> bool:
         definition = self._index.definition(symbol)
         if definition and (definition.kind in _CODE_THAT_WAITS or Role.ENTRY_POINT in definition.roles):
             return True
@@ -66,4 +65,4 @@ class Callers:
             return False
         if use.reference.names in user.decorators:
             return self._index.scopes[use.user.path].holder_of_local(use.user.names) is None
-        return use.call is not None and not self.waits_for_a_call(use.user)
+        return use.call is not None and not self._waits_for_a_call(use.user)

@@ -1,5 +1,6 @@
 """Which tests depend on a function's body, by a recording, and whether those can be all."""
 
+from functools import cache
 from typing import NamedTuple
 
 from sizecheck_core._internal.basics.walk import walk
@@ -30,7 +31,7 @@ class Evidence:
         self._runs, self._names = runs, names
         self._callers = Callers(runs)
         self._habits = Habits(runs.index, runs.bodies)
-        self._traces: dict[Symbol, _Trace] = {}
+        self._trace = cache(self._find_trace)
 
     def about(self, function: Symbol) -> Finding:
         if function.path not in self._runs.files:
@@ -47,14 +48,12 @@ class Evidence:
     def tests_running(self, function: Symbol) -> set[Symbol]:
         return {test for context in self._runs.calling(function) for test in self._names.meaning(context.name)}
 
-    def _trace(self, function: Symbol) -> _Trace:
-        if function not in self._traces:
-            contexts = self._runs.calling(function)
-            doubt = self._doubt_about(contexts)
-            self._traces[function] = (
-                _Trace(doubt) if doubt or not contexts else self._through_callers(function, contexts)
-            )
-        return self._traces[function]
+    def _find_trace(self, function: Symbol) -> _Trace:
+        contexts = self._runs.calling(function)
+        doubt = self._doubt_about(contexts)
+        if doubt or not contexts:
+            return _Trace(doubt)
+        return self._through_callers(function, contexts)
 
     def _doubt_about(self, contexts: set[Context]) -> Doubt | None:
         if not all(context.name for context in contexts):

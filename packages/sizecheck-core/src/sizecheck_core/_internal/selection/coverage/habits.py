@@ -8,19 +8,28 @@ from sizecheck_core._internal.index.index import Index
 from sizecheck_core._internal.selection.coverage.bodies import Bodies
 
 _WORKERS = frozenset(["multiprocessing", "ProcessPoolExecutor", "Pool", "Process", "fork", "Parallel"])
+
+_PYTHONS_SHARED_SET_UP = """setUpClass setUpModule setUpTestData tearDownClass tearDownModule setup_class setup_module
+    teardown_class teardown_module""".split()
 _SHARED_SET_UP = frozenset(
-    """setUpClass setUpModule setUpTestData tearDownClass tearDownModule setup_class setup_module teardown_class
-    teardown_module before after beforeAll afterAll BeforeAll AfterAll BeforeClass AfterClass TestMain""".split()
+    [*_PYTHONS_SHARED_SET_UP, *"before after beforeAll afterAll BeforeAll AfterAll BeforeClass AfterClass".split()]
 )
 _WIDE_FIXTURE = re.compile(r"""fixture\([^)]*\bscope\s*=(?!\s*["']function)""")
+
 _DECORATOR = re.compile(r"(?:@|#\[)([\w.:]+)")
 _CACHE = re.compile(r"cache|memoi[sz]e|^(?:memo|once|lazy)", re.IGNORECASE)
 _NEVER_A_CACHE = frozenset([Role.TEST, Role.ON_SUBCLASSING])
-_ASSIGNS_OUTSIDE = re.compile(
-    r"^\s*(?:global|nonlocal) \w+(?:, \w+)*\s*(?:#|$)|^\s*(?:cls|type\(self\)|[A-Z]\w*)\.\w+ = ", re.MULTILINE
-)
+# What follows a name as a value is stored in it: `name = 1`, and `name[key] = 1`.
 _ASSIGNED = r"(?:\.\w+)? +(?:\?\?|\|\|)?= "
 _FILLED = r"(?:\[.*\] *=(?!=)|\.(?:setdefault|set|put|computeIfAbsent|Store|Do|get_or_init)\()"
+_WAYS_TO_KEEP = (
+    r"(?m)^\s*(?:global|nonlocal) \w+(?:, \w+)*\s*(?:#|$)",
+    r"(?m)^\s*(?:cls|type\(self\)|[A-Z]\w*)\.\w+ = ",  # in a class
+    rf"(?:cache|memo)\w*{_FILLED}",
+    # An object may outlive a test too: a field is looked at, set, and then returned.
+    rf"\b(?:if|return) .*\b(?:self|this)\W+(\w+)[\s\S]*\.\1(?:{_ASSIGNED}|{_FILLED})[\s\S]*\breturn \w+\.\1\b(?!\.)",
+    r"\bthis\.#?\w+ (?:\?\?|\|\|)= ",
+)
 
 
 class Habits:
@@ -46,16 +55,11 @@ class Habits:
 
     @cached_property
     def _with_shared_set_up(self) -> set[str]:
+        """Only Python's recordings tell a test's set-up from the test."""
         tree = self._index.tree
-        paths = {
-            path
-            for path, text in tree.texts(tree.words.files_with("fixture scope")).items()
-            if _WIDE_FIXTURE.search(text)
-        }
-        for name in _SHARED_SET_UP:
-            if name.startswith(("set", "tear")):  # only Python's recordings tell set-up from the test
-                paths |= tree.words.files_with(name)
-        return paths
+        with_fixtures = tree.texts(tree.words.files_with("fixture scope"))
+        paths = {path for path, text in with_fixtures.items() if _WIDE_FIXTURE.search(text)}
+        return paths.union(*map(tree.words.files_with, _PYTHONS_SHARED_SET_UP))
 
     def is_wrapped_in_cache(self, symbol: Symbol) -> bool:
         """If so, a call need not run any of its lines."""
@@ -73,7 +77,7 @@ class Habits:
         for names, inner in self._index.scopes[decorator.path].definitions.items():
             if names[:-1] == decorator.names and inner.kind in CALLABLES:
                 code = self._code_of(decorator.path, inner)
-                if re.search(_FILLED, code) or _ASSIGNS_OUTSIDE.search(code):
+                if any(re.search(way, code) for way in (_FILLED, *_WAYS_TO_KEEP)):
                     return True
         return False
 
@@ -83,7 +87,7 @@ class Habits:
         if definition is None or definition.kind not in CALLABLES or definition.roles & _NEVER_A_CACHE:
             return False
         code = self._code_of(function.path, definition)
-        if _ASSIGNS_OUTSIDE.search(code):
+        if any(re.search(way, code) for way in _WAYS_TO_KEEP):
             return True
         for used in {use.used for use in self._index.uses_in(function)}:
             name = rf"(?<!: )\b{re.escape(used.name)}"  # after a colon, it is a type

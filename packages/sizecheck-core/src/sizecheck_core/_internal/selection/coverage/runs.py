@@ -1,5 +1,6 @@
 """A recording, laid over the commit at which it was made."""
 
+from collections.abc import Collection
 from functools import cached_property, reduce
 from operator import or_
 
@@ -45,6 +46,11 @@ class Runs:
             if names and names[:-1] == symbol.names and inner.kind is not Kind.ATTRIBUTE:
                 own &= ~self.lines_of(symbol.child(inner.name))
         return self._running(symbol.path, own or lines)
+
+    def files_idle_in(self, contexts: Collection[Context]) -> set[str]:
+        """Those that were seen to run, but only at other times."""
+        active = (path for path, measured in self.files.items() if measured.runs)
+        return {path for path in active if self.files[path].runs.keys().isdisjoint(contexts)}
 
     def lines_of(self, symbol: Symbol) -> Lines:
         definition = self.index.definition(symbol)

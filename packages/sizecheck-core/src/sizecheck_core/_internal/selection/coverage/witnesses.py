@@ -9,6 +9,7 @@ from sizecheck_core._internal.code.model import CALLABLES, Kind, Role, Symbol
 from sizecheck_core._internal.index.index import Index, Manner
 from sizecheck_core._internal.selection.cases import case_around
 from sizecheck_core._internal.selection.coverage.names import TestNames
+from sizecheck_core._internal.selection.coverage.recording import lines_from
 from sizecheck_core._internal.selection.coverage.runs import Runs
 
 # A test may have skipped itself on the recording's machine, or for some of its parameters.
@@ -24,11 +25,8 @@ class Witnesses:
 
     def __init__(self, runs: Runs, names: TestNames, index: Index) -> None:
         self._runs, self._names, self._index = runs, names, index
-        self._ran: dict[Symbol, set[str]] = {}  # the recorded names of each test, group or file
-        for context in runs.contexts:
-            meaning = names.meaning(context.name)
-            if len(meaning) == 1 and not context.is_set_up:
-                self._ran.setdefault(meaning[0], set()).add(context.name)
+        meanings = (names.meaning(context.name) for context in runs.contexts if not context.is_set_up)
+        self._ran = {meaning[0] for meaning in meanings if len(meaning) == 1}
 
     def lacking_in(self, cases: Iterable[Symbol], stale: set[Symbol]) -> set[Symbol]:
         """The tests among `cases` that the recording does not speak for. It is out of date for those in `stale`."""
@@ -40,8 +38,10 @@ class Witnesses:
         return lacking
 
     def _is_witness(self, test: Symbol) -> bool:
-        if not is_within(test, self._ran.keys()) or is_within(test, self._partly_seen):
+        if not is_within(test, self._ran) or is_within(test, self._partly_seen):
             return False
+        if self._index.definition(test) is None and test.names:  # it is inherited
+            return self._partly_seen.isdisjoint(self._index.member(test.parent, test.name))
         return self._came_to_its_end(test)
 
     def _came_to_its_end(self, test: Symbol) -> bool:
@@ -49,10 +49,10 @@ class Witnesses:
         definition = self._runs.index.definition(test)
         if test.path not in self._runs.files or definition is None or definition.kind not in (*CALLABLES, Kind.TEST):
             return True
-        last = max((reference.line for reference in definition.references), default=0)
-        ending = self._runs.lines_of(test) >> last << last
+        last_name = max((reference.line for reference in definition.references), default=definition.line)
+        ending = lines_from(last_name, definition.spans[-1].end_line)
         runs = self._runs.files[test.path].runs
-        return not ending or any(lines & ending for context, lines in runs.items() if context.name)
+        return any(lines & ending for context, lines in runs.items() if context.name)
 
     @cached_property
     def _partly_seen(self) -> set[Symbol]:
@@ -67,7 +67,7 @@ class Witnesses:
     def _leaning_on(self, symbol: Symbol) -> Iterator[Symbol]:
         index = self._index
         definition = index.definition(symbol)
-        if definition is None or not symbol.names or Role.TEST in definition.roles:
+        if definition is None or not symbol.names or definition.kind is Kind.TEST:
             return
         if holder := index.scopes[symbol.path].holder_of_local(symbol.names):
             yield Symbol(symbol.path, holder)
@@ -75,7 +75,8 @@ class Witnesses:
         among = set(filter(self._is_test_code, index.files_naming(symbol)))
         users = [use.user for use in index.users_of(symbol, among=among) if use.manner is Manner.CODE]
         yield from users
-        if Role.AMBIENT in definition.roles or (not users and symbol.names[1:]):  # such as `setUp`
+        is_set_up = not users and symbol.names[1:] and Role.TEST not in definition.roles
+        if is_set_up or Role.AMBIENT in definition.roles:
             yield symbol.parent
 
     def _is_test_code(self, path: str) -> bool:
