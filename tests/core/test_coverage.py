@@ -501,12 +501,13 @@ def test_what_lcov_vouches_for(sample, tmp_path, content, expected, note):
     assert note in notes
 
 
-def test_a_tracer_that_sees_each_line_once_is_not_trusted(new_repo, tmp_path):
+@pytest.mark.parametrize("count", [2, 20])
+def test_a_tracer_that_sees_each_line_once_is_not_trusted(new_repo, tmp_path, count):
     """Python 3.14's default does so."""
-    library = "".join(f"def f{n}():\n    return {n}.0\n" for n in range(20))
-    tests = "import lib\n" + "".join(f"def test_{n}():\n    lib.f0(), lib.f{n}()\n" for n in range(20))
+    library = "".join(f"def f{n}():\n    return {n}.0\n" for n in range(count))
+    tests = "import lib\n" + "".join(f"def test_{n}():\n    lib.f0(), lib.f{n}()\n" for n in range(count))
     repo = edit(new_repo({"lib.py": library, "test_lib.py": tests}), " 0.0", " 0.5", "lib.py")
-    records = (f"TN:test_{n}\nSF:lib.py\nDA:{2 * n + 2},1\nend_of_record\n" for n in range(20))
+    records = (f"TN:test_{n}\nSF:lib.py\nDA:{2 * n + 2},1\nend_of_record\n" for n in range(count))
     (file := tmp_path / "lcov.info").write_text("".join(records))
     assert "COVERAGE_CORE=ctrace" in select(repo, file)[1]
 

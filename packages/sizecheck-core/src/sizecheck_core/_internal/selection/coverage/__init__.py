@@ -54,7 +54,7 @@ def recorded_cases(analysis: "Analysis", path: str | os.PathLike[str], at: str |
         raise unusable(file, f"names no test of this repository, only such as {min(recorded_names, default='')!r}")
     if paths := misfits(runs):
         return _unused(f"its lines do not fit {some(paths)} at {commit[:12]}. Name its commit with --coverage-at")
-    if has_only_first_runs(runs):
+    if has_only_first_runs(runs, names):
         return _unused("it has only the first test to run each line. Record it with COVERAGE_CORE=ctrace")
     return _recorded(analysis, since, Evidence(runs, names), Witnesses(runs, names, analysis.code.after))
 

@@ -2,6 +2,7 @@
 
 from sizecheck_core._internal.code.model import CALLABLES, Kind, Symbol
 from sizecheck_core._internal.index.digesting import MOST_BYTES
+from sizecheck_core._internal.selection.coverage.names import TestNames
 from sizecheck_core._internal.selection.coverage.recording import OUTSIDE_TESTS, Lines, numbers_in
 from sizecheck_core._internal.selection.coverage.runs import Runs
 
@@ -51,14 +52,25 @@ def _all_were_defined(runs: Runs, path: str) -> bool:
     return not was_loaded or all(lines & measured.listed for lines in defined)
 
 
-def has_only_first_runs(runs: Runs) -> bool:
+def has_only_first_runs(runs: Runs, names: TestNames) -> bool:
     """Whether each line is put down to just one test, as by a tracer that stops watching a line once it has run."""
-    if len({context.name for context in runs.contexts}) < _TESTS_SURE_TO_OVERLAP:
-        return False
     for measured in runs.files.values():
         seen = 0
         for lines in measured.runs.values():
             if seen & lines:
                 return False
             seen |= lines
-    return True
+    recorded = {context.name for context in runs.contexts}
+    if len(recorded) >= _TESTS_SURE_TO_OVERLAP:
+        return True
+    return any(_lacks_a_call(runs, names, test) for name in recorded for test in names.meaning(name))
+
+
+def _lacks_a_call(runs: Runs, names: TestNames, test: Symbol) -> bool:
+    """Whether a test calls a function that only others are said to have run."""
+    for use in runs.index.uses_in(test):
+        contexts = runs.calling(use.used) if use.call else ()
+        runners = {runner for context in contexts for runner in names.meaning(context.name)}
+        if runners and test not in runners:
+            return True
+    return False
