@@ -9,6 +9,7 @@ from sizecheck_core import SelectedTest, TestCommand, TestsReport
 _MOST = 20
 _MOST_CASES = 3
 _LONGEST_COMMAND = 400
+_EXAMPLES = "(doctests)"  # the case for a file's documentation
 
 
 def paths(report: TestsReport) -> str:
@@ -38,7 +39,7 @@ def write(report: TestsReport, summary: str, style: Style) -> str:
 
 
 def selected_line(test: SelectedTest, style: Style) -> str:
-    cases = [style.name(case) for case in test.cases or ()]
+    cases = ["doctests" if case == _EXAMPLES else style.name(case) for case in test.cases or ()]
     which = f" ({some(cases, len(cases) if style.shows_all else _MOST_CASES)})" if cases else ""
     return f"{style.name(test.path)}{which}: {style.words(test.reason)}"
 
