@@ -6,7 +6,6 @@ from typing import Annotated
 from attrs import frozen
 
 from sizecheck_core._internal.basics.globs import matches
-from sizecheck_core._internal.basics.text import some
 from sizecheck_core._internal.code.model import Symbol
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.projects.build_system import Chosen, case_id
@@ -75,8 +74,6 @@ def tests_report(
     plan = Plan(list(picks.values()), gaps, sources, wishes)
 
     notes = [*earlier_notes, *plan.notes()]
-    if shared := selection.seeds.above_other_projects:
-        notes.append(f"The modules below {some(shared)} may be affected too, but their tests were not selected for it.")
     if selection.reach.search.was_cut_short:
         notes.append(CUT_SHORT)
     if globs and not always:
