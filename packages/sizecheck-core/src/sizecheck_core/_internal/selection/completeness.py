@@ -22,7 +22,7 @@ class Gaps:
     def __init__(self, code: ChangedCode, selection: Selection) -> None:
         self._code, self._selection = code, selection
         self._sources = code.after.sources
-        self.unseen = selection.seeds.unseen
+        self.unseen = selection.unseen
 
     @cached_property
     def unread(self) -> list[str]:

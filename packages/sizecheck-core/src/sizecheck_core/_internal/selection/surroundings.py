@@ -5,6 +5,7 @@ from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.deltas.files import Delta, State
 from sizecheck_core._internal.files import names
 from sizecheck_core._internal.index.index import Index
+from sizecheck_core._internal.languages.unread import SCHEMA_EXTENSIONS
 from sizecheck_core._internal.projects.manifests import parse_json, parse_toml
 from sizecheck_core._internal.selection.seeds import Seeds
 
@@ -63,7 +64,8 @@ class Surroundings:
             self._add(tests, f"{path} changed, which lies near it")
 
     def _is_named_as_test(self, path: str) -> bool:
-        return path in self._index.tree.files and names.is_test(file_name(path)) and not is_fixture(path)
+        is_data = is_fixture(path) or extension(path) in SCHEMA_EXTENSIONS
+        return path in self._index.tree.files and names.is_test(file_name(path)) and not is_data
 
     def _nearest_tests(self, path: str) -> tuple[list[str], str]:
         """With the folder that holds them."""
