@@ -31,6 +31,12 @@
 ((call_expression function: (_) @_callee arguments: (arguments . [(string) (template_string)] @name @role.test . (_))) @definition.test
   (#match? @_callee "^(Deno\\.)?(it|test|describe|suite)\\b|^(context|specify)$"))
 
+[
+  (assignment_expression left: (identifier) @assigned)
+  (augmented_assignment_expression left: (identifier) @assigned)
+  (update_expression argument: (identifier) @assigned)
+]
+
 ((method_definition name: (_) @role.constructor) (#eq? @role.constructor "constructor"))
 ((method_definition name: (_) @role.implicit) (#match? @role.implicit "^(constructor|toString|toJSON|valueOf|then|\\[.*)$"))
 ((variable_declarator name: (_) @role.registry value: [(array) (object) (new_expression)] @_empty)

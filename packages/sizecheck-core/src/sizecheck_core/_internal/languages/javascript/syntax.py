@@ -12,6 +12,7 @@ from sizecheck_core._internal.code.model import (
     Call,
     Definition,
     Duty,
+    Kind,
     Names,
     Outline,
     Parameter,
@@ -32,7 +33,7 @@ from sizecheck_core._internal.code.syntax import (
     without_escaped_quotes,
 )
 from sizecheck_core._internal.languages.javascript.imports import outline_of
-from sizecheck_core._internal.languages.javascript.titles import has_plain_title
+from sizecheck_core._internal.languages.javascript.titles import nameless_tests
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -133,8 +134,6 @@ class JavaScriptSyntax(Syntax):
             yield Duty.NO_INSTANCE if has_token(function, "static") else Duty.INSTANCE
 
     def roles(self, definition: "Node", parsed: Parsed) -> Iterator[Role]:
-        if definition.type == "call_expression" and not has_plain_title(definition, parsed):
-            yield Role.STAND_IN  # for tests whose titles are not known
         if definition.type == "interface_declaration" or named_children(definition, "object_type"):
             yield Role.RECORD
         if definition.type == "abstract_class_declaration":
@@ -225,6 +224,10 @@ class JavaScriptSyntax(Syntax):
             definition = definitions[names]
             exported_as = tuple(dict.fromkeys((*definition.exported_as, *exports[names])))
             definitions[names] = evolve(definition, exported_as=exported_as, visibility=Visibility.PUBLIC)
+        nameless = nameless_tests(parsed)
+        for test in definitions.values():
+            if test.kind is Kind.TEST and any(span.start in nameless for span in test.spans):
+                definitions[test.names] = evolve(test, roles=test.roles | {Role.STAND_IN})
 
 
 def _is_before_a_break(keyword: "Node") -> bool:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from sizecheck_core._internal.basics.paths import folder_of
-from sizecheck_core._internal.code.model import Definition, Role
+from sizecheck_core._internal.basics.paths import file_name, folder_of
+from sizecheck_core._internal.code.model import Definition, Role, Symbol
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.build_system import BuildSystem, Chosen, Runner
-from sizecheck_core._internal.projects.manifests import at, string
+from sizecheck_core._internal.projects.manifests import at, string, table
 from sizecheck_core._internal.projects.node import files
 from sizecheck_core._internal.projects.node.commands import Commands
 from sizecheck_core._internal.projects.node.discovery import Discovery
@@ -66,6 +66,15 @@ class NodeProjects(BuildSystem):
     def loaded_for(self, test: str) -> Collection[str]:
         loaded = [suite.loaded_for(test) for suite in self._suites_for(test)]
         return loaded[0] if len(loaded) == 1 else frozenset().union(*loaded)
+
+    def program_names(self, symbol: Symbol) -> Collection[str]:
+        root = self.root_of(symbol.path)
+        package = self.workspace.packages.get(root)
+        programs = at(package, "bin")
+        if symbol.names or not programs:
+            return ()
+        by_name = table(programs) or {file_name(string(at(package, "name"))): programs}
+        return [name for name, file in by_name.items() if self.workspace.file_at(root, string(file)) == symbol.path]
 
     def parts_above(self, folder: str) -> list[Part]:
         """The settings under which the code in a folder may be loaded."""

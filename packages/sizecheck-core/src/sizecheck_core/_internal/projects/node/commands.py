@@ -106,8 +106,11 @@ class Commands:
 
     @cached_property
     def _wrapper(self) -> list[str]:
-        """nyc stays, since it may load a compiler."""
-        wrapper = [word for word in self._launch.wrapper if not word.startswith("--inspect")]
-        if wrapper[:1] == ["c8"]:
-            return []
-        return [*wrapper, "--check-coverage=false"] if wrapper[:1] == ["nyc"] else wrapper
+        """A tool that measures coverage stays, since it may load a compiler."""
+        wrapper = []
+        for word in self._launch.wrapper:
+            if word in ("c8", "nyc"):
+                wrapper += [word, "--check-coverage=false"]
+            elif not word.startswith(("--inspect", "--check-coverage", "--100")):
+                wrapper.append(word)
+        return wrapper

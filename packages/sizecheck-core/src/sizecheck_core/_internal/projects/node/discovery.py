@@ -57,8 +57,10 @@ class Place:
     def unscripted(self) -> list[Suite]:
         """Those that a configuration or a dependency tells of."""
         scripted = [*self.by_test_script, *self.by_other_scripts]
-        in_use = {(type(suite), suite.config_path) for suite in scripted if not suite.arguments.is_interactive}
+        in_use = {(type(suite), suite.config_path) for suite in scripted}
         suites = [suite for suite in self._configured() if (type(suite), suite.config_path) not in in_use]
+        if self.by_test_script and not self.has_runner:  # the script may start them, in a way of its own
+            return [suite for suite in suites if suite.marker]
         if not self.has_runner:
             installed = self._workspace.dependencies(self.folder)
             kinds = set(map(type, suites))
@@ -156,7 +158,7 @@ class Discovery:
             if not is_settled():
                 chosen += _with_new_configs(takers(place.by_other_scripts), chosen)
         for place in self._up_to_runner(path):
-            if not is_settled() and not (place.by_test_script and not place.has_runner and kind is None):
+            if not is_settled():
                 chosen += _with_new_configs(takers(place.unscripted), chosen)[:1]
         return _without_repeats(chosen, path)
 

@@ -111,6 +111,8 @@ class Module:
         match node.type:
             case "string" | "template_string":
                 return _joined([self._piece(piece, scope) for piece in named_children(node)])
+            case "number":
+                return _text(node).replace("_", "")
             case "regex":
                 return Regex(_text(field(node, "pattern"))) if field(node, "flags") is None else UNKNOWN
             case "array" | "arguments":

@@ -1,5 +1,6 @@
 """The suites that a script starts."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from attrs import evolve
@@ -22,6 +23,7 @@ from sizecheck_core._internal.projects.node.workspace import Workspace
 RUNNERS: tuple[type[Suite], ...] = (Playwright, Vitest, Jest, Mocha, Ava, NodeTest, BunTest)
 
 _WRAPPERS = frozenset("bun c8 dotenv dotenvx env-cmd node nyc ts-node tsx xvfb-run".split())
+_TEST_PATH = re.compile(r"(?=.*[./*]).*(?:test|spec)", re.IGNORECASE)
 _ONLY_CHECK = frozenset("cd flow rimraf rm svelte-check tsc tsd vue-tsc".split())
 
 
@@ -29,7 +31,7 @@ class OtherProgram(Suite):
     """A step that may run tests in a way that we do not know. All that can be done is to run its script."""
 
     def read_parts(self) -> Iterator[Part]:
-        named = [word for word in self.launch.step.words if "test" in word.lower() or "spec" in word.lower()]
+        named = [word for word in self.launch.step.words if _TEST_PATH.match(word)]
         yield Part(root=self.folder, include=globs(named, self.folder, with_contents=True))
 
     def is_helper(self, path: str) -> bool:

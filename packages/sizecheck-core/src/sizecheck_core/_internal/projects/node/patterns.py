@@ -68,7 +68,7 @@ def _any_in(patterns: Sequence[re.Pattern[str]], text: str) -> bool:
 
 def globs(setting: object, folder: str, *, with_contents: bool = False) -> Patterns:
     """`!glob` takes back. `with_contents`, a glob that matches a folder matches all below it."""
-    patterns, end = NOTHING, "(?:/|$)" if with_contents else "$"
+    patterns, end = NOTHING, "(?:/|$)" if with_contents else "/?$"
     for item in as_list(setting):
         if isinstance(item, str) and item.startswith("!") and not item.startswith("!("):
             patterns |= Patterns(taken_back=globs(item[1:], folder, with_contents=True).certain)
