@@ -5,7 +5,7 @@ import subprocess
 from contextlib import contextmanager
 
 from sizecheck_core._internal.projects.build_system import Chosen
-from sizecheck_core._internal.selection.commands import commands_for
+from sizecheck_core._internal.selection.commands import Entry, commands_for
 from support import require
 
 QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
@@ -39,9 +39,7 @@ def commands_in(repo, cases=None):
             if cases is None or name in cases:
                 ids = cases and cases[name]
                 chosen.append(Chosen(path, ids and tuple((name, *one.split("::")) for one in ids)))
-        commands, without_runner = commands_for(sources, chosen)
-    assert not without_runner
-    return commands
+        return commands_for([Entry(test, "", sources.runners(test)) for test in chosen], whole=())
 
 
 def lines_of(commands):

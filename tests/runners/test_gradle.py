@@ -1,6 +1,7 @@
 """Gradle's commands name the project, the task and the tests that its scripts would have."""
 
 import pytest
+from attrs import evolve
 
 from jvm_support import QUICK_START, classes, commands_in, java, lines_of, printing, sources_of, what_runs
 from sizecheck_core import select_tests
@@ -63,6 +64,7 @@ SCRIPTS = {
         *(None, [BOTH, "slow: gradle :app:slow --tests x.SlowIT"]),
     ),
     "filters that may leave nothing": ("test { if (quick) { exclude '**/x/*' } }", None, ["gradle :app:test"]),
+    "a filter for something else": ("test { doLast { copy { include '*.xml' } } }", None, [BOTH]),
     "Android": ("android {\n}", None, [BOTH.replace(":test", ":testDebugUnitTest")]),
     "Android with flavours": ("android { productFlavors { free {} } }", None, ["gradle :app:test"]),
 }
@@ -150,9 +152,9 @@ BUILD = {
 @pytest.mark.tools
 def test_gradle_runs_just_the_chosen_tests(new_repo):
     repo = new_repo(BUILD)
-    commands = commands_in(repo, {"CartShould": ["twice", "In::nested"], "Whole": None, "Shop": None})
-    # With the options that its own process has, Gradle starts no other.
+    first, second = commands_in(repo, {"CartShould": ["twice", "In::nested"], "Whole": None, "Shop": None})
+    both = evolve(first, argv=first.argv + second.argv[1:])  # Gradle is slow to start
+    # Asked for the options that its own process has, it starts no other.
     options = f"{QUICK_START} -Xms64m -Xmx512m"
     env = {"GRADLE_OPTS": f'{options} -Dorg.gradle.daemon=false "-Dorg.gradle.jvmargs={options}"'}
-    ran = [what_runs(repo, command, **env) for command in commands]
-    assert ran == [["integrated"], ["inner", "nested", "twice", "twice"]]
+    assert what_runs(repo, both, **env) == ["inner", "integrated", "nested", "twice", "twice"]

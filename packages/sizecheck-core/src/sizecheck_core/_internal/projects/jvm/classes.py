@@ -13,7 +13,7 @@ from sizecheck_core._internal.code.tree import Tree
 
 # Of JUnit, TestNG, jqwik and those that build on them. `@BeforeTest` and `@VisibleForTest` make no test.
 TEST_ANNOTATION = r"@(?:\w+\.)*(?!Before|After|\w*ForTest)(?:\w*Test|TestFactory|TestTemplate|Theory)\b"
-TEST_NAME = re.compile(r"\w*(?:Tests?|TestCase|TestBase|IT|ITCase)")
+TEST_NAME = re.compile(r"\w*(?:Tests?|TestCase|TestBase|IT|ITCase|Contract)")
 MARKERS = (
     Marker(HAS_TESTS, b"@", TEST_ANNOTATION.encode()),
     Marker(HAS_TESTS, b"jqwik", rb"@(?:Property|Example)\b"),
@@ -90,11 +90,15 @@ class Classes:
         yield from (file for name, file in self._annotations if self.tree.words.has(path, name))
 
     def _declaring(self, name: str, user: str) -> list[str]:
-        """Whoever can see a type spells its package, in an import or as its own."""
         files = self.tree.words.files_importing(Fact.TYPE + name)
         if user in files:
             return [user]
-        return [file for file in files if self.tree.words.has(user, self.package(file))]
+        return [file for file in files if self._may_see(user, file)]
+
+    def _may_see(self, user: str, file: str) -> bool:
+        """From another package, it takes spelling out both the package and the file's outermost type."""
+        package = self.package(file)
+        return package == self.package(user) or self.tree.words.has(user, f"{package}.{stem(file)}")
 
     @cached_property
     def _annotations(self) -> list[tuple[str, str]]:

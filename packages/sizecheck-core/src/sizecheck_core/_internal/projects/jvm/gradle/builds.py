@@ -8,7 +8,16 @@ from typing import NamedTuple
 from sizecheck_core._internal.basics.paths import as_folder, file_name, folder_of, folders_above, join
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.code.tree import Tree
-from sizecheck_core._internal.projects.jvm.gradle.scripts import Code, Statement, literal_path, statements_of
+from sizecheck_core._internal.projects.jvm.gradle.scripts import (
+    ALL,
+    BELOW,
+    OWN,
+    Code,
+    Script,
+    Statement,
+    absolute,
+    literal_path,
+)
 
 BUILD_FILES = ("build.gradle", "build.gradle.kts")
 SETTINGS_FILES = ("settings.gradle", "settings.gradle.kts")
@@ -16,7 +25,9 @@ _RENAMING = re.compile(r"(?<!rootProject)\.name\s*=(?!=)|^name\s*=.*\bname\b|\bs
 _SCRIPT_ENDINGS = (".gradle", ".gradle.kts")
 
 
-class _Script(NamedTuple):
+class _Reading(NamedTuple):
+    """Of a script, for one project."""
+
     path: str
     is_own: bool  # it is run for the project itself, and not for one above it
 
@@ -25,13 +36,13 @@ class Build:
     def __init__(self, top: str, tree: Tree) -> None:
         self.top = top
         self._tree = tree
-        self._scripts: dict[str, list[Statement]] = {}
-        self._settings = self._script(tree.first_of(top + name for name in SETTINGS_FILES))
+        self._scripts: dict[str, Script] = {}
+        self._settings = self._script(tree.first_of(top + name for name in SETTINGS_FILES) or "").statements
 
-    def _script(self, path: str | None) -> list[Statement]:
-        if path and path not in self._scripts:
-            self._scripts[path] = list(statements_of(self._tree.text(path)))
-        return self._scripts[path] if path else []
+    def _script(self, path: str) -> Script:
+        if path not in self._scripts:
+            self._scripts[path] = Script(self._tree.text(path))
+        return self._scripts[path]
 
     @cached_property
     def paths(self) -> dict[str, str]:
@@ -43,9 +54,9 @@ class Build:
                 for path in _with_parents(string for string in code.strings if "$" not in string):
                     folders.setdefault(path, self._folder(path.replace(":", "/")))
             elif _sets_plainly("name", code):
-                names[_absolute(code.strings[0])] = code.strings[1]
+                names[absolute(code.strings[0])] = code.strings[1]
             elif _sets_plainly("projectDir", code):
-                folders[_absolute(code.strings[0])] = self._folder(literal_path(code.strings[1]))
+                folders[absolute(code.strings[0])] = self._folder(literal_path(code.strings[1]))
         return {folder: _renamed(path, names) for path, folder in folders.items() if folder is not None}
 
     def _folder(self, relative: str | None) -> str | None:
@@ -115,43 +126,33 @@ class Build:
     def configuration(self, root: str) -> tuple[list[Statement], list[str]]:
         """The statements that apply to a project, and the scripts that Gradle reads for it."""
 
-        def applied_by(script: _Script) -> Iterator[_Script]:
-            for statement in self._script(script.path):
-                for path in self._applied(statement, root):
-                    yield _Script(path, self._applies(statement, script, root))
+        def applied_by(reading: _Reading) -> Iterator[_Reading]:
+            for scope, name in self._script(reading.path).applied:
+                if path := self._script_called(name, root):
+                    yield _Reading(path, scope in self._scopes(reading, root))
 
         folders = [folder for folder in reversed(folders_above(root)) if folder.startswith(self.top)]
-        starts = [_Script(path, folder == root) for folder in folders if (path := self._build_file(folder))]
-        scripts = walk(starts, applied_by)
+        starts = [_Reading(path, folder == root) for folder in folders if (path := self._build_file(folder))]
+        readings = walk(starts, applied_by)
         statements = []
-        for script in scripts:
-            statements += [one for one in self._script(script.path) if self._applies(one, script, root)]
-        return statements, [script.path for script in scripts]
+        for reading in readings:
+            for scope in self._scopes(reading, root):
+                statements += self._script(reading.path).by_scope.get(scope, [])
+        return statements, [reading.path for reading in readings]
 
     def _build_file(self, folder: str) -> str | None:
         """Some builds name each after its folder."""
         names = (*BUILD_FILES, *(file_name(folder[:-1]) + ending for ending in _SCRIPT_ENDINGS))
         return self._tree.first_of(folder + name for name in names)
 
-    def _applies(self, statement: Statement, script: _Script, root: str) -> bool:
-        for block in statement.parts:
-            if block.words == ("project",) and block.strings:
-                path = _absolute(block.strings[0])
-                return path == self.paths.get(root) or self._folder(path.replace(":", "/")) == root
-            if block.has("allprojects") or block.text.startswith("configure("):
-                return True
-            if block.has("subprojects"):
-                return not script.is_own
-        return script.is_own
+    def _scopes(self, reading: _Reading, root: str) -> tuple[str, ...]:
+        path = self.paths.get(root) or absolute(root[len(self.top) : -1].replace("/", ":"))
+        return (ALL, OWN if reading.is_own else BELOW, path)
 
-    def _applied(self, statement: Statement, root: str) -> Iterator[str]:
-        if not statement.has("apply", "plugins"):
-            return
-        for name in statement.code.strings or [statement.code.text.strip("`")]:
-            if name in self._conventions:
-                yield self._conventions[name]
-            elif name.endswith(_SCRIPT_ENDINGS) and (path := literal_path(name)):
-                yield from filter(None, [self._tree.first_of([join(root, path), join(self.top, path)])])
+    def _script_called(self, name: str, root: str) -> str | None:
+        if name.endswith(_SCRIPT_ENDINGS) and (path := literal_path(name)):
+            return self._tree.first_of([join(root, path), join(self.top, path)])
+        return self._conventions.get(name)
 
 
 def _sets_plainly(setting: str, code: Code) -> bool:
@@ -160,14 +161,10 @@ def _sets_plainly(setting: str, code: Code) -> bool:
     return is_of_a_project and len(code.strings) == 2 and None not in map(literal_path, code.strings)
 
 
-def _absolute(path: str) -> str:
-    return f":{path.lstrip(':')}"
-
-
 def _with_parents(paths: Iterable[str]) -> Iterator[str]:
     for path in paths:
         names = path.strip(":").split(":")
-        yield from (_absolute(":".join(names[: depth + 1])) for depth in range(len(names)))
+        yield from (absolute(":".join(names[: depth + 1])) for depth in range(len(names)))
 
 
 def _renamed(path: str, names: dict[str, str]) -> str:

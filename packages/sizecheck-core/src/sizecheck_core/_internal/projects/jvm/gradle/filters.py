@@ -7,6 +7,12 @@ from sizecheck_core._internal.basics.globs import translate
 from sizecheck_core._internal.projects.jvm.gradle.scripts import Code
 from sizecheck_core._internal.projects.jvm.tags import Share, Tags
 
+_TAGS_IN = ("includeTags", "includeCategories", "includeGroups")
+_TAGS_OUT = ("excludeTags", "excludeCategories", "excludeGroups")
+_PATHS_IN = ("include", "includes", "setIncludes")
+_PATHS_OUT = ("exclude", "excludes", "setExcludes")
+FILTERS = (*_TAGS_IN, *_TAGS_OUT, *_PATHS_IN, *_PATHS_OUT, "includeTestsMatching", "excludeTestsMatching")
+
 
 class Task:
     def __init__(self, name: str) -> None:
@@ -19,14 +25,14 @@ class Task:
         self._excluded_tags: list[str] = []
 
     def add_filter(self, code: Code, strings: Sequence[str], *, is_certain: bool) -> None:
-        if code.has("includeTags", "includeCategories", "includeGroups"):
+        if code.has(*_TAGS_IN):
             self._included_tags += strings if is_certain else []
-        elif code.has("excludeTags", "excludeCategories", "excludeGroups"):
+        elif code.has(*_TAGS_OUT):
             self._excluded_tags += strings
-        elif code.has("include", "includes", "setIncludes"):
+        elif code.has(*_PATHS_IN):
             self._includes += _by_path(strings)
             self._may_include_more |= not is_certain
-        elif code.has("exclude", "excludes", "setExcludes"):
+        elif code.has(*_PATHS_OUT):
             (self._excludes if is_certain else self._doubts).extend(_by_path(strings))
         elif code.has("includeTestsMatching"):
             self._includes += _by_name(strings)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+OWN, ALL, BELOW = "", "allprojects", "subprojects"  # the projects that a statement may be for
+
 _STRING = r'''"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|"(?:\$\{[^{}\n]*\}|[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+\''''
 _PIECE = re.compile(rf"(?P<comment>//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))|{_STRING}|[^\"'/(){{}}\[\];\n]+|(?s:.)")
 _TOKEN = re.compile(rf"({_STRING})|(\w+)")
@@ -25,10 +27,14 @@ class Code(NamedTuple):
         return cls(text, words, strings, tuple(string or word for string, word in pairs))
 
     def has(self, *words: str) -> bool:
-        return any(word in self.words for word in words)
+        return not set(words).isdisjoint(self.words)
 
     def starts_with(self, *words: str) -> bool:
         return bool(self.words) and self.words[0] in words
+
+    @property
+    def picks_projects(self) -> bool:
+        return self.text.startswith("configure(")
 
 
 class Statement(NamedTuple):
@@ -46,7 +52,35 @@ class Statement(NamedTuple):
         return any(part.has(*words) for part in self.parts)
 
 
-def statements_of(script: str) -> Iterator[Statement]:
+class Script:
+    def __init__(self, text: str) -> None:
+        self.statements = list(_statements_of(text))
+        self.by_scope: dict[str, list[Statement]] = {}
+        self.applied: list[tuple[str, str]] = []  # the ids of plug-ins and the paths of scripts, each after its scope
+        for statement in self.statements:
+            scope = _scope_of(statement)
+            self.by_scope.setdefault(scope, []).append(statement)
+            if statement.has("apply", "plugins"):
+                self.applied += [(scope, name) for name in statement.code.strings or [statement.code.text.strip("`")]]
+
+
+def _scope_of(statement: Statement) -> str:
+    """The path of the project that it is for, or one of the three other scopes."""
+    for part in statement.parts:
+        if part.words == ("project",) and part.strings:
+            return absolute(part.strings[0])
+        if part.has(ALL) or part.picks_projects:
+            return ALL
+        if part.has(BELOW):
+            return BELOW
+    return OWN
+
+
+def absolute(path: str) -> str:
+    return f":{path.lstrip(':')}"
+
+
+def _statements_of(script: str) -> Iterator[Statement]:
     blocks: list[Code] = []
     last = Code.of("")
     for text, end in _divide(script):

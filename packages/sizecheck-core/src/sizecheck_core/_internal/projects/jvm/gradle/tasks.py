@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from sizecheck_core._internal.basics.paths import as_folder, join
-from sizecheck_core._internal.projects.jvm.gradle.filters import Task
+from sizecheck_core._internal.projects.jvm.gradle.filters import FILTERS, Task
 from sizecheck_core._internal.projects.jvm.gradle.scripts import Code, Statement, literal_path
 
 TEST = "test"  # the source set that every project has, and its task
 
 _DECLARING = ("create", "creating", "register", "registering", "task")
-_CONDITIONS = ("else", "if", "switch", "when")
+_CONDITIONS = ("else", "if", "matching", "switch", "when")
+_ABOUT_OTHER_THINGS = ("dependencies", "doLast", "jacoco", "retry", "sourceSets", "sources", "testRetry")
+_WAYS_TO_A_FILTER = "all configureEach filter it options targets testTask useJUnit useJUnitPlatform useTestNG".split()
 # What stands around a name where a script declares or looks up a task, a source set or a suite.
 _NO_NAMES = frozenset(
     """JvmTestSuite SourceSet Test allprojects android by class configure create creating def existing get getByName
@@ -71,7 +73,7 @@ class Tasks:
         """Among other words."""
         tokens: set[str] = set()
         for statement in self._settings_of(task):
-            if statement.code.has("testClassesDirs", "testClassesDir"):
+            if statement.code.has("testClassesDirs"):
                 tokens.update(*(code.tokens for code in self._with_variables(statement.code)))
         is_suite = any(code.has("JvmTestSuite") and task in code.tokens for code, _ in self._statements)
         return tokens or {task if is_suite else TEST}
@@ -83,22 +85,34 @@ class Tasks:
             if other.starts_with("def", "val", "var") and other.words[1:2] and code.has(other.words[1]):
                 yield other
 
+    @cached_property
+    def _settings(self) -> list[Statement]:
+        """Those that may say which tests some task runs."""
+        telling = (one for one in self._statements if one.code.has("testClassesDirs", *FILTERS))
+        return [one for one in telling if not any(block.has(*_ABOUT_OTHER_THINGS) for block in one.within)]
+
     def _settings_of(self, task: str) -> Iterator[Statement]:
-        for statement in self._statements:
-            if any(block.has("sourceSets", "sources", "dependencies") for block in statement.within):
-                continue
+        for statement in self._settings:
             if any(_name_in([part]) == task or _is_for_all(part) for part in statement.parts):
                 yield statement
 
     def _task(self, name: str) -> Task:
         task = Task(name)
         for statement in self._settings_of(name):
-            code = statement.code
-            if any("clude" in word for word in code.words) and not statement.has("jacoco", "retry", "testRetry"):
-                strings = [string for one in self._with_variables(code) for string in one.strings]
-                is_literal = strings == list(code.strings) and bool(strings) and "${" not in code.text
-                task.add_filter(code, strings, is_certain=is_literal and not statement.has(*_CONDITIONS))
+            strings = [string for code in self._with_variables(statement.code) for string in code.strings]
+            is_literal = bool(strings) and tuple(strings) == statement.code.strings and "${" not in statement.code.text
+            task.add_filter(statement.code, strings, is_certain=is_literal and _always_holds(statement, name))
         return task
+
+
+def _always_holds(statement: Statement, task: str) -> bool:
+    """Whether it only leads to the task's filter, with no condition, loop or other object on the way."""
+    known = _NO_NAMES | {task, *FILTERS, *_WAYS_TO_A_FILTER}
+    start = next(at for at, part in enumerate(statement.parts) if _name_in([part]) == task or _is_for_all(part))
+    *blocks, last = statement.parts
+    if any(block.has(*_CONDITIONS) or block.picks_projects for block in blocks):
+        return False
+    return all(known.issuperset(part.words) for part in (*blocks[start + 1 :], last))
 
 
 def _is_for_all(code: Code) -> bool:

@@ -59,7 +59,7 @@ class Module:
         needs.update((element.text or "").strip() for element in model.find(_NEEDS[0]))  # as its own POM may spell it
         if model.pom.is_broken:
             needs.update(_ARTIFACT.findall(self._tree.text(f"{self.root}pom.xml")))
-        return needs
+        return needs - {model.pom.artifact}
 
     @cached_property
     def test_folders(self) -> tuple[str, ...]:
