@@ -171,6 +171,7 @@ OTHERS = {
     "deselects": ini("addopts = -m 'not slow'", "markers = slow")
     | holding_tests("test_quick.py")
     | {"test_slow.py": f"import pytest\n@pytest.mark.slow\n{TEST}", "test_none.py": "class Tests: slow = 1"},
+    "coverage": ini("addopts = --cov=. --cov-fail-under=100") | holding_tests("test_a.py"),
     "tox": ini("testpaths = unit")
     | holding_tests("unit/test_a.py slow/test_b.py other/test_c.py")
     | {"tox.ini": TOX, "src/a.py": EXAMPLE, "b.py": EXAMPLE},
@@ -245,6 +246,11 @@ def test_what_is_decided_as_a_file_loads_is_no_case(samples, path, cases):
 def test_a_file_that_pytest_would_take_amiss_is_run_by_its_folder(samples, name, chosen, arguments):
     (command,) = samples[name].commands(*chosen.split())
     assert samples[name].line(command, command.argv) == f"python -m pytest {arguments}"
+
+
+def test_a_part_of_the_suite_is_not_held_to_the_coverage_of_all(samples):
+    (command,) = samples["coverage"].commands("test_a.py")
+    assert (command.argv[3:], command.module_argv[3:]) == (("--cov-fail-under=0", "test_a.py"), ())
 
 
 def test_a_project_outside_the_testpaths_of_its_workspace_runs_by_itself(samples):

@@ -78,6 +78,18 @@ CASES = {
         "python -m unittest t/it_a.py",
         "python -m unittest discover -s t -p 'it_*.py' -t .",
     ),
+    "a command for other tests": Case(
+        with_tests("test_a.py slow/test_b.py") | {"Makefile": "slow:\n\tpython -m unittest discover -s slow"},
+        "test_a.py",
+        "python -m unittest test_a.py",
+        "python -m unittest",
+    ),
+    "a package called fixtures": Case(
+        with_tests("fixtures/tests.py") | {"fixtures/__init__.py": ""},
+        "fixtures/tests.py::T",
+        "python -m unittest fixtures.tests.T",
+        "python -m unittest",
+    ),
     "a comment about pytest": Case(
         with_tests("test_a.py", f"# not pytest\n{TEST_CASE}") | {"tox.ini": "# pytest\n[flake8-pytest-style]"},
         "test_a.py",
@@ -97,7 +109,7 @@ CASES = {
         "python -m pytest",
     ),
     "django": Case(
-        SITE | APP | {"requirements.txt": "pytest"},
+        SITE | APP | {"requirements.txt": "pytest", "pytest.ini": ""},
         "shop/tests.py::T::test_a",
         "python manage.py test shop.tests.T.test_a",
         "python manage.py test",
@@ -135,6 +147,12 @@ CASES = {
         SITE | with_tests("test_a.py") | {"requirements.txt": "pytest-django"},
         "test_a.py",
         "python -m pytest test_a.py",
+        "python -m pytest",
+    ),
+    "pytest with Django's settings": Case(
+        SITE | APP | {"pytest.ini": "[pytest]\nDJANGO_SETTINGS_MODULE = conf\npython_files = tests.py"},
+        "shop/tests.py::T",
+        "python -m pytest shop/tests.py::T",
         "python -m pytest",
     ),
     "a file for pytest beside Django's": Case(

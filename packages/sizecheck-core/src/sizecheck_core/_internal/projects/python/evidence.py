@@ -7,7 +7,14 @@ from functools import cached_property
 from sizecheck_core._internal.basics.paths import file_name, folders_above, is_fixture
 from sizecheck_core._internal.code.markers import HAS_TESTS
 from sizecheck_core._internal.code.tree import Tree
-from sizecheck_core._internal.projects.python.markers import HAS_BARE_TESTS, HAS_TEST_METHODS, IMPORTS_PYTEST
+from sizecheck_core._internal.projects.python.ini import values_of
+from sizecheck_core._internal.projects.python.markers import (
+    HAS_BARE_TESTS,
+    HAS_TEST_METHODS,
+    IMPORTS_PYTEST,
+    NAMES_A_TEST_CASE,
+)
+from sizecheck_core._internal.projects.python.pytest_settings import PytestSettings
 from sizecheck_core._internal.projects.python.search_path import MANIFESTS
 
 _USUAL_NAME = re.compile(r"(?:test_.*|.*_test)\.py")
@@ -25,8 +32,12 @@ class Evidence:
     def uses_pytest(self, root: str) -> bool:
         return root in self._roots_written_for_pytest or bool(self._packages_for(root))
 
-    def uses_pytest_for_django(self, root: str) -> bool:
-        return "pytest-django" in self._packages_for(root)
+    def uses_pytest_for_django(self, root: str, settings: PytestSettings) -> bool:
+        if "DJANGO_SETTINGS_MODULE" in str(settings.values) or values_of(settings.words("addopts"), "--ds"):
+            return True
+        conftests = (path for path in self._tree.named("conftest.py") if self._root_of(path) == root)
+        sets_django_up = any(self._tree.words.has(path, "django") for path in conftests)
+        return sets_django_up or "pytest-django" in self._packages_for(root)
 
     def has_usual_names(self, root: str) -> bool:
         """Whether pytest would find any of its tests with no settings."""
@@ -36,7 +47,7 @@ class Evidence:
         """Whether unittest would find nothing in a file."""
         words = self._tree.words
         has_only_functions = words.has(path, HAS_BARE_TESTS) and not words.has(path, HAS_TEST_METHODS)
-        return (has_only_functions or words.has(path, IMPORTS_PYTEST)) and not words.has(path, "TestCase")
+        return (has_only_functions or words.has(path, IMPORTS_PYTEST)) and not words.has(path, NAMES_A_TEST_CASE)
 
     def _packages_for(self, root: str) -> set[str]:
         """pytest and those of its plug-ins that are required there, or by a project around it."""
@@ -74,5 +85,5 @@ class Evidence:
         if with_classes <= roots:
             return roots
         # Classes of tests are pytest's too, if nothing there could make them unittest's.
-        with_test_cases = map(self._root_of, words.files_with("TestCase") | words.files_importing("django"))
+        with_test_cases = map(self._root_of, words.files_with(NAMES_A_TEST_CASE) | words.files_importing("django"))
         return roots | with_classes.difference(with_test_cases)

@@ -4,6 +4,7 @@ from sizecheck_core._internal.code.markers import HAS_TESTS, PSEUDO, Marker
 
 HAS_BARE_TESTS = f"{PSEUDO}bare-tests"  # functions, which only pytest collects
 HAS_TEST_METHODS = f"{PSEUDO}test-methods"
+NAMES_A_TEST_CASE = f"{PSEUDO}test-case"
 HAS_EXAMPLES = f"{PSEUDO}python-examples"
 IMPORTS_PYTEST = f"{PSEUDO}imports-pytest"
 MAY_SKIP_ITSELF = f"{PSEUDO}may-skip-itself"  # as it loads, so that none of its tests is collected
@@ -26,6 +27,7 @@ MARKERS = (
     Marker(HAS_BARE_TESTS, b"def test", rb"\n(?:async )?def test"),
     Marker(HAS_BARE_TESTS, b"", rb"\Adef test"),
     Marker(HAS_TEST_METHODS, b"def test", rb"def test\w*\(\s*self"),
+    Marker(NAMES_A_TEST_CASE, b"TestCase"),
     Marker(HAS_EXAMPLES, b">>> ", rb"""(?m)(?:^|"{3}|'{3})[ \t]*>>> """),
     Marker(IMPORTS_PYTEST, b"pytest", rb"(?m)^(?:from pytest|import (?:\w+, *)*pytest)\b"),
     Marker(MAY_SKIP_ITSELF, b"allow_module_level"),

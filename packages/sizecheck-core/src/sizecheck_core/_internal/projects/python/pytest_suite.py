@@ -102,7 +102,10 @@ class PytestSuite(Suite):
         named = tuple(dict.fromkeys(folder for folder in folders.values() if folder is not None))
         if self.folder in named:
             return self._whole
-        argv = [*self._start, *(as_argument(folder[:-1], self.folder) for folder in named)]
+        argv = list(self._start)
+        if any(option.startswith("--cov") for option in self._options):
+            argv.append("--cov-fail-under=0")  # a part of the suite cannot reach the coverage that all of it must
+        argv += (as_argument(folder[:-1], self.folder) for folder in named)
         for test in tests:
             if not test.path.startswith(named):
                 argv += ("::".join([as_argument(test.path, self.folder), *case]) for case in parts_to_name(test))

@@ -49,11 +49,11 @@ class Scripts:
         self._tree = tree
         self._by_folder: dict[str, list[Command]] = {}
 
-    def commands(self, folder: str, program: Program) -> list[Command]:
+    def commands(self, folder: str, *programs: Program) -> list[Command]:
         """The usual ones first."""
         if folder not in self._by_folder:
             self._by_folder[folder] = sorted(self._read(folder), key=lambda command: not command.is_usual)
-        return [command for command in self._by_folder[folder] if command.program is program]
+        return [command for command in self._by_folder[folder] if command.program in programs]
 
     def _read(self, folder: str) -> Iterator[Command]:
         for path, text in self._tree.texts(folder + name for name in _SCRIPT_FILES).items():

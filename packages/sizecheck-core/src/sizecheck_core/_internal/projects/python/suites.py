@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sizecheck_core._internal.basics.paths import folder_of, folders_above, is_fixture
 from sizecheck_core._internal.projects.python.django_suite import DJANGO_SCRIPTS, DjangoSuite
 from sizecheck_core._internal.projects.python.evidence import Evidence
-from sizecheck_core._internal.projects.python.invocation import Invocation, invocations_in, with_other_names
+from sizecheck_core._internal.projects.python.invocation import invocations_in, with_other_names
 from sizecheck_core._internal.projects.python.markers import HAS_EXAMPLES
 from sizecheck_core._internal.projects.python.pytest_settings import NO_SETTINGS, PytestSettings
 from sizecheck_core._internal.projects.python.pytest_suite import PytestSuite
@@ -75,11 +75,15 @@ class Suites:
         return [suite for suite in self.around(path) if isinstance(suite, PytestSuite)]
 
     def _is_sample(self, path: str) -> bool:
-        """In a folder of fixtures, pytest's settings have the last word, unless it holds a project of its own."""
+        """What is among fixtures is data, unless it is in a package, or pytest's settings could have left it out."""
         if not is_fixture(path):
             return False
         root, settings_folder, _ = self._home_of(folder_of(path))
-        return settings_folder is None or is_fixture(settings_folder) or is_fixture(root)
+        if is_fixture(root):
+            return True
+        if settings_folder is not None:
+            return is_fixture(settings_folder)
+        return any(f"{folder}__init__.py" not in self._tree.files for folder in filter(is_fixture, folders_above(path)))
 
     def _home_of(self, folder: str) -> _Home:
         settings_folder = next((above for above in folders_above(folder) if above in self._settings), None)
@@ -87,22 +91,24 @@ class Suites:
         return _Home(self._root_of(folder), settings_folder, script if self._tree.words.has(script, "django") else "")
 
     def _suites_of(self, home: _Home) -> list[Suite]:
-        declared = list(self._declared_suites(home.root))
-        if self._is_set_up_for_pytest(home):
-            return [*self._pytest_suites(home), *declared, *self._for_other_names(home)]
-        others = declared
-        if home.django_script:
-            others.append(DjangoSuite(self._code, folder_of(home.django_script), home.django_script))
-        if not self._evidence.uses_pytest(home.root):
-            return others or [UnittestSuite(self._code, home.root)]
-        if others:
-            return [*others, *self._pytest_suites(home), *self._for_other_names(home)]
-        return [*self._pytest_suites(home), *self._for_other_names(home), UnittestSuite(self._code, home.root)]
+        root = home.root
+        settings = NO_SETTINGS if home.settings_folder is None else self._settings[home.settings_folder]
+        pytest = self._pytest_suites(root, settings)
+        declared = list(self._declared_suites(root))
+        if self._has_usual_command(root, Program.PYTEST):
+            return [*pytest, *declared]
+        if script := home.django_script:
+            if pytest and self._evidence.uses_pytest_for_django(root, settings):
+                return [*pytest, *declared]
+            return [*declared, DjangoSuite(self._code, folder_of(script), script), *pytest]
+        if declared and self._has_usual_command(root, Program.UNITTEST, Program.DJANGO):
+            return [*declared, *pytest]
+        if settings.path:
+            return [*pytest, *declared]
+        return [*declared, *pytest, UnittestSuite(self._code, root)]
 
-    def _is_set_up_for_pytest(self, home: _Home) -> bool:
-        if home.settings_folder is not None or self._scripts.commands(home.root, Program.PYTEST):
-            return True
-        return self._evidence.uses_pytest_for_django(home.root)
+    def _has_usual_command(self, root: str, *programs: Program) -> bool:
+        return any(command.is_usual for command in self._scripts.commands(root, *programs))
 
     def _declared_suites(self, root: str) -> Iterator[Suite]:
         for command in self._scripts.commands(root, Program.UNITTEST):
@@ -112,15 +118,11 @@ class Suites:
             if suite := DjangoSuite.declared_by(command, self._code, root):
                 yield suite
 
-    def _pytest_suites(self, home: _Home) -> list[Suite]:
-        return [PytestSuite(self._code, invocation) for invocation in self._invocations(home)]
-
-    def _for_other_names(self, home: _Home) -> list[Suite]:
-        usual = self._invocations(home)[0]
-        if "python_files" in usual.settings.values or self._evidence.has_usual_names(home.root):
+    def _pytest_suites(self, root: str, settings: PytestSettings) -> list[Suite]:
+        """There are none without evidence of pytest."""
+        if not (settings.path or self._scripts.commands(root, Program.PYTEST) or self._evidence.uses_pytest(root)):
             return []
-        return [PytestSuite(self._code, with_other_names(usual))]
-
-    def _invocations(self, home: _Home) -> list[Invocation]:
-        settings = NO_SETTINGS if home.settings_folder is None else self._settings[home.settings_folder]
-        return list(invocations_in(home.root, settings, self._scripts, self._tree))
+        invocations = list(invocations_in(root, settings, self._scripts, self._tree))
+        if "python_files" not in settings.values and not self._evidence.has_usual_names(root):
+            invocations.append(with_other_names(invocations[0]))
+        return [PytestSuite(self._code, invocation) for invocation in invocations]
