@@ -44,6 +44,25 @@ CASES = {
         "yes/a.spec.js": TEST,
         "no/a.spec.js": TEST,
     },
+    "a set-up file behind a script of the project's own": {
+        "boot.js": LIB,
+        "package.json": package("./check.sh", devDependencies={"jest": "*"}, jest={"setupFiles": ["./boot.js"]}),
+        "yes.test.js": TEST,
+    },
+    "a program of the package": {
+        "main.js": "console.log(1)",
+        "package.json": package(name="@a/shop", bin="./main.js"),
+        "yes.test.js": "import { spawn } from 'node:child_process'\ntest('t', () => spawn('shop'))",
+        "no.test.js": TEST,
+    },
+    "tests that a test file imports": {
+        "a.js": LIB,
+        "package.json": package(),
+        "shared.js": using("./a"),
+        "yes1.test.js": "import './shared'",
+        "yes2.test.js": using("./a"),
+        "yes3.test.js": "import './yes2.test'",
+    },
     "tests in a source file": {
         "lib.js": LIB,
         "package.json": package("vitest"),

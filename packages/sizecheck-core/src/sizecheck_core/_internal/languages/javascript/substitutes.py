@@ -72,7 +72,7 @@ class Substitutes:
         return self._replacing[spec, folder]
 
     def _through(self, alias: Alias, spec: str, folder: str) -> list[str]:
-        """A relative replacement starts from the importer for vite, but is nearly always meant from the root."""
+        """A relative replacement starts from the importer, though it is often meant from the root."""
         find = alias.find
         pattern = compiled(find.source if isinstance(find, Regex) else f"^{re.escape(find.rstrip('/'))}(?=/|$)")
         match = pattern.search(spec) if pattern else None
@@ -80,11 +80,11 @@ class Substitutes:
             return []
         groups = {str(number): text for number, text in enumerate((match[0], *match.groups("")))}
         replacement = _GROUP.sub(lambda group: groups.get(group[1], ""), alias.replacement)
-        return self._replacement(spec[: match.start()] + replacement + spec[match.end() :], alias.root, folder)
+        written = spec[: match.start()] + replacement + spec[match.end() :]
+        return self._replacement(written, alias, folder) or self._replacement(written, alias, alias.root)
 
-    def _replacement(self, written: str, root: str, folder: str) -> list[str]:
-        written = written.replace("<rootDir>", TOP + root)
-        return self._resolver.resolve(written, root) or self._resolver.resolve(written, folder)
+    def _replacement(self, written: str, alias: Alias, folder: str) -> list[str]:
+        return self._resolver.resolve(written.replace("<rootDir>", TOP + alias.root), folder) if written else []
 
     def _variant_resolver(self, suffixes: tuple[str, ...]) -> Resolver:
         if suffixes not in self._variants:
@@ -142,6 +142,6 @@ class Substitutes:
     def _alias_names(self) -> dict[str, list[str]]:
         names: dict[str, list[str]] = {}
         for alias in dict.fromkeys(alias for part in self._projects.all_parts() for alias in part.aliases):
-            for target in self._replacement(_GROUP.sub("", alias.replacement), alias.root, alias.root):
+            for target in self._replacement(_GROUP.sub("", alias.replacement), alias, alias.root):
                 names.setdefault(target, []).append(alias.find if isinstance(alias.find, str) else "")
         return names

@@ -11,6 +11,7 @@ from sizecheck_core._internal.projects.manifests import at, string, table
 from sizecheck_core._internal.projects.node import files
 from sizecheck_core._internal.projects.node.commands import Commands
 from sizecheck_core._internal.projects.node.discovery import Discovery
+from sizecheck_core._internal.projects.node.launches import OtherProgram
 from sizecheck_core._internal.projects.node.suite import Part, Suite
 from sizecheck_core._internal.projects.node.workspace import Workspace
 
@@ -64,7 +65,10 @@ class NodeProjects(BuildSystem):
         return all(suite.can_name(definition.names) for suite in self._suites_for(path))
 
     def loaded_for(self, test: str) -> Collection[str]:
-        loaded = [suite.loaded_for(test) for suite in self._suites_for(test)]
+        suites = self._suites_for(test)
+        if any(isinstance(suite, OtherProgram) for suite in suites):  # it may start any runner that is set up
+            suites = [*suites, *(suite for suite in self._discovery.suites_above(test) if suite.verdict(test))]
+        loaded = [suite.loaded_for(test) for suite in suites]
         return loaded[0] if len(loaded) == 1 else frozenset().union(*loaded)
 
     def program_names(self, symbol: Symbol) -> Collection[str]:

@@ -59,14 +59,18 @@ class Place:
         scripted = [*self.by_test_script, *self.by_other_scripts]
         in_use = {(type(suite), suite.config_path) for suite in scripted}
         suites = [suite for suite in self._configured() if (type(suite), suite.config_path) not in in_use]
-        if self.by_test_script and not self.has_runner:  # the script may start them, in a way of its own
-            return [suite for suite in suites if suite.marker]
         if not self.has_runner:
             installed = self._workspace.dependencies(self.folder)
             kinds = set(map(type, suites))
             runners = [runner for runner in RUNNERS if runner.package_name in installed and runner not in kinds]
             suites += [self.plain(runner) for runner in sorted(runners, key=lambda runner: bool(runner.marker))]
         return suites
+
+    @cached_property
+    def to_start_ourselves(self) -> list[Suite]:
+        """A `test` script that we cannot read may start them in a way of its own. Playwright stands apart."""
+        is_opaque = bool(self.by_test_script) and not self.has_runner
+        return [suite for suite in self.unscripted if suite.marker or not is_opaque]
 
     def _configured(self) -> Iterator[Suite]:
         tree = self._workspace.tree
@@ -159,7 +163,7 @@ class Discovery:
                 chosen += _with_new_configs(takers(place.by_other_scripts), chosen)
         for place in self._up_to_runner(path):
             if not is_settled():
-                chosen += _with_new_configs(takers(place.unscripted), chosen)[:1]
+                chosen += _with_new_configs(takers(place.to_start_ourselves), chosen)[:1]
         return _without_repeats(chosen, path)
 
     def _up_to_runner(self, path: str) -> Iterator[Place]:

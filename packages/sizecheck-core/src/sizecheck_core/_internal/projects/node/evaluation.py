@@ -51,7 +51,7 @@ class Module:
         default: list[object] = []
         named = {}
         for statement in named_children(self._root, "export_statement", "expression_statement"):
-            first = next(iter(named_children(statement)), None)
+            first = _first(statement)
             if has_token(statement, "default") or has_token(statement, "="):
                 default.append(self._value(first, self._scope))
             elif _text(field(first, "left")) == "module.exports":
@@ -80,7 +80,7 @@ class Module:
         module = partial(self._require, _text(field(statement, "source"))[1:-1])
         for clause in named_children(statement, "import_clause"):
             for part in named_children(clause):
-                self._bind(named_children(part)[0] if part.type == "namespace_import" else part, module, scope)
+                self._bind(_first(part) if part.type == "namespace_import" else part, module, scope)
 
     def _bind(self, target: "Node | None", value: Callable[[], object], scope: Scope) -> None:
         if target and target.type in ("object_pattern", "named_imports"):
@@ -100,7 +100,7 @@ class Module:
         if node.type in _CONSTANTS:
             return _CONSTANTS[node.type]
         if node.type in _TRANSPARENT:
-            return self._value(next(iter(named_children(node)), None), scope)
+            return self._value(_first(node), scope)
         if node.type in _FUNCTIONS:
             return partial(self._result, node, scope)
         if _text(node) in scope:
@@ -133,7 +133,7 @@ class Module:
 
     def _piece(self, piece: "Node", scope: Scope) -> object:
         if piece.type == "template_substitution":
-            return self._value(next(iter(named_children(piece)), None), scope)
+            return self._value(_first(piece), scope)
         if piece.type != "escape_sequence":
             return _text(piece)
         try:
@@ -145,7 +145,7 @@ class Module:
         items = []
         for item in named_children(array):
             if item.type == "spread_element":
-                items += as_list(self._value(named_children(item)[0], scope))
+                items += as_list(self._value(_first(item), scope))
             else:
                 items.append(self._value(item, scope))
         return items
@@ -156,7 +156,7 @@ class Module:
             key = field(entry, "key") or field(entry, "name") or entry
             name = self._value(key, scope) if key.type == "string" else _text(key)
             if entry.type == "spread_element":
-                whole = spread(whole, self._value(named_children(entry)[0], scope))
+                whole = spread(whole, self._value(_first(entry), scope))
             elif key.type != "computed_property_name" and isinstance(name, str):
                 whole[name] = self._value(field(entry, "value") or entry, scope)
         return whole
@@ -171,13 +171,16 @@ class Module:
             return self._value(body, scope)
         scope = self._scope_of(body, scope)
         statements = walk([body], lambda node: () if node.type in _FUNCTIONS else node.named_children)
-        returned = [named_children(node) for node in statements if node.type == "return_statement"]
-        results = [self._value(nodes[0], scope) for nodes in returned if nodes]
+        results = [self._value(_first(node), scope) for node in statements if node.type == "return_statement"]
         return results[0] if len(results) == 1 else Unknown(tuple(results))
 
 
 def _text(node: "Node | None") -> str:
     return node.text.decode(errors="replace") if node and node.text else ""
+
+
+def _first(node: "Node | None") -> "Node | None":
+    return next(iter(named_children(node)), None)
 
 
 def _same(value: object) -> object:
@@ -206,7 +209,7 @@ def _changed_names(root: "Node") -> Iterator[str]:
         elif callee.endswith(_MUTATORS):
             target = field(node, "function")
         elif callee == "Object.assign":
-            target = next(iter(named_children(field(node, "arguments"))), None)
+            target = _first(field(node, "arguments"))
         elif has_token(node, "delete"):
             target = field(node, "argument")
         if target:

@@ -15,6 +15,7 @@ from sizecheck_core._internal.projects.node.suite import Part, Suite
 from sizecheck_core._internal.projects.node.titles import title_expression
 from sizecheck_core._internal.projects.node.values import (
     TOP,
+    UNKNOWN,
     as_list,
     get,
     is_known,
@@ -28,6 +29,7 @@ from sizecheck_core._internal.projects.node.workspace import SCRIPT_ENDINGS
 _HOOK = re.compile(
     r"^(?:before|after)(?:Each)?\(|^(?:global|globalThis|process\.env)\.\w+ =|^chai\.use\(", re.MULTILINE
 )
+_MORE_THAN_SETTINGS = re.compile(r"process|global|require\(|import|__dirname")
 
 
 class Mocha(Suite):
@@ -49,6 +51,8 @@ class Mocha(Suite):
 
     @cached_property
     def _config(self) -> object:
+        if self.arguments.has("--opts") or f"{self.folder}test/mocha.opts" in self.tree.files:  # before version 8
+            return UNKNOWN
         in_package = get(self.workspace.packages.get(self.launch.package), "mocha")
         in_file = self.workspace.config(self.config_path)
         return merged(None if self.arguments.has("--no-package") else in_package, in_file)
@@ -116,13 +120,7 @@ class Mocha(Suite):
 
     def partial_options(self) -> list[str]:
         """The only way round a configuration's `spec` is to give all its other settings as options."""
-        is_code = (self.config_path or "").endswith(SCRIPT_ENDINGS) and _has_statements(self._config_text)
-        if (
-            not isinstance(self._config, dict)
-            or "spec" not in self._config
-            or is_code
-            or self.arguments.has("--config")
-        ):
+        if not isinstance(self._config, dict) or "spec" not in self._config or not self._can_do_without_config():
             return []
         options = ["--no-config", "--no-package"]
         for key, setting in self._config.items():
@@ -135,14 +133,11 @@ class Mocha(Suite):
                 options.append(_as_option(name, value))
         return options
 
-    @property
-    def _config_text(self) -> str:
-        return self.tree.text(self.config_path or "")
-
-
-def _has_statements(config: str) -> bool:
-    """Whether it may do more than export settings, such as set a variable."""
-    return any(word in config for word in ("process", "global", "require(", "import"))
+    def _can_do_without_config(self) -> bool:
+        """One that is code may do more than export settings, such as set a variable."""
+        path = self.config_path or ""
+        has_effects = path.endswith(SCRIPT_ENDINGS) and bool(_MORE_THAN_SETTINGS.search(self.tree.text(path)))
+        return not has_effects and not self.arguments.has("--config")
 
 
 def _as_option(name: str, value: str | int) -> str:

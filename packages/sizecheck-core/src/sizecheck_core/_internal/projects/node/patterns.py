@@ -1,5 +1,6 @@
 """The globs and regular expressions by which runners find their tests."""
 
+import functools
 import re
 import warnings
 from collections.abc import Callable, Sequence
@@ -103,6 +104,7 @@ def _patterns(setting: object, as_expression: Callable[[str], str]) -> Patterns:
     return patterns
 
 
+@functools.lru_cache(maxsize=1024)
 def compiled(source: str) -> re.Pattern[str] | None:
     """None for an expression that Python cannot be trusted with."""
     if _NESTED_REPEAT.search(source):

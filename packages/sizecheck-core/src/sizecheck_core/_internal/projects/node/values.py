@@ -50,12 +50,12 @@ def as_list(value: object) -> list[object]:
 
 def possible(value: object) -> Iterator[object]:
     """The items that a list has, or may have. Any other value is a list of one."""
-    for item in as_list(value):
-        if isinstance(item, Unknown):
-            yield from possible(list(item.hints))
-        elif isinstance(item, list):
-            yield from possible(item)
-        else:
+    pending = [value]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, Unknown | list):
+            pending += reversed(item.hints if isinstance(item, Unknown) else item)
+        elif item is not None:
             yield item
 
 
