@@ -149,6 +149,14 @@ PROJECTS = {
             f"e2e: {VITEST} e2e/a.js -c e2e.js"
         },
     ),
+    "projects whose names are not known": (
+        package(scripts={"test:a": "vitest run --project=a", "test:b": "vitest run --project=b"})
+        | {"vitest.config.js": "export default { test: { projects: ['*'] } }"},
+        {
+            "b/a.test.js": f"test:a: {VITEST} b/a.test.js --project=a --passWithNoTests\n"
+            f"test:b: {VITEST} b/a.test.js --project=b --passWithNoTests"
+        },
+    ),
     "mocha's defaults": (
         package("nyc --check-coverage mocha") | {"test/helper.js": "exports.a = 1", "test/hooks.js": "before(f)"},
         {

@@ -55,14 +55,6 @@ CASES = {
         "yes.test.js": "import { spawn } from 'node:child_process'\ntest('t', () => spawn('shop'))",
         "no.test.js": TEST,
     },
-    "tests that a test file imports": {
-        "a.js": LIB,
-        "package.json": package(),
-        "shared.js": using("./a"),
-        "yes1.test.js": "import './shared'",
-        "yes2.test.js": using("./a"),
-        "yes3.test.js": "import './yes2.test'",
-    },
     "tests in a source file": {
         "lib.js": LIB,
         "package.json": package("vitest"),

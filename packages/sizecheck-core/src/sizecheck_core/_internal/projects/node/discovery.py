@@ -4,101 +4,17 @@ The `test` scripts above it come first, since they are what the project calls it
 sure to run goes to the other scripts, then to the configurations and runners that no script names.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 
-from sizecheck_core._internal.basics.paths import file_name, folder_of, folders_above, is_fixture
+from sizecheck_core._internal.basics.paths import folder_of, folders_above, is_fixture
 from sizecheck_core._internal.projects.node import files
-from sizecheck_core._internal.projects.node.built_in import NodeTest
-from sizecheck_core._internal.projects.node.launches import RUNNERS, OtherProgram, WholeScript, suites_of
+from sizecheck_core._internal.projects.node.launches import RUNNERS
 from sizecheck_core._internal.projects.node.patterns import Verdict
-from sizecheck_core._internal.projects.node.scripts import Step
-from sizecheck_core._internal.projects.node.suite import Launch, Suite
+from sizecheck_core._internal.projects.node.places import Place
+from sizecheck_core._internal.projects.node.suite import Suite
 from sizecheck_core._internal.projects.node.workspace import Workspace
 
-_SECOND_CONFIG = re.compile(
-    r"(vitest|jest|playwright)(?:[.-][\w.-]+\.config|\.config\.[\w.-]+|-\w+)\.(?:[cm]?[jt]s|json)"
-)
-_MAY_TEST = re.compile(r"test|jest|mocha|\bava\b")
-_SHARED_CONFIG = re.compile(r"base|shared|common|setup|preset")
-_SAYS_WHERE = re.compile(r"\b(?:include|testMatch|testRegex|testDir|roots)\b")
-
-
-class Place:
-    """The suites that are set up in one folder."""
-
-    def __init__(self, workspace: Workspace, folder: str) -> None:
-        self._workspace, self.folder = workspace, folder
-        self._package = workspace.package_of(folder)
-        self._scripts = workspace.scripts(folder)
-
-    @cached_property
-    def by_test_script(self) -> list[Suite]:
-        return suites_of(self._workspace, self.folder, "test") if "test" in self._scripts else []
-
-    @cached_property
-    def by_other_scripts(self) -> list[Suite]:
-        """The plainest first, as the rest are mostly the same run with more options."""
-        suites = []
-        for script, text in self._scripts.items():
-            if script not in ("test", "pretest", "posttest") and _MAY_TEST.search(f"{script} {text}"):
-                suites += suites_of(self._workspace, self.folder, script)
-        by_command: dict[object, Suite] = {}
-        for suite in (*self.by_test_script, *sorted(suites, key=_plainness)):
-            by_command.setdefault((suite.folder, suite.launch.step.words), suite)
-        return [suite for suite in by_command.values() if suite not in self.by_test_script]
-
-    @cached_property
-    def has_runner(self) -> bool:
-        return any(not isinstance(suite, OtherProgram) for suite in (*self.by_test_script, *self.by_other_scripts))
-
-    @cached_property
-    def unscripted(self) -> list[Suite]:
-        """Those that a configuration or a dependency tells of."""
-        scripted = [*self.by_test_script, *self.by_other_scripts]
-        in_use = {(type(suite), suite.config_path) for suite in scripted}
-        suites = [suite for suite in self._configured() if (type(suite), suite.config_path) not in in_use]
-        if not self.has_runner:
-            installed = self._workspace.dependencies(self.folder)
-            kinds = set(map(type, suites))
-            runners = [runner for runner in RUNNERS if runner.package_name in installed and runner not in kinds]
-            suites += [self.plain(runner) for runner in sorted(runners, key=lambda runner: bool(runner.marker))]
-        return suites
-
-    @cached_property
-    def to_start_ourselves(self) -> list[Suite]:
-        """A `test` script that we cannot read may start them in a way of its own. Playwright stands apart."""
-        is_opaque = bool(self.by_test_script) and not self.has_runner
-        return [suite for suite in self.unscripted if suite.marker or not is_opaque]
-
-    def _configured(self) -> Iterator[Suite]:
-        tree = self._workspace.tree
-        for runner in RUNNERS:
-            names = (name for name in runner.config_names if not name.startswith(("vite.", "bunfig.")))
-            if config := tree.first_of(self.folder + name for name in names):
-                yield self.plain(runner, config if self.folder != self._package else None)
-        for path in tree.directly_in(self.folder):
-            second = _SECOND_CONFIG.fullmatch(file_name(path))
-            if second and not _SHARED_CONFIG.search(second[0]) and _SAYS_WHERE.search(tree.text(path)):
-                yield self.plain(next(runner for runner in RUNNERS if runner.programs[0][0] == second[1]), path)
-
-    def plain(self, runner: type[Suite], config: str | None = None) -> Suite:
-        arguments = runner.options_for(config.removeprefix(self._package)) if config else ()
-        if runner is NodeTest:
-            arguments = ("--test",)
-        step = Step(words=(*runner.programs[0], *arguments), folder=self._package)
-        launch = Launch(package=self._package, step=step, program=runner.programs[0], arguments=arguments)
-        return runner(self._workspace, launch)
-
-    @cached_property
-    def last_resort(self) -> list[Suite]:
-        """A script that runs tests which we cannot place, as it does if it compiles them first."""
-        others = [suite for suite in self.by_other_scripts if suite.launch.preparation]
-        for suite in self.by_test_script or others:
-            if isinstance(suite, OtherProgram) or suite.takes_nothing():
-                return [WholeScript(self._workspace, suite.launch)]
-        return []
+_NARROWING = ("--project", "--selectProjects", "--ignoreProjects", "--grep", "-g", "--grep-invert")
 
 
 class Discovery:
@@ -160,10 +76,10 @@ class Discovery:
             chosen += [suite for suite in found if not chosen or suite.verdict(path) is Verdict.YES]
         for place in self.places(path):
             if not is_settled():
-                chosen += _with_new_configs(takers(place.by_other_scripts), chosen)
+                chosen += _not_covered(takers(place.by_other_scripts), chosen, path)
         for place in self._up_to_runner(path):
             if not is_settled():
-                chosen += _with_new_configs(takers(place.to_start_ourselves), chosen)[:1]
+                chosen += _not_covered(takers(place.to_start_ourselves), chosen, path)[:1]
         return _without_repeats(chosen, path)
 
     def _up_to_runner(self, path: str) -> Iterator[Place]:
@@ -178,9 +94,8 @@ class Discovery:
 
     def is_main(self, suite: Suite) -> bool:
         """Whether it is the first of its package's `test` script, or else the one that the package plainly has."""
-        place = next(
-            (place for place in self.places(suite.launch.package) if place.folder == suite.launch.package), None
-        )
+        package = suite.launch.package
+        place = next((place for place in self.places(package) if place.folder == package), None)
         if place is None:
             return not suite.arguments.has(*suite.config_options)
         if place.by_test_script or place.has_runner:
@@ -192,18 +107,18 @@ class Discovery:
         return any(place.has_runner or place.unscripted for place in self.places(path))
 
 
-def _plainness(suite: Suite) -> tuple[object, ...]:
-    step = suite.launch.step
-    is_narrowed = suite.arguments.has(*suite.syntax.by_title) or bool(suite.unattended())
-    size = len(step.words) + len(step.env)
-    return suite.arguments.is_interactive, not suite.launch.is_alone, is_narrowed, size, step.scripts
+def _not_covered(suites: Sequence[Suite], chosen: Sequence[Suite], path: str) -> list[Suite]:
+    """One run for each configuration is enough, unless its options may leave the file to another."""
+    new: list[Suite] = []
+    for suite in suites:
+        earlier = [other for other in (*chosen, *new) if _setting_of(other) == _setting_of(suite)]
+        if not any(other.verdict(path) is Verdict.YES or not other.arguments.has(*_NARROWING) for other in earlier):
+            new.append(suite)
+    return new
 
 
-def _with_new_configs(suites: Sequence[Suite], chosen: Sequence[Suite]) -> list[Suite]:
-    by_config: dict[object, Suite] = {}
-    for suite in (*chosen, *suites):
-        by_config.setdefault((type(suite), suite.folder, suite.config_path), suite)
-    return [suite for suite in by_config.values() if suite not in chosen]
+def _setting_of(suite: Suite) -> object:
+    return type(suite), suite.folder, suite.config_path
 
 
 def _without_repeats(suites: list[Suite], path: str) -> list[Suite]:
