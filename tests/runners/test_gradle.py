@@ -65,6 +65,10 @@ SCRIPTS = {
     ),
     "filters that may leave nothing": ("test { if (quick) { exclude '**/x/*' } }", None, ["gradle :app:test"]),
     "a filter for something else": ("test { doLast { copy { include '*.xml' } } }", None, [BOTH]),
+    "a least coverage": (
+        "test.finalizedBy jacocoTestCoverageVerification",
+        *(None, [f"{BOTH} -x jacocoTestCoverageVerification"]),
+    ),
     "Android": ("android {\n}", None, [BOTH.replace(":test", ":testDebugUnitTest")]),
     "Android with flavours": ("android { productFlavors { free {} } }", None, ["gradle :app:test"]),
 }

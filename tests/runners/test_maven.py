@@ -93,6 +93,14 @@ SETTINGS = {
         ["mvn test -Dtest=BTests,TestC"],
     ),
     "a profile for some machines": (profile("new", tag("activation/jdk", "[21,)"), surefire(NO_A)), ["mvn test"]),
+    "a least coverage": (
+        build(tag("artifactId", "jacoco-maven-plugin") + tag("executions/execution/goals/goal", "check")),
+        ["mvn test -Dtest=ATest,BTests,TestC -Djacoco.haltOnFailure=false"],
+    ),
+    "no run without tests": (
+        build(plugin("surefire", tag("failIfNoTests", "true")), plugin("failsafe", rest=BOUND)),
+        ["mvn test -Dtest=ATest,BTests,TestC", "failsafe: mvn verify"],
+    ),
     "a broken POM": ("<unclosed>", ["mvn test -Dtest=ATest,BTests,TestC"]),
 }
 
@@ -107,6 +115,7 @@ def test_the_plugins_settings_decide_what_is_named(new_repo, name):
 IN_APP = classes("ATest", "BTest", "CTest", folder="app/src/test/java")
 MANAGED = tag("build/pluginManagement/plugins/plugin", plugin("surefire", NO_A))
 NO_B = "<excludes{}><exclude>**/B*</exclude></excludes>"
+ADDS_APP = tag("goals/goal", "add-test-source") + tag("configuration/sources/source", "app/src/test/java")
 LAYOUTS = {
     "inherited": (
         {"pom.xml": pom("p", modules("app"), MANAGED), "app/pom.xml": pom("app", parent="p"), "mvnw": ""},
@@ -142,6 +151,10 @@ LAYOUTS = {
     "in a profile": (
         {"pom.xml": pom("p", profile("all", tag("modules/module", "app"))), "app/pom.xml": pom("app")},
         "all: mvn -pl ./app -Pall test -Dtest=ATest,BTest,CTest",
+    ),
+    "with tests that a profile adds": (
+        {"pom.xml": pom("p", profile("more", build(tag("executions/execution", ADDS_APP))))},
+        "more: mvn -Pmore test -Dtest=ATest,BTest,CTest",
     ),
     "beside its aggregator": (
         {"all/pom.xml": pom("p", modules("../app")), "app/pom.xml": pom("app")},

@@ -1,7 +1,7 @@
 """JUnit's tags and categories and TestNG's groups, by which a build gives tests to one run or another."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import IntEnum, auto
 from typing import TypeVar
 
@@ -61,11 +61,12 @@ def _any_among(tags: Iterable[str], words: set[str]) -> bool:
     return any(words.issuperset(_WORD.findall(tag.rpartition(".")[2].lower())) for tag in tags)
 
 
-def runs_for(usual: Mapping[T, Share], on_request: Mapping[T, Share]) -> list[T]:
+def runs_for(usual: Mapping[T, Share], others: Callable[[], Mapping[T, Share]]) -> list[T]:
     """The runs that it takes to cover a file: the usual ones, and further ones for what those leave out."""
     runs = [run for run, share in usual.items() if share is not Share.NONE]
     if Share.ALL in usual.values() or Share.TAGGED in usual.values():
         return runs
+    on_request = others()
     tagged = [run for run, share in on_request.items() if share is Share.TAGGED]
     complete = [run for run, share in on_request.items() if share is Share.ALL]
     return runs + (tagged or complete[:1]) or [*usual, *on_request][:1]

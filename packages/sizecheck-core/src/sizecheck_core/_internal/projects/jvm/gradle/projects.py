@@ -23,6 +23,7 @@ _ANY_PROJECT = "*"  # a name that all have, for a dependency that a script works
 _COMPUTED_PROJECT = re.compile(r"""\bproject\(\s*(?!path\b|["'][^$"']*["']\s*[,)])""")
 _ACCESSOR = re.compile(r"\bprojects((?:\.\w+)+)")
 _ANDROID_TASKS = {"test": "testDebugUnitTest", "testDebug": "testDebugUnitTest", "testRelease": "testReleaseUnitTest"}
+_COVERAGE_CHECK = "jacocoTestCoverageVerification"
 _ON_A_DEVICE = "connectedAndroidTest"
 
 
@@ -37,16 +38,16 @@ class Project:
         self._tasks = Tasks(root, self._statements)
 
     def names(self) -> Iterator[str]:
-        """By its path; by its own name, which another build or a relative path would use; and by its folder."""
-        yield from (_ANY_PROJECT, f"{self._root}.")
+        """By its folder; by its path; and by its own name, which another build or a relative path would use."""
+        yield from (_ANY_PROJECT, f"./{self._root}")
         if self._path is not None:
             yield _plain(self._path) or ":"
         yield _plain(self._path.rpartition(":")[2] if self._path else file_name(self._root[:-1]))
 
     def needs(self) -> Iterator[str]:
         for folder in self._build.plugin_builds:
-            yield f"{folder}."
-            yield from (f"{folder_of(path)}." for path in self._tree.below(folder) if file_name(path) in BUILD_FILES)
+            yield f"./{folder}"
+            yield from (f"./{folder_of(path)}" for path in self._tree.below(folder) if file_name(path) in BUILD_FILES)
         for statement in self._statements:
             if statement.has("dependencies"):
                 yield from filter(None, _artifacts_in(statement.code))
@@ -84,6 +85,10 @@ class Project:
         has_block = any(code.words == ("android",) and not within for code, within in self._statements)
         return has_block or f"{self._root}src/main/AndroidManifest.xml" in self._tree.files
 
+    @cached_property
+    def _has_flavours(self) -> bool:
+        return any(code.has("productFlavors") for code, _ in self._statements)
+
     def tasks_for(self, path: str) -> list[Task]:
         source_set = self._tasks.source_set(path)
         if not self._is_built:
@@ -95,16 +100,14 @@ class Project:
         tasks = self._tasks.of_set(source_set)
         shares = {task: share for task in tasks if (share := self._share(task, path))}
         usual = {task: shares.pop(task) for task in tasks[:1] if task in shares}
-        return runs_for(usual, shares)
+        return runs_for(usual, lambda: shares)
 
     def _android_tasks(self, source_set: str) -> Iterator[str]:
         """Android's `test` runs the tasks of all variants, and takes no filter."""
         if source_set.startswith("androidTest"):
             yield _ON_A_DEVICE
-        elif any(code.has("productFlavors") for code, _ in self._statements):
-            yield from [TEST] if source_set.startswith(TEST) else []
         elif source_set.startswith(TEST) and source_set != "testFixtures":
-            yield _ANDROID_TASKS.get(source_set, TEST)
+            yield TEST if self._has_flavours else _ANDROID_TASKS.get(source_set, TEST)
 
     def _share(self, task: Task, path: str) -> Share | None:
         if self._tasks.source_set(path) is None:
@@ -135,7 +138,12 @@ class Project:
         names = list(map(self._name_of, targets))
         if task.name == _ON_A_DEVICE:
             return [*whole, f"-Pandroid.testInstrumentationRunnerArguments.class={','.join(names)}"]
-        return [*whole, *(word for name in names for word in ("--tests", name))]
+        argv = list(whole)
+        for name in names:
+            argv += ["--tests", name]
+        if any(code.has("finalizedBy") and _COVERAGE_CHECK in code.tokens for code, _ in self._statements):
+            argv += ["-x", _COVERAGE_CHECK]  # which a few tests cannot pass
+        return argv
 
     def _takes_filters(self, task: Task) -> bool:
         if self._is_android and task.name == TEST:

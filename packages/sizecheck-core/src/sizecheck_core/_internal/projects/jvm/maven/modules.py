@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from sizecheck_core._internal.basics.paths import as_folder, join
 from sizecheck_core._internal.projects.build_system import DEFAULT_SUITE, Chosen, Runner
 from sizecheck_core._internal.projects.jvm.classes import Classes
 from sizecheck_core._internal.projects.jvm.maven.poms import Model, Poms, depends_on_machine
@@ -46,6 +45,7 @@ class Module:
         self._tree = classes.tree
         self._lineage = poms.lineage(root)
         self._top, self._profiles = poms.reactor_of(root)
+        self._by_profile: dict[str, list[Execution]] = {}
 
     @cached_property
     def _with_all_profiles(self) -> Model:
@@ -66,46 +66,41 @@ class Module:
         is_sample = self._top == self.root and "/src/" in f"/{self.root}"
         if is_sample and any(self.root.startswith(f"{other}src/") for other in self._poms.by_root):
             return ()  # a project that a test builds, or an archetype's
-        model = self._with_all_profiles
-        elements = list(model.find("build/testSourceDirectory"))
-        for execution in model.find("build//execution"):
-            if execution.find("goals[goal='add-test-source']") is not None:
-                elements += execution.iterfind("configuration/sources/*")
-        folders = (join(self.root, one) for one in ["src/test", *(model.expand(one.text) for one in elements)])
-        return tuple(as_folder(folder) for folder in folders if folder is not None)
+        return self._with_all_profiles.test_folders
 
     @cached_property
     def settings(self) -> list[str]:
         files = [self._tree.nearest(self._top, name) for name in _SETTINGS]
-        files += [file for execution in self._executions[""] for file in execution.files]
+        files += [file for execution in self._executions("") for file in execution.files]
         return [*filter(None, files), *settings_of_junit(self._tree, self.root)]
 
-    @cached_property
-    def _executions(self) -> dict[str, list[Execution]]:
-        """By the profile to ask for. Under "" are all that may run unasked, on one machine or another."""
-        by_profile = {"": self._executions_under()}
-        for pom in self._lineage:
-            for name, profile in pom.profiles.items():
-                if depends_on_machine(profile):
-                    by_profile[""] += self._executions_under(name)
-                elif name:
-                    by_profile[name] = self._executions_under(name)
-        return by_profile
+    def _executions(self, profile: str) -> list[Execution]:
+        """Without a profile, all that may run unasked, on one machine or another."""
+        if profile not in self._by_profile:
+            variants = [profile] if profile else ["", *self._own_profiles(by_machine=True)]
+            models = [self._poms.model(self.root, *self._profiles, variant) for variant in variants]
+            executions = (execution for model in models for execution in executions_of(model, self._tree))
+            self._by_profile[profile] = list(dict.fromkeys(executions))
+        return self._by_profile[profile]
 
-    def _executions_under(self, *profiles: str) -> list[Execution]:
-        return list(executions_of(self._poms.model(self.root, *self._profiles, *profiles), self._tree))
+    def _own_profiles(self, *, by_machine: bool) -> Iterator[str]:
+        """Those that turn themselves on for some machines, or else the others."""
+        for pom in self._lineage:
+            yield from (name for name, xml in pom.profiles.items() if name and depends_on_machine(xml) == by_machine)
 
     def runs_of(self, path: str) -> list[Run]:
+        return runs_for(self._shares(path, [""]), lambda: self._shares(path, self._own_profiles(by_machine=False)))
+
+    def _shares(self, path: str, profiles: Iterable[str]) -> dict[Run, Share]:
         class_files = self._classes.class_files(path).values()
         tags = self._classes.tags(path)
-        usual: dict[Run, Share] = {}
-        on_request: dict[Run, Share] = {}
-        for profile, executions in self._executions.items():
-            shares = on_request if profile else usual
-            for execution in filter(lambda one: any(map(one.takes, class_files)), executions):
-                run, share = Run(execution.plugin, execution.phase, profile), execution.tags.share_of(tags)
-                shares[run] = min(share, shares.get(run, share))
-        return runs_for(usual, on_request)
+        shares: dict[Run, Share] = {}
+        for profile in profiles:
+            for execution in self._executions(profile):
+                if path.startswith(execution.folders) and any(map(execution.takes, class_files)):
+                    run, share = Run(execution.plugin, execution.phase, profile), execution.tags.share_of(tags)
+                    shares[run] = min(share, shares.get(run, share))
+        return shares
 
     def runner(self, run: Run) -> Runner:
         profiles = list(dict.fromkeys([*self._profiles, *filter(None, [run.profile])]))
@@ -132,25 +127,40 @@ class Module:
         return self.root != self._top and any(need in self._poms.by_artifact or "${" in need for need in needs)
 
     def _some(self, run: Run, whole: Sequence[str], tests: Sequence[Chosen]) -> Sequence[str]:
-        """A name overrides the patterns of every execution. So if one would not take a class, the module is run."""
-        executions = [one for one in self._executions[run.profile] if one.plugin is run.plugin]
-        executions = [one for one in executions if one.phase in ("test", run.phase)]
+        executions = [one for one in self._executions(run.profile) if one.phase in ("test", run.phase)]
+        leniency = list(self._leniency(run.plugin))
+        if leniency and any(one.fails_without_tests for one in executions):
+            return whole
+        targets = self._targets(tests, [one for one in executions if one.plugin is run.plugin])
+        if not targets:
+            return whole
+        argv = [*whole, f"-D{run.plugin.filter}={self._filter(targets)}", *leniency]
+        if self._checks_coverage:  # which a few tests cannot reach
+            argv.append("-Djacoco.haltOnFailure=false")
+        return argv
+
+    @cached_property
+    def _checks_coverage(self) -> bool:
+        path = "build//plugin[artifactId='jacoco-maven-plugin']//goals[goal='check']"
+        return bool(list(self._with_all_profiles.find(path)))
+
+    def _targets(self, tests: Sequence[Chosen], executions: Sequence[Execution]) -> list[Target]:
+        """A name overrides the patterns of every execution. So there are none if one would not take some class."""
         targets = []
         for test in tests:
             class_files = self._classes.class_files(test.path)
             for target in targets_of(self._classes, test):
                 class_file = class_files.get(target.name) or class_files[target.name.partition("$")[0]]
-                takers = [one for one in executions if one.takes(class_file)]
-                if takers and not all(one in takers and one.takes_classes for one in executions):
-                    return whole
-                targets += [target] if takers else []
-        if not targets:
-            return whole
+                if not any(one.takes(class_file) for one in executions):
+                    continue
+                if not all(one.takes(class_file) and one.takes_classes for one in executions):
+                    return []
+                targets.append(target)
         # Once any method is named, Surefire silently drops the tests of every class that is not, nested ones too.
         has_others = any(runs_other_classes(self._classes, one.path) for one in targets if not one.method)
         if has_others or not all(one.takes_methods for one in executions):
-            targets = [target._replace(method="") for target in targets]
-        return [*whole, f"-D{run.plugin.filter}={self._filter(targets)}", *self._leniency(run.plugin)]
+            return [target._replace(method="") for target in targets]
+        return targets
 
     def _filter(self, targets: Iterable[Target]) -> str:
         methods: dict[str, list[str]] = {}

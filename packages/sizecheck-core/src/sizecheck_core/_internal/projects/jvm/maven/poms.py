@@ -78,6 +78,7 @@ class Model:
         for name, value, listed in _OPTION.findall(options):
             asked_for.update(listed.split(","))
             self._defined[name] = value or "true"
+        asked_for.discard("")
         # The weakest first, each with whether it is inherited.
         self.sections = [(part, pom is not self.pom) for pom in reversed(lineage) for part in pom.sections(asked_for)]
 
@@ -87,6 +88,16 @@ class Model:
         for element in self.find("properties/*"):
             properties[element.tag] = element.text or ""
         return properties | self._defined
+
+    @cached_property
+    def test_folders(self) -> tuple[str, ...]:
+        elements = list(self.find("build/testSourceDirectory"))
+        for execution in self.find("build//execution"):
+            if execution.find("goals[goal='add-test-source']") is not None:
+                elements += execution.iterfind("configuration/sources/*")
+        written = ["src/test", *(self.expand(element.text) for element in elements)]
+        folders = (join(self.pom.root, path) for path in written)
+        return tuple(as_folder(folder) for folder in folders if folder is not None)
 
     def find(self, path: str) -> Iterator["Element"]:
         for section, _ in self.sections:

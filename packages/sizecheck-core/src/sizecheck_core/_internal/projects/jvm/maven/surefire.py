@@ -38,11 +38,13 @@ FAILSAFE = Plugin("failsafe", "integration-test", "it.test", ("IT*", "*IT", "*IT
 class Execution:
     plugin: Plugin
     phase: str  # to ask Maven for: `test` or `verify`
+    folders: tuple[str, ...]  # of the tests' sources
     includes: tuple[str, ...]
     excludes: tuple[str, ...]
     tags: Tags
     takes_classes: bool  # naming them on the command line loses none of its settings
     takes_methods: bool
+    fails_without_tests: bool
     files: tuple[str, ...]  # that it reads its settings from
 
     def takes(self, class_file: str) -> bool:
@@ -76,13 +78,13 @@ class _Settings:
     """Those of one execution, from `configuration` elements of which the weakest is first."""
 
     def __init__(self, model: Model, configurations: Sequence["Element"]) -> None:
-        self._model = model
+        self.model = model
         self._configurations = configurations
 
     def values(self, name: str, *properties: str) -> list[str]:
         """Where it is not configured, properties stand in for it."""
-        written = self._merged(name) or [self._model.properties.get(one, "") for one in properties]
-        return [value for value in map(self._model.expand, written) if value]
+        written = self._merged(name) or [self.model.properties.get(one, "") for one in properties]
+        return [value for value in map(self.model.expand, written) if value]
 
     def _merged(self, name: str) -> list[str]:
         values: list[str] = []
@@ -112,7 +114,7 @@ def executions_of(model: Model, tree: Tree) -> Iterator[Execution]:
             skips = settings.values("skip", "maven.test.skip")
             skips += [value for name in plugin.skips for value in settings.values(name, name)]
             if "true" not in skips:
-                yield _execution(plugin, phase, settings, _is_recent(elements, model), tree, model.pom.root)
+                yield _execution(plugin, phase, settings, tree, is_recent=_is_recent(elements, model))
 
 
 def _bound(plugin: Plugin, elements: Sequence["Element"], model: Model) -> Iterator[tuple[str, list["Element"]]]:
@@ -151,7 +153,8 @@ def _is_recent(elements: Sequence["Element"], model: Model) -> bool:
     return model.has_outside_parent
 
 
-def _execution(plugin: Plugin, phase: str, settings: _Settings, is_recent: bool, tree: Tree, root: str) -> Execution:
+def _execution(plugin: Plugin, phase: str, settings: _Settings, tree: Tree, *, is_recent: bool) -> Execution:
+    root = settings.model.pom.root
     files = {}
     for name in "includesFile", "excludesFile", "suiteXmlFiles":
         files[name] = [join(root, path) or "" for path in settings.values(name, f"{plugin.name}.{name}")]
@@ -171,11 +174,13 @@ def _execution(plugin: Plugin, phase: str, settings: _Settings, is_recent: bool,
     return Execution(
         plugin=plugin,
         phase=phase,
+        folders=settings.model.test_folders,
         includes=tuple(includes or (["*"] if listed else plugin.includes)),
         excludes=tuple(excludes) or _NESTED_CLASSES,
         tags=Tags.parse(_known(settings, "groups"), _known(settings, "excludedGroups")),
         takes_classes=not fixed and all(map(_compile, includes + excludes)),
         takes_methods=is_recent,
+        fails_without_tests="true" in settings.values("failIfNoTests", "failIfNoTests"),
         files=tuple(path for paths in files.values() for path in paths if path in tree.files),
     )
 
