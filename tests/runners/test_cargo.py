@@ -5,7 +5,7 @@ import re
 import pytest
 
 from sizecheck_core._internal.projects import conditions
-from sizecheck_core._internal.projects.cargo import features
+from sizecheck_core._internal.projects.cargo import cfg
 from toolchains import described, output_of, selected, sources_of
 
 
@@ -32,7 +32,7 @@ PROJECT = {
     + '[[test]]\nname = "heavy"\nrequired-features = ["slow"]\n'
     + '[[test]]\nname = "manual"\ntest = false\n'
     + '[[example]]\nname = "tested"\ntest = true\n'
-    + '[workspace]\nexclude = ["apart"]\n',
+    + '[workspace]\nmembers = ["."]\nexclude = ["apart"]\n',
     "README.md": "```\nassert!(true);\n```\n",
     "src/lib.rs": '#![doc = include_str!("../README.md")]\n'
     + 'macro_rules! if_slow { ($($item:item)*) => { $(#[cfg(feature = "slow")] $item)* } }\n'
@@ -46,7 +46,8 @@ PROJECT = {
     "src/elsewhere.rs": functions("always")
     + f'#[cfg(not(feature = "std"))]\n{functions("bare")}#[cfg(target_os = "haiku")]\n{functions("haiku")}',
     "src/bin/tool.rs": f"{example()}fn main() {{}}\n" + unit_tests("tool"),
-    "tests/api/main.rs": "macro_rules! check { ($name:ident) => { #[test] fn $name() {} } }\nmod made;\nmod other;\n",
+    "tests/api/main.rs": "#[macro_use]\nmod macros;\nmod made;\nmod other;\n",
+    "tests/api/macros.rs": "macro_rules! check {\n    ($name:ident) => {\n        #[test]\n        fn $name() {}\n}}\n",
     "tests/api/made.rs": "check!(first);\ncheck!(second);\n",
     "tests/api/other.rs": functions("other"),
     "tests/program.rs": 'fn main() { println!("test program ... ok"); }\n',
@@ -75,7 +76,7 @@ def project(new_repo):
 def test_what_cargo_test_skips_is_no_test(project):
     _, sources = project
     skipped = """src/prose.rs tests/manual.rs tests/ui/sample.rs examples/untested.rs benches/speed.rs stray/src/lib.rs
-        apart/src/lib.rs apart/tests/left.rs"""
+        apart/src/lib.rs apart/tests/left.rs tests/api/macros.rs"""
     assert {path for path in PROJECT if path.endswith(".rs")} - sources.tests == set(skipped.split())
 
 
@@ -139,22 +140,36 @@ def test_each_set_of_features_is_a_suite(project, path, commands):
 CONDITIONS = {
     'feature = "std"': "default",
     'all(unix, feature = "rt", feature = "full")': "full",
-    'any(feature = "rt", from_a_build_script)': "rt",
+    'any(feature = "rt", from_flags)': "rt",
     'all(feature = "serde", target_os = "linux")': "serde",
     'all(not(feature = "std"), feature = "rt")': "no-default-features,rt",
-    "all(from_a_build_script, not(miri))": "default",
+    "all(from_flags, not(miri))": "default",
+    'all(never_set, feature = "rt")': "other-platforms",
     'feature = "undeclared"': "other-platforms",
     'any(windows, target_arch = "wasm32")': "other-platforms",
 }
 
 
 def test_a_condition_gives_the_fewest_features_that_meet_it(new_repo, monkeypatch):
-    monkeypatch.setattr(features, "this_machine", lambda: conditions.Machine("linux", "x86_64"))
+    monkeypatch.setattr(cfg, "this_machine", lambda: conditions.Machine("linux", "x86_64"))
+    monkeypatch.setenv("RUSTFLAGS", "--cfg from_flags")
     files = {f"tests/t{n}.rs": f"#![cfg({condition})]\n{functions('a')}" for n, condition in enumerate(CONDITIONS)}
     settings = '[features]\ndefault = ["std"]\nstd = []\nrt = []\nfull = ["rt"]\n[dependencies.serde]\noptional = true'
     with sources_of(new_repo({}, {"Cargo.toml": manifest("shop", settings)} | files)) as sources:
         suites = [line.partition(":")[0] for path in files for line in described(sources, path)]
     assert suites == list(CONDITIONS.values())
+
+
+def test_a_package_gets_the_features_that_it_insists_on(new_repo):
+    files = {
+        "Cargo.toml": manifest("shop", '[features]\nrt = []\nextra = []\nfull = ["rt"]'),
+        "src/lib.rs": '#[cfg(not(feature = "full"))]\ncompile_error!("use full");\n' + functions("a"),
+        "tests/rt.rs": '#![cfg(feature = "rt")]\n' + functions("a"),
+        "tests/extra.rs": '#![cfg(feature = "extra")]\n' + functions("a"),
+    }
+    with sources_of(new_repo({}, files)) as sources:
+        suites = [line.partition(":")[0] for path in list(files)[1:] for line in described(sources, path)]
+    assert suites == ["full", "full", "extra,full"]
 
 
 def using(code, start=""):

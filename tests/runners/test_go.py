@@ -86,15 +86,16 @@ def test_go_runs_just_what_was_chosen(project, chosen, run):
     assert sorted(re.findall(r"^=== RUN +(\w+)$", output, re.MULTILINE)) == run.split()
 
 
-def test_specs_run_through_the_function_that_starts_them(new_repo):
+def test_specs_run_through_the_function_that_starts_them_with_its_tags(new_repo):
     header = 'package p\n\nimport . "github.com/onsi/ginkgo/v2"\n\n'
     files = {
         "go.mod": "module m\n",
         "cart_test.go": header + 'var _ = Describe("cart", func() {})\n',
-        "suite_test.go": header + 'func TestAll(t *T) { RunSpecs(t, "all") }\nfunc TestOther(t *T) {}\n',
+        "suite_test.go": f"//go:build e2e\n\n{header}"
+        + 'func TestAll(t *T) { RunSpecs(t, "all") }\nfunc TestOther(t *T) {}\n',
     }
     with sources_of(new_repo({}, files)) as sources:
-        assert described(sources, "cart_test.go") == ["default: go test -run ^(TestAll)$ ."]
+        assert described(sources, "cart_test.go") == ["e2e: go test -tags e2e -run ^(TestAll)$ ."]
 
 
 LISTED = "other-platforms: go list -e -f Not built on this machine: {{.IgnoredGoFiles}} ."
@@ -105,7 +106,7 @@ CONSTRAINTS = [
     ("d", "/* Licence */\r\n//go:build db && !(windows || short) && e2e\r", "db,e2e: go test -tags db,e2e"),
     ("e", "// +build windows linux,old", "old: go test -tags old"),
     ("f", "//go:build race", "race: go test -race"),
-    ("g", "//go:build !cgo", "nocgo: CGO_ENABLED=0 go test"),
+    ("g", "//go:build !cgo", "no-cgo: CGO_ENABLED=0 go test"),
     ("h_linux_amd64", "", "default: go test"),
     ("windows", "", "default: go test"),
     ("i_windows", "", LISTED),

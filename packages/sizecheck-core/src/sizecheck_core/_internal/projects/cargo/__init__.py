@@ -8,6 +8,7 @@ from sizecheck_core._internal.basics.globs import translate
 from sizecheck_core._internal.basics.paths import (
     as_folder,
     closest,
+    file_name,
     folder_of,
     folders_above,
     in_test_folder,
@@ -91,9 +92,10 @@ class Cargo(BuildSystem):
         if not workspaces or workspaces[0] is package or at(package.manifest, "package", "workspace"):
             return False
         top, settings = workspaces[0].folder, workspaces[0].manifest["workspace"]
-        for glob in strings([at(settings, "members"), at(settings, "exclude")]):
-            if re.match(translate(as_folder(join(top, glob) or "")), package.folder):
-                return False
+        for key, matches in ("members", re.fullmatch), ("exclude", re.match):
+            for glob in strings(at(settings, key)):
+                if matches(translate(as_folder(join(top, glob) or "")), package.folder):
+                    return False
         return not workspaces[0].is_broken and package.folder not in self._needed_by_any
 
     @cached_property
@@ -107,7 +109,8 @@ class Cargo(BuildSystem):
         target = package.targets.get(path)
         if target and (target.kind == "test" or not target.has_harness):
             return target.is_tested
-        may_hold_tests = words.has(path, HAS_TESTS) or (in_test_folder(path) and words.has(path, markers.CALLS_MACROS))
+        is_among_tests = in_test_folder(path) or "test" in file_name(path)
+        may_hold_tests = words.has(path, HAS_TESTS) or (is_among_tests and words.has(path, markers.CALLS_MACROS))
         return may_hold_tests and (not package.name or bool(package.tested_targets_around(path)))
 
     def is_case(self, path: str, definition: Definition) -> bool:

@@ -51,15 +51,15 @@ class Package:
         return [self.targets[root] for root in roots if root in self.targets and self.targets[root].is_tested]
 
     def _roots_near(self, path: str) -> list[str]:
+        """In a folder where each file may be a target, only those that name a part of its path."""
         if path in self.targets:
             return [path]
         top, *below = path.removeprefix(self.folder).removesuffix(".rs").split("/")
         if top not in ("tests", "examples", "benches"):
             return [root for root in self._programs_and_library if path.startswith(folder_of(root))]
-        naming: set[str] = set()
-        for segment in set(below) - {"mod"}:
-            naming |= self._tree.words.files_with(segment)
-        return sorted(root for root in naming if root in self.targets and root.startswith(f"{self.folder}{top}/"))
+        roots = [root for root in self.targets if root.startswith(f"{self.folder}{top}/")]
+        segments = set(below) - {"mod"}
+        return [root for root in roots if any(self._tree.words.has(root, segment) for segment in segments)]
 
     @cached_property
     def _programs_and_library(self) -> list[str]:

@@ -1,21 +1,23 @@
 """The features that it takes for this machine to build what is under some `cfg` conditions."""
 
+import os
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
+from sizecheck_core._internal.basics.paths import folders_above
 from sizecheck_core._internal.basics.walk import walk
+from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.build_system import DEFAULT_SUITE
-from sizecheck_core._internal.projects.conditions import fewest_first, this_machine
-from sizecheck_core._internal.projects.manifests import strings, table
-
-_SPELLINGS = {"darwin": "macos", "win": "windows", "amd64": "x86_64", "arm64": "aarch64", "i686": "x86"}
-_NOT_SET_BY_CARGO_TEST = frozenset(["doc", "docsrs", "fuzzing", "kani", "loom", "miri"])
+from sizecheck_core._internal.projects.cargo.cfg import Verdict, judge
+from sizecheck_core._internal.projects.cargo.crates import Package
+from sizecheck_core._internal.projects.cargo.items import Items, What
+from sizecheck_core._internal.projects.conditions import fewest_first
+from sizecheck_core._internal.projects.manifests import at, strings, table
 
 _FEATURE = re.compile(r'\bfeature\s*=\s*"([^"]*)"')
-_OPTION = re.compile(r'\b(\w++)(?!\s*\()(?:\s*=\s*"([^"]*)")?')
-_INNERMOST = re.compile(r"(\w+)\s*\(([^()]*)\)")
-_TRUE, _FALSE, _UNKNOWN = "+", "-", "?"  # a build script or RUSTFLAGS may set what we know nothing of
+_SET_BY_OTHER_TOOLS = frozenset(["doc", "docsrs", "fuzzing", "kani", "loom", "miri"])
 
 
 class Features(NamedTuple):
@@ -33,64 +35,81 @@ class Features(NamedTuple):
         return ",".join(names) or DEFAULT_SUITE
 
 
-def features_for(conditions: Sequence[str], manifest: Mapping[str, object]) -> Features | None:
-    """The fewest that surely do, or else that may. None if none can."""
-    expression = f"all({','.join(conditions)})"
-    implied = table(manifest.get("features"))
-    known = _known_features(manifest)
-    switches = {name for name in _FEATURE.findall(expression) if name.partition("/")[0] in known}
-    doubtful = None
-    for without_default in (False, True):
-        for added in fewest_first(switches):
-            asked = added if without_default else ("default", *added)
-            verdict = _judge(expression, walk(asked, lambda name: _implied_by(name, implied)))
-            if verdict == _TRUE:
-                return Features(added, without_default)
-            if verdict == _UNKNOWN and doubtful is None:
-                doubtful = Features(added, without_default)
-        if doubtful is not None:
-            break
-    return doubtful
+class FeatureSearch:
+    """For one package."""
 
+    def __init__(self, package: Package, items: Items, tree: Tree) -> None:
+        self._package, self._items, self._tree = package, items, tree
+        self._declared = table(package.manifest.get("features"))
+        self.meeting = cache(self._meeting)
 
-def _known_features(manifest: Mapping[str, object]) -> set[str]:
-    """An optional dependency is one too. Cargo refuses to be asked for any other."""
-    known = set(table(manifest.get("features")))
-    for holder in (manifest, *table(manifest.get("target")).values()):
-        for kind in ("dependencies", "dev-dependencies", "build-dependencies"):
-            known.update(table(table(holder).get(kind)))
-    return {name for name in known if not name.startswith("-")}
+    def _meeting(self, conditions: tuple[str, ...]) -> Features | None:
+        """The fewest features that do, if possible on top of the usual ones. None if none can."""
+        as_usual = self._search([*conditions, *self._demands], self._usual.added, conditions)
+        return as_usual or self._search([*conditions, *self._demands_of(self._package.library)], (), conditions)
 
+    @cached_property
+    def _usual(self) -> Features:
+        """Those without which `cargo test` would not compile."""
+        unmet = [demand for demand in self._demands if self._judge([demand], Features()) is Verdict.NO]
+        return self._search(self._demands, (), unmet) or Features()
 
-def _implied_by(feature: str, implied: Mapping[str, object]) -> list[str]:
-    """`serde/std` turns on `serde` as well."""
-    return [*strings(implied.get(feature)), feature.partition("/")[0]]
+    @cached_property
+    def _demands(self) -> list[str]:
+        demands = []
+        for root, target in self._package.targets.items():
+            if target.is_tested and not target.required_features:
+                demands += self._demands_of(root)
+        return demands
 
+    def _demands_of(self, root: str | None) -> list[str]:
+        """A `compile_error!` under a condition on features demands the opposite."""
+        if not (root and self._tree.words.has(root, "compile_error")):
+            return []
+        refusals = [item for item in self._items.of(self._package, root) if item.what is What.REFUSAL]
+        conditions = (",".join(refusal.conditions) for refusal in refusals)
+        return [f"not(all({condition}))" for condition in conditions if _FEATURE.search(condition)]
 
-def _judge(expression: str, features: Collection[str]) -> str:
-    """Each option becomes a sign, and then so does each `all`, `any` and `not`, from the inside out."""
-    rest = _OPTION.sub(lambda option: _sign_of(option[1], option[2], features), expression)
-    while inner := _INNERMOST.search(rest):
-        rest = rest.replace(inner[0], _combined(inner[1], inner[2]))
-    return rest if rest in (_TRUE, _FALSE) else _UNKNOWN
+    def _search(self, conditions: Sequence[str], given: tuple[str, ...], naming: Sequence[str]) -> Features | None:
+        """Tries the features in `naming`. A set that surely meets the conditions comes before one that may."""
+        named = set(_FEATURE.findall(" ".join(naming))).difference(given)
+        switches = [name for name in named if name.partition("/")[0] in self._known]
+        for without_default in (False, True):
+            doubtful = []
+            for added in fewest_first(switches):
+                features = Features(tuple(sorted(given + added)), without_default)
+                verdict = self._judge(conditions, features)
+                if verdict is Verdict.YES:
+                    return features
+                if verdict is Verdict.MAYBE:
+                    doubtful.append(features)
+            if doubtful:
+                return doubtful[0]
+        return None
 
+    def _judge(self, conditions: Sequence[str], features: Features) -> Verdict:
+        asked = features.added if features.without_default else ("default", *features.added)
+        return judge(f"all({','.join(conditions)})", walk(asked, self._implied_by), self._may_be_set)
 
-def _combined(operator: str, signs: str) -> str:
-    if operator == "any" and _TRUE in signs:
-        return _TRUE
-    if operator == "all" and _FALSE in signs:
-        return _FALSE
-    if _UNKNOWN in signs or operator not in ("all", "any", "not"):
-        return _UNKNOWN
-    return _TRUE if operator == "all" or (operator == "not" and _FALSE in signs) else _FALSE
+    def _implied_by(self, feature: str) -> list[str]:
+        """`serde/std` turns on `serde` as well."""
+        return [*strings(self._declared.get(feature)), feature.partition("/")[0]]
 
+    @cached_property
+    def _known(self) -> set[str]:
+        """An optional dependency is a feature too. Cargo refuses to be asked for any other."""
+        names = [*self._declared, *(key for key, _ in self._package.dependencies())]
+        return {name for name in names if not name.startswith("-")}
 
-def _sign_of(name: str, value: str | None, features: Collection[str]) -> str:
-    system, processor = (_SPELLINGS.get(word, word) for word in this_machine())
-    family = "windows" if system == "windows" else "unix"
-    values = {"feature": features, "target_os": [system], "target_arch": [processor], "target_family": [family]}
-    if name in values:
-        return _TRUE if value in values[name] else _FALSE
-    if name in ("test", "doctest", "debug_assertions", "true", family):
-        return _TRUE
-    return _FALSE if name in ("unix", "windows", "false") or name in _NOT_SET_BY_CARGO_TEST else _UNKNOWN
+    def _may_be_set(self, option: str) -> bool:
+        """By the compiler's flags, or by a build script, which may work out even the name."""
+        package = self._package
+        has_script = at(package.manifest, "package", "build") or f"{package.folder}build.rs" in self._tree.files
+        return option in self._words_in_flags or (bool(has_script) and option not in _SET_BY_OTHER_TOOLS)
+
+    @cached_property
+    def _words_in_flags(self) -> set[str]:
+        texts = [value for name, value in os.environ.items() if name.endswith("RUSTFLAGS")]
+        for folder in folders_above(self._package.folder):
+            texts += self._tree.texts([f"{folder}.cargo/config.toml", f"{folder}.cargo/config"]).values()
+        return set(re.findall(r"\w+", " ".join(texts)))

@@ -10,7 +10,12 @@ from sizecheck_core._internal.code.model import Import, Names
 from sizecheck_core._internal.code.syntax import Grammar, field
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.cargo.crates import Package
-from sizecheck_core._internal.projects.cargo.markers import FENCE, INCLUDED_DOCUMENTATION, TEST_ATTRIBUTE
+from sizecheck_core._internal.projects.cargo.markers import (
+    FENCE,
+    INCLUDED_DOCUMENTATION,
+    TEST_ATTRIBUTE,
+    TEST_IN_TEMPLATE,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -19,8 +24,7 @@ _GRAMMAR = Grammar("tree_sitter_rust", __package__)
 _CFG = re.compile(r"#!?\[\s*cfg\s*\(([^\]]*)\)\s*\]")
 _FOR_TESTS = re.compile(r'(?<!not\()(?<!["\w-])test\b')
 _EXAMPLE = f"(?m)^{FENCE}|{INCLUDED_DOCUMENTATION}"
-_TEST_IN_TEMPLATE = r"#\[[\w:]*test\b[^;{]*\bfn (?:\$|\[<)"
-_MAKE_NO_TESTS = frozenset(["bitflags", "compile_error", "lazy_static", "thread_local"])
+_MAKE_NO_TESTS = frozenset(["bitflags", "lazy_static", "thread_local"])
 _NOT_ITEMS = ("attribute_item", "inner_attribute_item", "line_comment", "block_comment")
 _MOST_DEPTH = 50
 
@@ -31,6 +35,7 @@ class What(Enum):
     MACRO = auto()  # a call of any other
     DECLARATION = auto()  # of a module in another file
     EXAMPLE = auto()  # in documentation
+    REFUSAL = auto()  # a `compile_error!`
 
 
 class Item(NamedTuple):
@@ -63,7 +68,7 @@ class Items:
 
     def _read(self, package: Package, path: str) -> list[Item]:
         text = self._tree.text(path)
-        reader = _Reader(partial(self._attributes_added_by, package), bool(re.search(_TEST_IN_TEMPLATE, text)))
+        reader = _Reader(partial(self._attributes_added_by, package), bool(re.search(TEST_IN_TEMPLATE, text)))
         return list(reader.in_source(text, Item(), depth=0))
 
     def _read_macro(self, package: Package, macro: str) -> str:
@@ -146,6 +151,9 @@ class _Reader(NamedTuple):
         macro, tokens = _text(field(call, "macro")).rpartition(":")[2], call.children[-1]
         if macro in _MAKE_NO_TESTS:
             return
+        if macro == "compile_error":
+            yield around._replace(what=What.REFUSAL)
+            return
         text, inside = _text(tokens)[1:-1], around.under(self.attributes_added_by(macro))
         is_maker = "test" in macro or self.defines_a_maker or re.search(TEST_ATTRIBUTE, text)
         what = What.MAKER if is_maker else What.MACRO
@@ -153,7 +161,7 @@ class _Reader(NamedTuple):
         for item in self.in_source(text, inside._replace(line=around.line + tokens.start_point[0]), depth + 1):
             if item.what in (What.DECLARATION, What.EXAMPLE):
                 yield item
-            else:  # the macro may rename it, but will keep its conditions
+            elif item.what is not What.REFUSAL:  # the macro may rename it, but will keep its conditions
                 yield inside._replace(what=what, conditions=item.conditions)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from sizecheck_core._internal.basics.paths import file_name
@@ -9,7 +10,7 @@ from sizecheck_core._internal.code.model import MODULE, Names
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.build_system import EXAMPLES
 from sizecheck_core._internal.projects.cargo.crates import Package
-from sizecheck_core._internal.projects.cargo.features import Features, features_for
+from sizecheck_core._internal.projects.cargo.features import Features, FeatureSearch
 from sizecheck_core._internal.projects.cargo.items import Item, Items, What
 from sizecheck_core._internal.projects.cargo.targets import Target
 
@@ -37,6 +38,7 @@ class Runs:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._items = Items(tree)
+        self._features_of = cache(lambda package: FeatureSearch(package, self._items, tree))
 
     def can_name(self, package: Package, path: str, names: Names) -> bool:
         """Whether these are the names of a test function, or of an inline module with tests in it."""
@@ -53,26 +55,26 @@ class Runs:
 
     def _of_examples(self, package: Package, path: str) -> Iterator[Run]:
         """A doctest's name starts with the path of its file."""
-        place = self._items.place_of(package, path)
+        place, search = self._items.place_of(package, path), self._features_of(package)
         is_named_here = file_name(path)[0].isalnum() and not _PUTS_EXAMPLES_ELSEWHERE.search(self._tree.text(path))
         examples = [item for item in self._items.of(package, path) if item.what is What.EXAMPLE]
         for own in [example.conditions for example in examples] or [()]:
-            features = features_for((place.conditions if place else ()) + own, package.manifest)
+            features = search.meeting((place.conditions if place else ()) + own)
             if features is None:
-                yield Run(Way(Features(), BUILD_ONLY), ("--lib",))
+                yield Run(Way(search.meeting(()) or Features(), BUILD_ONLY), ("--lib",))
             else:
                 yield Run(Way(features, "--doc", is_named_here), filter=file_name(path))
 
     def _of_case(self, package: Package, path: str, case: Names) -> Iterator[Run]:
         target = package.targets.get(package.module(path).root)
-        place = self._items.place_of(package, path)
+        place, search = self._items.place_of(package, path), self._features_of(package)
         if not (target and target.is_tested and target.has_harness and place):
             for around in package.tested_targets_around(path):
-                yield _run(package, around, (), MODULE)
+                yield _run(search, around, (), MODULE)
             return
         tests = [test for test in self._tests_in(package, path) if test.names[: len(case)] == case]
         if not tests:
-            yield _run(package, target, place.conditions, place.names)
+            yield _run(search, target, place.conditions, place.names)
             return
         declared = {item.modules for item in self._items.of(package, path) if item.what is What.DECLARATION}
         shared = set.intersection(*map(_on_features, tests))
@@ -83,7 +85,7 @@ class Runs:
             if len(tests) > _MOST_FILTERS:
                 depth = min(depth, len(test.modules))
             names, conditions = place.names + test.names[:depth], place.conditions + test.conditions
-            yield _run(package, target, conditions, names, is_module=depth <= len(test.modules))
+            yield _run(search, target, conditions, names, is_module=depth <= len(test.modules))
 
     def _tests_in(self, package: Package, path: str) -> list[Item]:
         """Among tests, any macro is taken to make more."""
@@ -111,12 +113,14 @@ def _depth_of_filter(test: Item, least: int, declared: set[Names], *, is_root: b
     return len(test.names)
 
 
-def _run(package: Package, target: Target, conditions: Sequence[str], names: Names, *, is_module: bool = True) -> Run:
+def _run(
+    search: FeatureSearch, target: Target, conditions: tuple[str, ...], names: Names, *, is_module: bool = True
+) -> Run:
     """What this machine would leave out of the target is not run, and the command says so."""
-    required = [f'feature = "{name}"' for name in target.required_features]
-    features = features_for([*required, *conditions], package.manifest)
+    required = tuple(f'feature = "{name}"' for name in target.required_features)
+    features = search.meeting(required + conditions)
     if features is None:
-        return Run(Way(features_for(required, package.manifest) or Features(), BUILD_ONLY), target.flags)
+        return Run(Way(search.meeting(required) or Features(), BUILD_ONLY), target.flags)
     if not names:
         return Run(Way(features), target.flags)
     # A filter that starts after the last `r#` matches whether or not the test's name keeps it.

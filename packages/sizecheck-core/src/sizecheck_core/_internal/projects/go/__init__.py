@@ -8,17 +8,15 @@ from sizecheck_core._internal.basics.paths import as_folder, folder_of, join
 from sizecheck_core._internal.code.markers import HAS_TESTS, PSEUDO, Marker
 from sizecheck_core._internal.code.model import Definition
 from sizecheck_core._internal.code.tree import Tree
-from sizecheck_core._internal.projects.build_system import DEFAULT_SUITE, BuildSystem, Chosen, Runner
-from sizecheck_core._internal.projects.conditions import ELSEWHERE
-from sizecheck_core._internal.projects.go.constraints import WITHOUT_CGO, switches_for
-from sizecheck_core._internal.projects.go.functions import functions_for, is_test_function
+from sizecheck_core._internal.projects.build_system import BuildSystem, Chosen, Runner
+from sizecheck_core._internal.projects.go.commands import Commands
+from sizecheck_core._internal.projects.go.functions import is_test_function
 
 _MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
 _REPLACE = re.compile(r"^\s*(?:replace\s+)?(\S+)(?:[ \t]+v\S+)?[ \t]+=>[ \t]+(\.\S*)", re.MULTILINE)
 _SKIPPED = re.compile(r"(?:^|/)(?:[._]|vendor/.*/)")  # by `./...`, below the module's folder
 _NEVER_BUILT = f"{PSEUDO}go:ignore"
-_TAGS_WITH_FLAGS = ("asan", "msan", "race")
-_LONGEST_PATTERN = 6000  # for one file, whose command cannot be divided
+_HEADER_WITH_IGNORE = rb"\A(?>\s|//.*\n|/\*(?s:.*?)\*/)*?//(?:go:| \+)build ignore\s*\n"
 
 
 class GoModules(BuildSystem):
@@ -29,14 +27,12 @@ class GoModules(BuildSystem):
         Marker(HAS_TESTS, b"\nfunc Fuzz"),
         Marker(HAS_TESTS, b"\nfunc Example"),
         Marker(HAS_TESTS, b"ginkgo", rb"(?:Describe\w*|Context|When|It)\("),
-        Marker(
-            _NEVER_BUILT, b"build ignore", rb"\A(?:\s+|//(?!go:build| \+build).*|/\*(?s:.*?)\*/)*+//.*d ignore\s*\n"
-        ),
+        Marker(_NEVER_BUILT, b"build ignore", _HEADER_WITH_IGNORE),
     )
 
     def __init__(self, tree: Tree) -> None:
         super().__init__(tree)
-        self._functions = cache(partial(functions_for, tree))
+        self._commands = Commands(tree)
         self._directives = cache(partial(_directives, tree))
 
     @cached_property
@@ -60,6 +56,7 @@ class GoModules(BuildSystem):
         return self.tree.words.has(path, HAS_TESTS) and not self.tree.words.has(path, _NEVER_BUILT)
 
     def _is_skipped(self, path: str) -> bool:
+        """What go.mod ignores is one folder if it starts with `./`, and otherwise any of that name."""
         root = self.root_of(path)
         inside = path.removeprefix(root)
         for ignored in self._directives(f"{root}go.mod", "ignore"):
@@ -74,15 +71,8 @@ class GoModules(BuildSystem):
         if not self.tree.nearest(test.path, "go.mod"):
             return []
         root = self.root_of(test.path)
-        env = [("GOWORK", "off")] if self._is_outside_workspace(root) else []
-        switches = switches_for(test.path, self.tree.text(test.path))
-        if switches is None:
-            return [Runner(root, ("go", "test", "./..."), partial(_listing, root), suite=ELSEWHERE, env=tuple(env))]
-        start = ("go", "test", *_flags(switches))
-        if WITHOUT_CGO in switches:
-            env.append(("CGO_ENABLED", "0"))
-        suite = ",".join(switches).replace(WITHOUT_CGO, "nocgo") or DEFAULT_SUITE
-        return [Runner(root, (*start, "./..."), partial(self._command, start, root), suite=suite, env=tuple(env))]
+        env = (("GOWORK", "off"),) if self._is_outside_workspace(root) else ()
+        return self._commands.runners(test, root, env)
 
     def _is_outside_workspace(self, root: str) -> bool:
         workspace = self.tree.nearest(root, "go.work")
@@ -90,32 +80,6 @@ class GoModules(BuildSystem):
             return False
         members = [join(folder_of(workspace), place) for place in self._directives(workspace, "use")]
         return root.removesuffix("/") not in members
-
-    def _command(self, start: Sequence[str], root: str, tests: Sequence[Chosen]) -> list[str]:
-        functions: list[str] = []
-        for test in tests:
-            functions += [case[0] for case in test.cases] if test.cases else self._functions(test.path)
-        pattern = "|".join(dict.fromkeys(functions))
-        packages = _packages_of(tests, root)
-        if not pattern or (len(tests) == 1 and len(pattern) > _LONGEST_PATTERN):
-            return [*start, *packages]
-        return [*start, "-run", f"^({pattern})$", *packages]
-
-
-def _listing(root: str, tests: Sequence[Chosen]) -> list[str]:
-    """`go test` would pass over files for another platform in silence, or fail if their package has no others."""
-    return ["go", "list", "-e", "-f", "Not built on this machine: {{.IgnoredGoFiles}}", *_packages_of(tests, root)]
-
-
-def _packages_of(tests: Sequence[Chosen], root: str) -> list[str]:
-    return list(dict.fromkeys(f"./{folder_of(test.path).removeprefix(root)}".rstrip("/") for test in tests))
-
-
-def _flags(switches: Sequence[str]) -> list[str]:
-    flags = [f"-{switch}" for switch in switches if switch in _TAGS_WITH_FLAGS]
-    if tags := [switch for switch in switches if switch not in (*_TAGS_WITH_FLAGS, WITHOUT_CGO)]:
-        flags += ["-tags", ",".join(tags)]
-    return flags
 
 
 def _directives(tree: Tree, path: str, verb: str) -> list[str]:

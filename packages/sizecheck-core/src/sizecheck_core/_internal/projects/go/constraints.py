@@ -1,7 +1,7 @@
 """The build tags that a Go file needs, by its `//go:build` line and by its name."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from sizecheck_core._internal.basics.paths import stem
 from sizecheck_core._internal.projects.conditions import fewest_first, this_machine
@@ -30,17 +30,18 @@ _OLD_CONSTRAINT = re.compile(r"^//\s*\+build\s(.*)", re.MULTILINE)
 _TAG = re.compile(r"\w[\w.]*")
 _INNERMOST = re.compile(r"\(([^()]*)\)")
 
-WITHOUT_CGO = "nocgo!"  # a switch that is no tag
+WITHOUT_CGO = "no-cgo"  # a switch that no tag can spell
 
 
-def switches_for(path: str, text: str) -> tuple[str, ...] | None:
-    """The fewest tags with which this machine builds a file. None if there are none that do."""
-    expression = " && ".join(f"({part})" for part in (*_in_header(text), *_in_name(path)))
+def switches_for(texts: Mapping[str, str]) -> tuple[str, ...] | None:
+    """The fewest tags with which this machine builds all of some files. None if there are none that do."""
+    parts = []
+    for path, text in texts.items():
+        parts += [*_in_header(text), *_in_name(path)]
+    expression = " && ".join(f"({part})" for part in parts)
     named = set(_TAG.findall(expression))
     given = _tags_of_this_machine() | {tag for tag in named if tag.startswith("go1.")}
-    switches = {tag for tag in named - _NOT_OURS_TO_SET if "." not in tag}
-    if "cgo" in switches:
-        switches ^= {"cgo", WITHOUT_CGO}
+    switches = {WITHOUT_CGO if tag == "cgo" else tag for tag in named - _NOT_OURS_TO_SET if "." not in tag}
     for chosen in fewest_first(switches):
         tags = given.union(chosen) if WITHOUT_CGO in chosen else given.union(chosen, ["cgo"])
         if not expression or _holds(expression, tags):
