@@ -67,6 +67,22 @@ CASES = {
         },
         ["test_a.py::test_total"],
     ),
+    "a fixture of a test with a name of the project's own choice": (
+        {
+            "conftest.py": "import pytest\n@pytest.fixture\ndef rate():\n    return 1\n",
+            "pytest.ini": "[pytest]\npython_functions = it_*\n",
+            "test_a.py": "def it_adds(rate): pass\ndef it_rests(): pass\n",
+        },
+        ["test_a.py::it_adds"],
+    ),
+    "an inner class does not see the outer one's members": (
+        {
+            "lib.py": LIB,
+            "make.py": "import lib\nclass Outer:\n    def lib(self): pass\n    class Inner:\n        size = lib.f\n",
+            "test_a.py": "from make import Outer\ndef test_f(): Outer.Inner.size()\n",
+        },
+        ["test_a.py::test_f"],
+    ),
     "only the edited test": (
         {"test_a.py": "def test_a():\n    assert 1\ndef test_b():\n    pass\n"},
         ["test_a.py::test_a"],

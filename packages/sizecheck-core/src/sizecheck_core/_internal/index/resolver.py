@@ -111,14 +111,14 @@ class Resolver:
         return meaning, count
 
     def _in_scopes_around(self, user: Symbol, name: str) -> tuple[Place, ...]:
-        sees_members = self._sees_members(user)
+        language, own = self._sources.language(user.path), self._scopes.definition(user)
         around = user
         while around.names:
             definition = self._scopes.definition(around)
             if definition and definition.kind not in TYPES:
                 if self._scopes.definition(around.child(name)):
                     return (around.child(name),)
-            elif definition and sees_members:
+            elif definition and own and language.sees_members_of(definition, own):
                 members = self.member_of(around, name, user.path).places
                 if members and (members != (user,) or self._is_callable(user)):  # not `name = name`
                     return members

@@ -47,6 +47,19 @@ class Scope:
                 holders[text].append(Symbol(self.path, names))
         return dict(holders)
 
+    def taking(self, names: Iterable[str]) -> list[Definition]:
+        """The functions that have a parameter with one of these names."""
+        return [function for name in names for function in self._by_parameter.get(name, ())]
+
+    @cached_property
+    def _by_parameter(self) -> dict[str, list[Definition]]:
+        functions = defaultdict(list)
+        for definition in self.definitions.values():
+            for signature in definition.signatures:
+                for parameter in signature.parameters:
+                    functions[parameter.name].append(definition)
+        return functions
+
     def count_named(self, name: str) -> int:
         return self._counts[name]
 

@@ -74,7 +74,7 @@ class Sides:
 
     def _gist(self, file: FileChange) -> object:
         index, path = self.after, file.path
-        if path not in index.sources or index.sources.builds_with(path):
+        if path not in index.sources or index.sources.build(path).takes_settings_from(path):
             return file.new_id
         outline = index.tree.outline(path)
         if outline.names or any(link.binding is Binding.IMPLIED for link in index.imports.links(path)):

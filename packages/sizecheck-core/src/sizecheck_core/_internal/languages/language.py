@@ -114,6 +114,10 @@ class Language(ABC):
         """Whether a bare name in this definition may be a member of the type around it."""
         return False
 
+    def sees_members_of(self, holder: Definition, user: Definition) -> bool:
+        """The same, for any one of the types around it."""
+        return self.sees_members(user)
+
     def implements_unawares(self) -> bool:
         """Whether the compiler holds a type to an interface that the type does not name."""
         return False

@@ -102,6 +102,10 @@ class BuildSystem(ABC):
         """
         return ()
 
+    def takes_settings_from(self, path: str) -> bool:
+        """Whether a source file has a say in where the imports of others lead, or in what is loaded for a test."""
+        return self.is_build_file(path)
+
     def program_names(self, symbol: Symbol) -> Collection[str]:
         """What a shell calls the programs that start at a definition, or at the top of a file."""
         return ()

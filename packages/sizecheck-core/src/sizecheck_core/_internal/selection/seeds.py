@@ -16,9 +16,6 @@ from sizecheck_core._internal.selection.strings import naming_file
 
 
 class Seeds:
-    unseen: list[str]
-    other_tests: dict[str, str]
-
     def __init__(self, code: ChangedCode) -> None:
         self._code, self._index = code, code.after
         self._sources = code.after.sources

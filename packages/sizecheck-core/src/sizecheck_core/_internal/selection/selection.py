@@ -42,7 +42,6 @@ class Selection:
         self._surroundings = Surroundings(code, self.seeds)
         search = Search(code.after, sorted(self.seeds.symbols), self.seeds.removed, self.seeds.overloads)
         self.reach = Reach(code.after, search)
-        self.seeds.unseen, self.seeds.other_tests = self.unseen, self._surroundings.tests
 
     @cached_property
     def unseen(self) -> list[str]:

@@ -134,6 +134,7 @@ class Stepper:
     def _from_name(self, symbol: Symbol, definition: Definition) -> Step:
         users = {use.user for use in self._index.users_of(symbol, definition) if self._runs(use)}
         users = {user for user in users if user.path != symbol.path or user.names[: len(symbol.names)] != symbol.names}
+        users.update(self._asking_for(symbol, definition))
         if symbol.path in self._tests and self.is_test_code(symbol):
             return Step(_sorted(users))
         is_named_by_code = any(not self.is_test_code(user) for user in users)
@@ -143,6 +144,14 @@ class Stepper:
         # `@app.route(...)` hands the function to `app`. If no code names it, a framework finds it by loading its file.
         users.update(self._handed_to(symbol, definition))
         return Step(_sorted(users), widens=not is_named_by_code)
+
+    def _asking_for(self, fixture: Symbol, definition: Definition) -> Iterator[Symbol]:
+        """A parameter is known to ask for a fixture only in a test with the usual kind of name."""
+        names = {fixture.name, *definition.exported_as}
+        for path in self._tests.intersection(self._index.files_naming(fixture, definition)):
+            for test in self._index.scopes[path].taking(names):
+                if Role.TEST not in test.roles and self._index.sources.build(path).is_case(path, test):
+                    yield Symbol(path, test.names)
 
     def is_test_code(self, symbol: Symbol) -> bool:
         if symbol.path not in self._tests:

@@ -1,6 +1,5 @@
 """Python."""
 
-import zlib
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -13,7 +12,6 @@ from sizecheck_core._internal.languages.python.imports import import_text, scan_
 from sizecheck_core._internal.languages.python.resolve import Resolver
 from sizecheck_core._internal.languages.python.rules import PythonRules
 from sizecheck_core._internal.projects.python import PythonProjects
-from sizecheck_core._internal.projects.python.markers import STEERING
 
 if TYPE_CHECKING:
     from sizecheck_core._internal.code.syntax import Syntax
@@ -37,11 +35,7 @@ class Python(Language):
 
     @classmethod
     def import_words(cls, source: bytes) -> Iterable[bytes]:
-        """With a checksum if the file steers what others load, so that any edit to it renews the cached links."""
-        words = split_words(import_text(source))
-        if any(text in source for text in STEERING):
-            words.append(b"%x" % zlib.crc32(source))
-        return words
+        return split_words(import_text(source))
 
     @classmethod
     def exported_names(cls, definition: Definition, facts: Facts, path: str) -> Sequence[str]:
@@ -88,6 +82,10 @@ class Python(Language):
 
     def sees_members(self, user: Definition) -> bool:
         return user.kind in (Kind.TYPE, Kind.FIELD)
+
+    def sees_members_of(self, holder: Definition, user: Definition) -> bool:
+        """A class's body does not see into the class around it."""
+        return self.sees_members(user) and len(user.names) - len(holder.names) <= 1
 
 
 LANGUAGE = Python

@@ -4,12 +4,13 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
-from sizecheck_core._internal.code.model import Definition
+from sizecheck_core._internal.code.model import Definition, Symbol
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.build_system import EXAMPLES, BuildSystem, Chosen, Runner
 from sizecheck_core._internal.projects.python.cases import Cases
 from sizecheck_core._internal.projects.python.conftests import Conftests
-from sizecheck_core._internal.projects.python.markers import MARKERS
+from sizecheck_core._internal.projects.python.entry_points import programs_of
+from sizecheck_core._internal.projects.python.markers import MARKERS, STEERING
 from sizecheck_core._internal.projects.python.modules import Modules
 from sizecheck_core._internal.projects.python.pytest_settings import PytestSettings, settings_by_folder
 from sizecheck_core._internal.projects.python.search_path import MANIFESTS, SearchPath
@@ -31,6 +32,7 @@ class PythonProjects(BuildSystem):
     def __init__(self, tree: Tree) -> None:
         super().__init__(tree)
         self._suites_by_test: dict[str, Suite | None] = {}
+        self._programs: dict[str, dict[Symbol, list[str]]] = {}
 
     def names_of(self, root: str) -> Iterable[str]:
         return _PROJECT_NAME.findall(self.manifest_text(root))[:1]
@@ -66,6 +68,15 @@ class PythonProjects(BuildSystem):
     def loaded_for(self, test: str) -> Collection[str]:
         suite = self._suite_of(test) or self._suites.of_examples.get(test)
         return suite.loaded_for(test) if suite else ()
+
+    def takes_settings_from(self, path: str) -> bool:
+        return self.is_build_file(path) or any(self.tree.words.has(path, word) for word in STEERING)
+
+    def program_names(self, symbol: Symbol) -> Collection[str]:
+        root = self.root_of(symbol.path)
+        if root not in self._programs:
+            self._programs[root] = programs_of(self.tree, self.modules, root)
+        return self._programs[root].get(symbol, ())
 
     def runners(self, test: Chosen) -> Sequence[Runner]:
         wanted = []

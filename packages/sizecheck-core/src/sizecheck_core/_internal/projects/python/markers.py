@@ -11,7 +11,7 @@ MAY_SKIP_ITSELF = f"{PSEUDO}may-skip-itself"  # as it loads, so that none of its
 EDITS_PATH = f"{PSEUDO}edits-path"
 
 # A file with one of these has a say in what other files import, or in which are tests.
-STEERING = (b"sys.path", b"collect_ignore", b"pytest_plugins", b"DJANGO_SETTINGS_MODULE")
+STEERING = (EDITS_PATH, "collect_ignore", "collect_ignore_glob", "pytest_plugins", "DJANGO_SETTINGS_MODULE")
 
 _AS_IT_LOADS = rb"(?m)^(?:(?:if|else|try|except)\b.*\n[ \t]+)?"
 

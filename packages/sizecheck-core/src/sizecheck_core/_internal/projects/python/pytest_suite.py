@@ -11,10 +11,10 @@ from sizecheck_core._internal.projects.build_system import Chosen, Runner, as_ar
 from sizecheck_core._internal.projects.python.cases import Naming, is_named
 from sizecheck_core._internal.projects.python.collection import Collection, Patterns
 from sizecheck_core._internal.projects.python.conftests import Ignored
+from sizecheck_core._internal.projects.python.entry_points import plug_ins_of
 from sizecheck_core._internal.projects.python.ini import values_of
 from sizecheck_core._internal.projects.python.invocation import Invocation
 from sizecheck_core._internal.projects.python.markers import HAS_EXAMPLES, MAY_SKIP_ITSELF
-from sizecheck_core._internal.projects.python.plugins import entry_points_of
 from sizecheck_core._internal.projects.python.scripts import django_settings_in
 from sizecheck_core._internal.projects.python.search_path import MANIFESTS
 from sizecheck_core._internal.projects.python.suite import Code, Suite, parts_to_name
@@ -144,7 +144,7 @@ class PytestSuite(Suite):
     def loaded_for(self, test: str) -> list[str]:
         conftest, project = self.tree.nearest(test, "conftest.py"), folder_of(self.tree.nearest(test, *MANIFESTS) or "")
         if (conftest, project) not in self._loaded:
-            modules = [*self._modules_for_all, *entry_points_of(self.tree, project)]
+            modules = [*self._modules_for_all, *plug_ins_of(self.tree, project)]
             for above in self.conftests.above(test):
                 modules += self.conftests.modules_named_by(above)
             files = [self._settings.path, *self.modules.files_of(modules, conftest or project)]
