@@ -56,6 +56,34 @@ def test_a_test_that_starts_the_program_is_selected(new_repo):
     assert selected(report) == ["tests/test_cli.py", "tests/test_tax.py"]
 
 
+GO = {
+    "go.mod": "module m\n",
+    "tax/tax.go": "package tax\nfunc Rate() int { return 1 }\n",
+    "tax/tax_test.go": "package tax\nfunc TestRate(t *T) { Rate() }\n",
+    "cmd/till/main.go": 'package main\nimport "m/tax"\nfunc main() { tax.Rate() }\n',
+}
+
+
+def test_a_go_test_that_builds_the_program_is_selected(new_repo):
+    test = 'package e2e\nimport "os/exec"\nfunc TestA(t *T) {{ exec.Command("go", "run", "{}") }}\n'
+    files = GO | {"e2e/till_test.go": test.format("../cmd/till"), "e2e/other_test.go": test.format("../cmd/other")}
+    report = new_repo(files, {"tax/tax.go": GO["tax/tax.go"].replace("1", "2")}).ask(select_tests)
+    assert selected(report) == ["e2e/till_test.go", "tax/tax_test.go"]
+
+
+def test_a_caller_that_no_test_would_compile_makes_the_list_incomplete(new_repo):
+    change = {"tax/tax.go": GO["tax/tax.go"].replace("Rate()", "Rate(year int)")}
+    assert new_repo(GO, change).ask(select_tests).unseen == ("tax/tax.go",)
+
+
+def test_a_suite_is_skipped_by_any_of_its_tags_and_another_platform_is_named(new_repo):
+    test = "//go:build {}\n\npackage tax\nfunc Test{}(t *T) {{}}\n"
+    change = {"tax/db_test.go": test.format("db && e2e", "Db"), "tax/plan_test.go": test.format("plan9", "Plan")}
+    report = new_repo(GO, change).ask(select_tests, skip_suite=["e2e"])
+    assert selected(report) == ["tax/plan_test.go"]
+    assert "another platform" in " ".join(report.notes)
+
+
 def test_a_package_is_run_only_where_a_program_is_started(new_repo):
     files = SHOP | {
         "shop/__main__.py": "print(1)\n",

@@ -20,8 +20,7 @@ TEST_WORDS = frozenset(["test", "tests", "spec", "conftest"])
 FOLDER_STEMS = frozenset(["__init__", "__main__", "index", "mod"])  # such a file is imported by its folder's name
 PROGRAM_STEMS = frozenset(["__main__"])  # such a file runs when its folder is started as a program
 MODULE_STARTERS = ("-m", "executable", "run_module", "subprocess")  # words of the code that starts one
-# Words by which a file shows that it starts other programs.
-PROGRAM_STARTERS = ("child_process", "execa", "os/exec", "pexpect", "script_runner", "subprocess")
+PROGRAM_STARTERS = ("child_process", "cross-spawn", "execa", "os/exec", "pexpect", "subprocess", "tinyexec")  # modules
 VAGUE_STEMS = FOLDER_STEMS | {"main", "lib", "tests"}
 
 # Lines may move between the extensions of one group.

@@ -10,6 +10,7 @@ from sizecheck_core._internal.basics.errors import InputError
 from sizecheck_core._internal.basics.text import counted, some
 from sizecheck_core._internal.index.sources import Sources
 from sizecheck_core._internal.projects.build_system import Runner
+from sizecheck_core._internal.projects.conditions import ELSEWHERE
 from sizecheck_core._internal.selection.commands import Entry
 from sizecheck_core._internal.selection.completeness import Gaps
 from sizecheck_core._internal.selection.selection import Pick
@@ -52,7 +53,7 @@ class Plan:
     @cached_property
     def _skipped(self) -> set[Runner]:
         runners = {runner for entry in self._candidates for runner in entry.runners}
-        return {runner for runner in runners if runner.suite in self._wishes.skip_suites}
+        return {runner for runner in runners if any(_is_of_suite(runner, name) for name in self._wishes.skip_suites)}
 
     @cached_property
     def selected(self) -> list[Entry]:
@@ -132,5 +133,16 @@ class Plan:
         for suite in sorted({runner.suite for runner in self._skipped}):
             files = sum(any(runner.suite == suite for runner in entry.runners) for entry in self._candidates)
             yield f"The suite {suite} was left out, as asked. It holds {counted(files, 'selected test file')}."
+        if elsewhere := [test.path for test, _, runners in self.entries if _are_for_another_platform(runners)]:
+            yield f"These tests are for another platform, so no command here runs them: {some(elsewhere)}."
         if over := len(self.selected[: self._wishes.top]) - len(self._kept):
             yield f"{counted(over, 'selected test file')} did not fit in the budget of {self._wishes.budget:g}s."
+
+
+def _is_of_suite(runner: Runner, name: str) -> bool:
+    """One that takes several tags or features is of the suite of each."""
+    return name in (runner.suite, *runner.suite.split(","))
+
+
+def _are_for_another_platform(runners: Sequence[Runner]) -> bool:
+    return any(runner.suite == ELSEWHERE for runner in runners)

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 
-from sizecheck_core._internal.basics.paths import closest, file_name, folder_of, in_test_folder, stem
+from sizecheck_core._internal.basics.paths import closest, file_name, folder_of, in_test_folder, join, stem
 from sizecheck_core._internal.code.model import Kind, Symbol
+from sizecheck_core._internal.files import names
 from sizecheck_core._internal.index.exposure import files_spelling, module_name
 from sizecheck_core._internal.index.index import Index
 from sizecheck_core._internal.languages import language_of
@@ -59,15 +60,20 @@ def _starts_a_program(index: Index, holder: Symbol) -> bool:
 
 
 def naming_program(index: Index, symbol: Symbol) -> Iterator[Symbol]:
-    """The tests and their helpers that may start a definition as a program, by a name that it is installed under."""
-    names = index.sources.build(symbol.path).program_names(symbol) if symbol.path in index.sources else ()
-    if not names:
-        return
-    for path in sorted(set().union(*map(index.tree.words.files_with, PROGRAM_STARTERS))):
-        if path in index.sources.tests or in_test_folder(path):
-            for text, holders in index.scopes[path].by_string.items():
-                if file_name(text) in names:
-                    yield from holders
+    """The tests and their helpers that may start a definition as a program, by its name or by its folder."""
+    program_names = index.sources.build(symbol.path).program_names(symbol) if symbol.path in index.sources else ()
+    for path in _tests_that_start_programs(index) if program_names else ():
+        for text, holders in index.scopes[path].by_string.items():
+            is_its_folder = text.startswith(".") and join(folder_of(path), text) == folder_of(symbol.path)[:-1]
+            if is_its_folder or file_name(text) in program_names:
+                yield from holders
+
+
+def _tests_that_start_programs(index: Index) -> Iterator[str]:
+    likely = set().union(*map(index.tree.words.files_with, PROGRAM_STARTERS))
+    for path in sorted(path for path in likely if path in index.sources.tests or names.is_test(path)):
+        if any(one.spec.removeprefix("node:") in PROGRAM_STARTERS for one in index.tree.outline(path).imports):
+            yield path
 
 
 def _is_in_unrelated_project(index: Index, path: str, holder: str) -> bool:

@@ -1,12 +1,14 @@
 """The changed files whose effect on the tests could not be followed."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from sizecheck_core._internal.basics.paths import in_test_folder
+from sizecheck_core._internal.code.model import Symbol
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.deltas.files import Delta, State
 from sizecheck_core._internal.files.roles import Role
+from sizecheck_core._internal.index.index import Index
 from sizecheck_core._internal.selection.reach import Reach, union
 from sizecheck_core._internal.selection.seeds import Seeds
 from sizecheck_core._internal.selection.surroundings import tests_around
@@ -38,15 +40,28 @@ def unseen_files(code: ChangedCode, roles: Mapping[str, Role], seeds: Seeds, rea
 
 def _has_known_loader(code: ChangedCode, delta: Delta, seeds: Seeds, reach: Reach) -> bool:
     symbols = seeds.by_file[delta.path]
+    if any(_may_not_compile_unnoticed(code, symbol, delta, reach) for symbol in symbols):
+        return False
     if union(reach.masks, symbols):
         return True
     if delta.state is State.DATA and not symbols:
         return False
     index = code.after if delta.path in code.after.tree.files else code.before
     holders = sorted({delta.path, *(symbol.path for symbol in symbols)})
-    if not index.sources.tests.isdisjoint(index.far_imports.loaders_of(holders)):
-        return True
-    return not _may_have_tests(code, delta.path)
+    return _is_loaded_by_a_test(index, holders) or not _may_have_tests(code, delta.path)
+
+
+def _may_not_compile_unnoticed(code: ChangedCode, symbol: Symbol, delta: Delta, reach: Reach) -> bool:
+    """A whole suite also builds the programs and packages that no test loads."""
+    sources = code.after.sources
+    is_left_behind = delta.state is State.COMPARED and symbol.path != delta.path and symbol.path in sources
+    if not is_left_behind or reach.masks[symbol] or not sources.language(symbol.path).checks_calls_on_loading():
+        return False
+    return not _is_loaded_by_a_test(code.after, [symbol.path]) and _may_have_tests(code, symbol.path)
+
+
+def _is_loaded_by_a_test(index: Index, paths: Sequence[str]) -> bool:
+    return not index.sources.tests.isdisjoint(index.far_imports.loaders_of(paths))
 
 
 def _may_have_tests(code: ChangedCode, path: str) -> bool:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import cache, cached_property, partial
 
-from sizecheck_core._internal.basics.paths import as_folder, folder_of, join
+from sizecheck_core._internal.basics.paths import as_folder, file_name, folder_of, join
 from sizecheck_core._internal.code.markers import HAS_TESTS, PSEUDO, Marker
-from sizecheck_core._internal.code.model import Definition
+from sizecheck_core._internal.code.model import Definition, Symbol
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.build_system import BuildSystem, Chosen, Runner
 from sizecheck_core._internal.projects.go.commands import Commands
@@ -66,6 +66,13 @@ class GoModules(BuildSystem):
 
     def is_case(self, path: str, definition: Definition) -> bool:
         return is_test_function(definition)
+
+    def program_names(self, symbol: Symbol) -> list[str]:
+        """`go run` also takes its file, or its module's path."""
+        if symbol.names != ("main",):
+            return []
+        folder = folder_of(symbol.path)
+        return [file_name(path) for path in (symbol.path, folder[:-1], *self.names_of(folder)) if path]
 
     def runners(self, test: Chosen) -> Sequence[Runner]:
         if not self.tree.nearest(test.path, "go.mod"):
