@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sizecheck_core import SizecheckError, _internal, check, scan
+from sizecheck_core import SizecheckError, _internal, assess_risk, check, scan
 from sizecheck_core._internal.index import cache, digesting, workers
 from sizecheck_core._internal.index.imports import ImportGraph
 from sizecheck_core._internal.index.store import version
@@ -156,3 +156,25 @@ def test_the_version_covers_all_that_facts_are_made_with(name, monkeypatch, tmp_
 def test_an_entry_cannot_run_code():
     with pytest.raises(pickle.UnpicklingError):
         digesting.load(pickle.dumps(print))
+
+
+def test_an_edit_to_what_a_configuration_imports_renews_the_links(new_repo):
+    """Its own imports stay as they were, and yet those of other files lead elsewhere."""
+    repo = new_repo(
+        {
+            "package.json": '{"devDependencies": {"vitest": "3"}}',
+            "vitest.config.js": "import { alias } from './names.js'\nexport default { resolve: { alias } }\n",
+            "names.js": "export const alias = { tax: './a.js' }\n",
+            "a.js": "export const rate = 1\n",
+            "b.js": "export const rate = 1\n",
+            "user.js": "import { rate } from 'tax'\n",
+        }
+    )
+    impacted = []
+    for target in "./a.js", "./b.js":
+        repo.write(
+            {"names.js": f"export const alias = {{ tax: '{target}', x: 'y' }}\n", "a.js": "export const rate = 2\n"}
+        )
+        report = repo.ask(assess_risk, selector={"since": "HEAD"})
+        impacted.append("user.js" in [file.path for file in report.impacted.files])
+    assert impacted == [True, False]

@@ -97,6 +97,18 @@ CASES = {
         },
         ["a.test.js::cart::adds up", "a.test.js::shop"],
     ),
+    "tests that a file takes from another by importing it": (
+        {
+            "lib.js": "export const f = () => 1\n",
+            "package.json": VITEST,
+            "shared.js": "import { f } from './lib'\nit('adds up', () => f())\n",
+            "a.test.js": "import './shared'\n",
+            "b.test.js": "import { f } from './lib'\nit('adds up', () => f())\n",
+            "c.test.js": "import './b.test'\n",
+            "d.test.js": "it('other', () => 0)\n",
+        },
+        ["a.test.js", "b.test.js", "c.test.js"],
+    ),
     "code beside inline tests": (
         {
             "src/lib.rs": "fn f() -> u8 { 1 }\n#[cfg(test)]\nmod tests {\n"

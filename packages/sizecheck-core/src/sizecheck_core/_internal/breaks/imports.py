@@ -71,7 +71,8 @@ class Imports:
             return False
         before = self._context.before
         old = next(one for one in before.tree.outline(old_path).imports if _gist(one) == _gist(imported))
-        targets = [link.target for link in _links_of(before, old, old_path) if isinstance(link.target, str)]
+        links = (link for link in _links_of(before, old, old_path) if link.binding is not Binding.OPAQUE)  # no mock
+        targets = [link.target for link in links if isinstance(link.target, str)]
         is_gone = [target not in self._after.tree.files and not supply.may_replace(target) for target in targets]
         return bool(is_gone) and all(is_gone)
 

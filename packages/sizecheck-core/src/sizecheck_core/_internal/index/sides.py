@@ -74,12 +74,16 @@ class Sides:
 
     def _gist(self, file: FileChange) -> object:
         index, path = self.after, file.path
-        if path not in index.sources or index.sources.build(path).takes_settings_from(path):
+        if path not in index.sources:
+            return file.new_id
+        build = index.sources.build(path)
+        if build.takes_settings_from(path) or index.sources.sets_up_tests(path):
             return file.new_id
         outline = index.tree.outline(path)
         if outline.names or any(link.binding is Binding.IMPLIED for link in index.imports.links(path)):
             return file.new_id  # what it depends on, or what depends on it, goes by its words
-        return outline.imports, self.words.imported_by(path), index.sources.build(path).is_test(path)
+        loaded = sorted(build.loaded_for(path)) if build.is_test(path) else None
+        return outline.imports, self.words.imported_by(path), loaded
 
 
 def _digest(value: object) -> str:

@@ -9,6 +9,7 @@ from sizecheck_core._internal.code.model import (
     CALLABLES,
     MEMBERS,
     TYPES,
+    Binding,
     Definition,
     Kind,
     Role,
@@ -84,8 +85,8 @@ class Stepper:
         """For what takes effect as a part of something else."""
         if holder := self._holder_of(symbol, definition):
             return Step((holder,), user_doubt=0)
-        if definition.kind is Kind.TEST and symbol.path in self._tests:
-            return Step()
+        if definition.kind is Kind.TEST:  # it also runs in every file that imports its own
+            return Step(widens=symbol.path not in self._tests or self._is_run_by_importers(symbol.path))
         if Role.AMBIENT in definition.roles:
             return Step(widens=True)
         if Role.ON_SUBCLASSING in definition.roles:
@@ -95,6 +96,9 @@ class Stepper:
         if Role.IMPLICIT in definition.roles:
             return Step(self._wholes(symbol), user_doubt=DOUBTS.unseen_call)
         return None
+
+    def _is_run_by_importers(self, path: str) -> bool:
+        return any(link.binding is Binding.EFFECT for _, link in self._index.imports.edges_to(path))
 
     def _holder_of(self, symbol: Symbol, definition: Definition) -> Symbol | None:
         """What a local definition is part of. A test is no part of its group, since it can be run alone."""

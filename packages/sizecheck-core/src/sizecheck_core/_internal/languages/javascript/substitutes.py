@@ -141,7 +141,7 @@ class Substitutes:
     @cached_property
     def _alias_names(self) -> dict[str, list[str]]:
         names: dict[str, list[str]] = {}
-        for alias in dict.fromkeys(alias for part in self._projects.all_parts() for alias in part.aliases):
+        for alias in dict.fromkeys(alias for part in self._projects.all_parts for alias in part.aliases):
             for target in self._replacement(_GROUP.sub("", alias.replacement), alias, alias.root):
                 names.setdefault(target, []).append(alias.find if isinstance(alias.find, str) else "")
         return names

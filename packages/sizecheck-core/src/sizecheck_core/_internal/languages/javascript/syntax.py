@@ -227,7 +227,7 @@ class JavaScriptSyntax(Syntax):
         nameless = nameless_tests(parsed)
         for test in definitions.values():
             if test.kind is Kind.TEST and any(span.start in nameless for span in test.spans):
-                definitions[test.names] = evolve(test, roles=test.roles | {Role.STAND_IN})
+                definitions[test.names] = evolve(test, roles=test.roles | {Role.NAMELESS})
 
 
 def _is_before_a_break(keyword: "Node") -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
 
 from sizecheck_core._internal.basics.paths import file_name, folder_of
 from sizecheck_core._internal.code.model import Definition, Role, Symbol
@@ -60,7 +61,7 @@ class NodeProjects(BuildSystem):
         return self._commands[suite]
 
     def is_case(self, path: str, definition: Definition) -> bool:
-        if Role.TEST not in definition.roles or Role.STAND_IN in definition.roles:
+        if Role.TEST not in definition.roles or Role.NAMELESS in definition.roles:
             return False
         return all(suite.can_name(definition.names) for suite in self._suites_for(path))
 
@@ -70,6 +71,10 @@ class NodeProjects(BuildSystem):
             suites = [*suites, *(suite for suite in self._discovery.suites_above(test) if suite.verdict(test))]
         loaded = [suite.loaded_for(test) for suite in suites]
         return loaded[0] if len(loaded) == 1 else frozenset().union(*loaded)
+
+    def takes_settings_from(self, path: str) -> bool:
+        """A configuration may import some of its settings."""
+        return self.is_build_file(path) or (bool(self.all_parts) and self.workspace.has_evaluated(path))
 
     def program_names(self, symbol: Symbol) -> Collection[str]:
         root = self.root_of(symbol.path)
@@ -84,6 +89,7 @@ class NodeProjects(BuildSystem):
         """The settings under which the code in a folder may be loaded."""
         return [part for suite in self._discovery.suites_above(folder) for part in suite.parts]
 
+    @cached_property
     def all_parts(self) -> list[Part]:
         folders = sorted({folder_of(path) for path in self.tree.files if files.is_script(path)})
         suites = dict.fromkeys(suite for folder in folders for suite in self._discovery.suites_above(folder))
