@@ -112,6 +112,22 @@ class Shape:
 class Square(Shape):
     side = 2
 """
+OWN_CACHE = """\
+def remember(function):
+    results = {}
+
+    def wrapper():
+        if not results:
+            results[0] = function()
+        return results[0]
+
+    return wrapper
+
+
+@remember
+def remembered():
+    return "remembered"
+"""
 PICKS = """\
 import pytest
 
@@ -147,6 +163,8 @@ SHOP = {
     "src/shop/core.py": CORE,
     "src/shop/early.py": "from shop.core import on_loading\n\nVALUE = on_loading()\n",
     "src/shop/late.py": "from shop.core import on_late_loading\n\nVALUE = on_late_loading()\n",
+    "examples/demo.py": "from shop.core import add\n\nprint(add(1))\n",
+    "src/shop/own.py": OWN_CACHE,
     "src/shop/edge.py": "def route(far):\n    return far and edge()\n\n\ndef edge():\n    return 'edge'\n",
     "src/shop/seat.py": "def seat(real):\n    return real and chair()\n\n\ndef chair():\n    return 'chair'\n",
     "tests/test_picks.py": PICKS,
@@ -156,6 +174,7 @@ SHOP = {
     + "\n\ndef test_not():\n    ask(False)\n",
     "tests/test_table.py": two_tests("from shop.core import table", "table()"),
     "tests/test_setting.py": two_tests("from shop.core import SETTINGS", "SETTINGS.value()"),
+    "tests/test_own.py": two_tests("from shop.own import remembered", "remembered()"),
     "tests/test_early.py": two_tests("from shop.early import VALUE", "VALUE"),
     "tests/test_late.py": two_tests("def load():\n    from shop.late import VALUE\n    return VALUE", "load()"),
     "tests/test_wide.py": two_tests(
@@ -284,7 +303,7 @@ REACH_PICK = {"picks test_add", "picks test_sub", "picks test_nothing", FAILED}
 
 # An edit of core.py, the tests that it selects, and what the notes say.
 EDITS = {
-    "a body": ("n + step", "step + n", ADDS, "cannot speak for 1 test"),
+    "a body": ("n + step", "step + n", ADDS, "cannot speak for"),
     "a body under a decorator": ("n - 1", "n - 2", {"picks test_sub", FAILED}, ""),
     "a call that no search finds": ('"found"', '"lost"', {"picks test_by_name"}, ""),
     "behind a cache": ('"cached"', '"new"', both("cache"), ""),
@@ -311,6 +330,10 @@ def test_edits(work, record, old, new, expected, note):
     assert note in notes
 
 
+def test_a_cache_of_the_projects_own(work, record):
+    assert select(edit(work, '"remembered"', '"new"', "src/shop/own.py"), record()) == (both("own"), "")
+
+
 def test_a_fixture_for_each_test_is_part_of_that_test(work, record):
     assert select(edit(work, "'chair'", "'stool'", "src/shop/seat.py"), record()) == (both("narrow"), "")
 
@@ -319,7 +342,7 @@ def test_tests_that_were_not_seen_whole_are_followed_statically(work, record):
     tests, notes = select(edit(work, "'edge'", "'rim'", "src/shop/edge.py"), record())
     unseen = {"edge test_skipped", "edge test_skipped_inside", "edge test_in_a_process"}
     assert tests == {"edge test_ran", "edge TestFar", *unseen}
-    assert "cannot speak for 3 tests" in notes
+    assert "cannot speak for" in notes
 
 
 @pytest.mark.tools
@@ -485,7 +508,7 @@ GOOD = lcov("test_one", "test_two")
     [
         (("\ufeff" + GOOD.replace("\n", "\r\n")).encode("utf-16-le"), {"lib test_one"}, ""),
         (lcov("tests/test_lib.py", "tests/test_gone.py"), {"lib"}, ""),
-        (lcov("test_one", "test_gone"), ONE_AND_TWO, "cannot speak for 1 test"),
+        (lcov("test_one", "test_gone"), ONE_AND_TWO, "cannot speak for"),
         (lcov("test_gone", "test_two"), ONE_AND_TWO, "matches no test here: one"),
         (lcov("", "test_two"), ONE_AND_TWO, "outside any test: one"),
         (GOOD.replace("p/lib.py", "tests/test_lib.py").replace("DA:5", "DA:3"), ONE_AND_TWO, "not measured: one"),

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from attrs import frozen
 
 from sizecheck_core._internal.basics.paths import file_name
-from sizecheck_core._internal.basics.text import counted, some
+from sizecheck_core._internal.basics.text import some
 from sizecheck_core._internal.code.model import Symbol
 from sizecheck_core._internal.selection.cases import case_around
 from sizecheck_core._internal.selection.coverage.doubts import Doubt
@@ -118,6 +118,6 @@ def _notes(doubted: Mapping[Doubt, Sequence[Symbol]], unknown: Collection[Symbol
     if unknown:
         labels = ["::".join((case.path, *case.names)) for case in sorted(unknown)]
         yield (
-            f"The coverage file cannot speak for {counted(len(labels), 'test')} that may reach the change, "
-            f"being new, skipped, in another process or changed since: {some(labels)}."
+            "The coverage file cannot speak for some tests that may reach the change, "
+            f"being new, skipped, in another process or affected by a change since: {some(labels)}."
         )

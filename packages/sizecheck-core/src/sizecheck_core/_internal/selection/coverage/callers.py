@@ -6,7 +6,7 @@ from functools import cache
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.code.model import CALLABLES, Kind, Role, Symbol
 from sizecheck_core._internal.index.index import Manner, Use
-from sizecheck_core._internal.selection.coverage.recording import Context
+from sizecheck_core._internal.selection.coverage.recording import Context, lines_of
 from sizecheck_core._internal.selection.coverage.runs import Runs
 
 _CODE_THAT_WAITS = (*CALLABLES, Kind.TEST)  # any other runs as its file is loaded
@@ -56,13 +56,26 @@ class Callers:
         definition = self._index.definition(symbol)
         if definition and (definition.kind in _CODE_THAT_WAITS or Role.ENTRY_POINT in definition.roles):
             return True
-        return self._index.scopes[symbol.path].holder_of_local(symbol.names) is not None
+        return self._is_local(symbol)
 
-    def is_made_on_loading(self, use: Use) -> bool:
+    def is_made_on_loading(self, use: Use, contexts: Collection[Context]) -> bool:
         """A file may first be loaded during a test, and then only that one is seen to run its code."""
         user = self._index.definition(use.user)
-        if user is None or use.reference is None or not use.certain:
+        if user is None or use.reference is None or not use.certain or self._is_local(use.user):
             return False
-        if use.reference.names in user.decorators:
-            return self._index.scopes[use.user.path].holder_of_local(use.user.names) is None
-        return use.call is not None and not self._waits_for_a_call(use.user)
+        if use.reference.names not in user.decorators and (use.call is None or self._waits_for_a_call(use.user)):
+            return False
+        if ran := self._runs.running(use.user.path, lines_of([use.line])):
+            return not ran.isdisjoint(contexts)
+        return self._may_be_loaded_late(use.user.path)
+
+    def _may_be_loaded_late(self, path: str) -> bool:
+        """A test file is loaded before its tests start, and an example that only its like import is never loaded."""
+        tests, files = self._index.sources.tests, self._runs.files
+        if path in tests:
+            return False
+        loaders = walk([path], self._index.imports.importers_of)
+        return any(loader in tests or (loader in files and files[loader].runs) for loader in loaders)
+
+    def _is_local(self, symbol: Symbol) -> bool:
+        return self._index.scopes[symbol.path].holder_of_local(symbol.names) is not None

@@ -65,7 +65,7 @@ class Evidence:
 
     def _through_callers(self, function: Symbol, contexts: set[Context]) -> _Trace:
         uses = self._callers.leading_to(function, contexts)
-        if any(map(self._callers.is_made_on_loading, uses)):
+        if any(self._callers.is_made_on_loading(use, contexts) for use in uses):
             return _Trace(Doubt.OUTSIDE_TESTS)
         served = []
         for caller in sorted({function, *(use.user for use in uses)}):

@@ -22,6 +22,7 @@ _NEVER_A_CACHE = frozenset([Role.TEST, Role.ON_SUBCLASSING])
 # What follows a name as a value is stored in it: `name = 1`, and `name[key] = 1`.
 _ASSIGNED = r"(?:\.\w+)? +(?:\?\?|\|\|)?= "
 _FILLED = r"(?:\[.*\] *=(?!=)|\.(?:setdefault|set|put|computeIfAbsent|Store|Do|get_or_init)\()"
+_FILLS_AND_GIVES = rf"\b(\w+){_FILLED}[\s\S]*\breturn \1\[|\breturn (\w+)\[[\s\S]*\b\2{_FILLED}"
 _WAYS_TO_KEEP = (
     r"(?m)^\s*(?:global|nonlocal) \w+(?:, \w+)*\s*(?:#|$)",
     r"(?m)^\s*(?:cls|type\(self\)|[A-Z]\w*)\.\w+ = ",  # in a class
@@ -77,7 +78,7 @@ class Habits:
         for names, inner in self._index.scopes[decorator.path].definitions.items():
             if names[:-1] == decorator.names and inner.kind in CALLABLES:
                 code = self._code_of(decorator.path, inner)
-                if any(re.search(way, code) for way in (_FILLED, *_WAYS_TO_KEEP)):
+                if "return " in code and any(re.search(way, code) for way in (_FILLS_AND_GIVES, *_WAYS_TO_KEEP)):
                     return True
         return False
 
@@ -102,7 +103,8 @@ class Habits:
             return ()
         if definition.kind in (Kind.VARIABLE, Kind.CONSTANT) or Role.STATIC in definition.roles:
             return _ASSIGNED, _FILLED
-        return (_FILLED,) if definition.kind is Kind.FIELD else ()
+        is_assigned_once = definition.kind is Kind.FIELD and len(definition.spans) == 1
+        return (_FILLED,) if is_assigned_once and "=" in self._code_of(symbol.path, definition) else ()
 
     def _code_of(self, path: str, definition: Definition) -> str:
         rows = self._index.tree.text(path).split("\n")

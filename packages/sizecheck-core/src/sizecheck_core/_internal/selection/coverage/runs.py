@@ -37,7 +37,7 @@ class Runs:
         definition = self.index.definition(function)
         if definition is None or definition.kind not in CALLABLES:
             return set()
-        return self._running(function.path, reduce(or_, (body.lines for body in self.bodies.of(function)), 0))
+        return self.running(function.path, reduce(or_, (body.lines for body in self.bodies.of(function)), 0))
 
     def touching(self, symbol: Symbol) -> set[Context]:
         """Those that ran any line of a definition, if only to define it. The definitions inside it do not count."""
@@ -45,7 +45,7 @@ class Runs:
         for names, inner in self.index.scopes[symbol.path].definitions.items():
             if names and names[:-1] == symbol.names and inner.kind is not Kind.ATTRIBUTE:
                 own &= ~self.lines_of(symbol.child(inner.name))
-        return self._running(symbol.path, own or lines)
+        return self.running(symbol.path, own or lines)
 
     def files_idle_in(self, contexts: Collection[Context]) -> set[str]:
         """Those that were seen to run, but only at other times."""
@@ -59,6 +59,6 @@ class Runs:
             lines |= lines_from(span.line, span.end_line)
         return lines
 
-    def _running(self, path: str, lines: Lines) -> set[Context]:
+    def running(self, path: str, lines: Lines) -> set[Context]:
         runs = self.files[path].runs if path in self.files else {}
         return {context for context, ran in runs.items() if ran & lines}
