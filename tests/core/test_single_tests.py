@@ -117,6 +117,14 @@ CASES = {
         },
         ["src/lib.rs::tests::of_f"],
     ),
+    "a test that imports the function that it is named after": (
+        {
+            "src/lib.rs": "fn f() -> u8 { 1 }\n#[cfg(test)]\nmod tests {\n"
+            "    #[test]\n    fn f() {\n        use super::f;\n        f();\n    }\n}\n",
+            "Cargo.toml": '[package]\nname = "a"\n',
+        },
+        ["src/lib.rs::tests::f"],
+    ),
     "a test that is inherited from another file": (
         JAVA
         | {

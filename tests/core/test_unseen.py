@@ -145,3 +145,9 @@ def test_history_adds_only_a_test_that_imports_none_of_the_code(new_repo):
         )
     repo.commit({"shop/tax.py": SHOP["shop/tax.py"].replace("1", "2", 1)})
     assert selected(repo.ask(select_tests, selector={"base": "HEAD^"})) == ["test_outside.py", "tests/test_tax.py"]
+
+
+def test_the_timings_are_no_part_of_the_change(new_repo):
+    repo = new_repo(SHOP).write({"junit.xml": '<testcase classname="tests.test_tax" name="test_rate" time="1"/>'})
+    assert repo.ask(select_tests, selector={"since": "HEAD"}).unseen == ("junit.xml",)
+    assert repo.ask(select_tests, selector={"since": "HEAD"}, timings=repo.path / "junit.xml").complete

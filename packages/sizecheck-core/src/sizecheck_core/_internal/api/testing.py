@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
+from pathlib import Path
 
 from sizecheck_core._internal.analysis import Analysis
 from sizecheck_core._internal.api.opening import OpenChange, os_errors_explained
@@ -37,13 +38,14 @@ def select_tests(
     analysis = change._analysis
     globs = analysis.settings.always_run if always_run is None else always_run
     suites = analysis.settings.skip_suites if skip_suite is None else skip_suite
+    timing_paths = [timings] if isinstance(timings, str | os.PathLike) else list(timings or ())
     wishes = Wishes(
         on_incomplete=on_incomplete,
         skip_suites=[suites] if isinstance(suites, str) else suites,
         top=top,
         budget=None if budget is None else seconds_in(budget),
         shard=None if shard is None else Shard.parse(shard),
-        duration=_duration_by(timings, analysis) if timings else None,
+        duration=_duration_by(timing_paths, analysis) if timings else None,
     )
     recorded: Mapping[Symbol, Collection[Symbol]] = {}
     notes = list(analysis.blind_spots)
@@ -62,14 +64,21 @@ def select_tests(
         recorded=recorded,
         always_run=globs if analysis.files else (),
         earlier_notes=notes,
+        inputs=_within(analysis.comparison.repository.top, [*timing_paths, *filter(None, [coverage])]),
     )
 
 
-def _duration_by(timings: Sequence[_Path] | _Path, analysis: Analysis) -> Duration:
+def _duration_by(paths: Sequence[_Path], analysis: Analysis) -> Duration:
     from sizecheck_core._internal.selection.timings import read_timings
 
-    paths = [timings] if isinstance(timings, str | os.PathLike) else timings
     return read_timings([os.fspath(path) for path in paths], analysis.code.after.sources).seconds
+
+
+def _within(top: str, paths: Sequence[_Path]) -> list[str]:
+    """Those in the repository, as it writes them."""
+    folder = Path(top).resolve()
+    resolved = (Path(path).resolve() for path in paths)
+    return [path.relative_to(folder).as_posix() for path in resolved if folder in path.parents]
 
 
 @os_errors_explained()

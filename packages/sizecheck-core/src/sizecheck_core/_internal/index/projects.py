@@ -1,13 +1,14 @@
 """Which projects depend on which: by their manifests, and by imports that lead from one into another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.index.imports import ImportGraph
 from sizecheck_core._internal.index.sources import Sources
 from sizecheck_core._internal.projects.build_system import BuildSystem
 
-_MOST_SEARCHED = 100  # files; a larger project is taken to be imported by every other
+_MOST_SEARCHED = 100  # files; a larger project is taken to be imported by every other, if any other can
 
 
 class ProjectGraph:
@@ -30,24 +31,33 @@ class ProjectGraph:
 
     def tests_needing(self, root: str, build: BuildSystem) -> list[str]:
         """The test files of a project, and of those that lie in it or depend on it."""
-        roots = self._dependents_of(root, build)
+        roots = self._dependents_of(root, build) if root else ()  # all lie in the top
         tests = (test for test in sorted(self._sources.tests) if self._sources.build(test) is build)
         return [test for test in tests if test.startswith(root) or build.root_of(test) in roots]
 
     def _dependents_of(self, root: str, build: BuildSystem) -> frozenset[str]:
         if (build, root) not in self._dependents:
-            files_by_root = self._files_by_root(build)
-            reached = walk([root], lambda needed: self._direct_dependents(needed, build))
-            has_large = any(len(files_by_root.get(other, ())) > _MOST_SEARCHED for other in reached)
-            self._dependents[build, root] = frozenset(files_by_root if has_large else reached)
+            self._dependents[build, root] = frozenset(self._find_dependents(root, build))
         return self._dependents[build, root]
 
-    def _direct_dependents(self, root: str, build: BuildSystem) -> Iterator[str]:
+    def _find_dependents(self, root: str, build: BuildSystem) -> Iterable[str]:
+        """Manifests are asked first, since they often show that no imports need be read."""
         files_by_root = self._files_by_root(build)
-        files = files_by_root.get(root, [])
-        if len(files) > _MOST_SEARCHED:
-            return
-        yield from (other for other in files_by_root if root in build.project(other).depends_on)
+        for neighbours in self._declaring, self._declaring_or_importing:
+            reached = walk([root], partial(neighbours, build))
+            if any(self._is_large(other, build) and not build.must_be_declared(other) for other in reached):
+                return files_by_root
+        return reached
+
+    def _is_large(self, root: str, build: BuildSystem) -> bool:
+        return len(self._files_by_root(build).get(root, ())) > _MOST_SEARCHED
+
+    def _declaring(self, build: BuildSystem, root: str) -> list[str]:
+        return [other for other in self._files_by_root(build) if root in build.project(other).depends_on]
+
+    def _declaring_or_importing(self, build: BuildSystem, root: str) -> Iterator[str]:
+        yield from self._declaring(build, root)
+        files = [] if self._is_large(root, build) else self._files_by_root(build).get(root, [])
         self._imports.search(files)
         for path in files:
             yield from map(build.root_of, self._imports.importers_of(path))

@@ -88,7 +88,8 @@ class Resolver:
 
     def _first_names(self, user: Symbol, names: Names) -> tuple[Meaning, int]:
         """What a reference starts with, and how many names that takes: an import may bind a dotted one."""
-        if nested := self._in_scopes_around(user, names[0]):
+        nested = self._in_scopes_around(user, names[0])
+        if nested and not (nested == (user,) and self._imports_its_namesake(user)):
             return Meaning(nested), 1
         links_by_alias = self.top_level.links_by_alias(user.path)
         for count in range(len(names), 1, -1):
@@ -100,6 +101,11 @@ class Resolver:
             meaning = self.top_level.along(own_links, user.path)
             return Meaning.of_all([meaning, Meaning(via=self.top_level.inside(user.path, names[0]).via[:1])]), 1
         return self.top_level.inside(user.path, names[0]), 1
+
+    def _imports_its_namesake(self, user: Symbol) -> bool:
+        """As a test does that is named after what it tests."""
+        links = self.top_level.links_by_alias(user.path).get(user.name, [])
+        return any(self._scopes[user.path].at_line(link.line) == user for link in links)
 
     def _by_dotted_alias(self, path: str, alias: str, count: int) -> tuple[Meaning, int]:
         """If its module lacks the last name, the reference gets as far as that module."""

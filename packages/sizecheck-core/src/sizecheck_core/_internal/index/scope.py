@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 
 from sizecheck_core._internal.code.model import NO_CODE, TYPES, Definition, Facts, Kind, Names, Reference, Symbol
 from sizecheck_core._internal.index.sources import Sources
@@ -12,6 +12,7 @@ class Scope:
     def __init__(self, path: str, facts: Facts) -> None:
         self.path = path
         self.definitions = facts.definitions
+        self.at_line = cache(self._at_line)
 
     @cached_property
     def _local_names(self) -> dict[str, str]:
@@ -75,7 +76,7 @@ class Scope:
                 return names[:depth]
         return None
 
-    def at_line(self, line: int) -> Symbol:
+    def _at_line(self, line: int) -> Symbol:
         """The innermost definition there, or else the file."""
         around = [definition for definition in self._with_code if definition.holds_line(line)]
         around.sort(key=lambda definition: definition.kind is Kind.EXTENSION)  # its members are as deep as it is

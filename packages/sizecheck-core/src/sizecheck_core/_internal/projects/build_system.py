@@ -134,6 +134,10 @@ class BuildSystem(ABC):
             self._projects[root] = Project(root, frozenset(needed - {root}))
         return self._projects[root]
 
+    def must_be_declared(self, root: str) -> bool:
+        """Whether only those whose manifests name a project can use it."""
+        return False
+
     def names_needed_by(self, root: str) -> Iterable[str]:
         """Any word of its manifest, since one dependency too many only costs some precision."""
         return _NAME_IN_MANIFEST.findall(self.manifest_text(root))

@@ -1,6 +1,6 @@
 """What the search could not follow, and the tests that make up for it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
 from sizecheck_core._internal.basics.paths import extension, file_name, folder_of, is_fixture
@@ -19,10 +19,10 @@ from sizecheck_core._internal.selection.selection import Pick, Selection
 class Gaps:
     """There are two kinds: a changed file with unknown effects, and a test that we cannot read."""
 
-    def __init__(self, code: ChangedCode, selection: Selection) -> None:
+    def __init__(self, code: ChangedCode, selection: Selection, inputs: Collection[str]) -> None:
         self._code, self._selection = code, selection
         self._sources = code.after.sources
-        self.unseen = selection.unseen
+        self.unseen = [path for path in selection.unseen if path not in inputs and folder_of(path)[:-1] not in inputs]
 
     @cached_property
     def unread(self) -> list[str]:

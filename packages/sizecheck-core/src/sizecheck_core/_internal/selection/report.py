@@ -63,14 +63,16 @@ def tests_report(
     recorded: Mapping[Symbol, Collection[Symbol]],
     always_run: Sequence[str],
     earlier_notes: Sequence[str],
+    inputs: Collection[str],
 ) -> TestsReport:
+    """`inputs` are the timings and the coverage, which may lie in the working tree and are no part of the change."""
     sources = code.after.sources
     globs = tuple(always_run)
     always = [test for test in sorted(sources.tests) if matches(globs, test)] if globs else []
     picks = {pick.test.path: pick for pick in selection.picks(recorded)}
     for test in always:
         picks[test] = Pick(Chosen(test), picks[test].reason if test in picks else "matches the always-run setting")
-    gaps = Gaps(code, selection)
+    gaps = Gaps(code, selection, inputs)
     plan = Plan(list(picks.values()), gaps, sources, wishes)
 
     notes = [*earlier_notes, *plan.notes()]

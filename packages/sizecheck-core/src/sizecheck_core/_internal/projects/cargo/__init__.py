@@ -49,6 +49,9 @@ class Cargo(BuildSystem):
     def names_of(self, root: str) -> Iterable[str]:
         return [self.packages[root].name]
 
+    def must_be_declared(self, root: str) -> bool:
+        return True
+
     def names_needed_by(self, root: str) -> Iterable[str]:
         return [needed.name for _, needed in self._needed_by(self.packages[root])]
 

@@ -45,6 +45,10 @@ class JvmProjects(BuildSystem):
         tool = self._tool_of(root)
         return tool.names_of(root) if tool else ()
 
+    def must_be_declared(self, root: str) -> bool:
+        """A Gradle plug-in may add a dependency that no script shows."""
+        return self._tool_of(root) is self._maven
+
     def names_needed_by(self, root: str) -> Iterable[str]:
         tool = self._tool_of(root)
         return tool.names_needed_by(root) if tool else ()

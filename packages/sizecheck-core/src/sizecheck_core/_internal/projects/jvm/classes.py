@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import StrEnum
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product, starmap
 
 from sizecheck_core._internal.basics.paths import stem
@@ -40,10 +40,11 @@ DECLARES_TEST_ANNOTATION = "jvm-annotation"  # such a word too: the file's own t
 class Classes:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
+        self._words_of = cache(tree.words.imported_by)
         self._lineages: dict[str, list[str]] = {}
 
     def facts(self, path: str, fact: Fact) -> list[str]:
-        return [word.removeprefix(fact) for word in self.tree.words.imported_by(path) if word.startswith(fact)]
+        return [word.removeprefix(fact) for word in self._words_of(path) if word.startswith(fact)]
 
     def package(self, path: str) -> str:
         return "".join(self.facts(path, Fact.PACKAGE)).removeprefix(NO_PACKAGE)

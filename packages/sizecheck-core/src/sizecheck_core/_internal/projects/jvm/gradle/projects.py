@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 from sizecheck_core._internal.basics.paths import file_name, folder_of, in_test_folder
 from sizecheck_core._internal.projects.build_system import DEFAULT_SUITE, Chosen, Runner
@@ -36,6 +36,7 @@ class Project:
         self._path = build.path_of(root)
         self._statements, self._scripts = build.configuration(root)
         self._tasks = Tasks(root, self._statements)
+        self._share = cache(self._find_share)
 
     def names(self) -> Iterator[str]:
         """By its folder; by its path; and by its own name, which another build or a relative path would use."""
@@ -109,7 +110,7 @@ class Project:
         elif source_set.startswith(TEST) and source_set != "testFixtures":
             yield TEST if self._has_flavours else _ANDROID_TASKS.get(source_set, TEST)
 
-    def _share(self, task: Task, path: str) -> Share | None:
+    def _find_share(self, task: Task, path: str) -> Share | None:
         if self._tasks.source_set(path) is None:
             return Share.UNSURE
         tags = self._classes.tags(path)
