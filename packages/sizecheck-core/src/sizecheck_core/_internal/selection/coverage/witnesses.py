@@ -7,17 +7,11 @@ from sizecheck_core._internal.basics.paths import file_name, in_test_folder
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.code.model import CALLABLES, Kind, Role, Symbol
 from sizecheck_core._internal.index.index import Index, Manner
+from sizecheck_core._internal.languages import idioms
 from sizecheck_core._internal.selection.cases import case_around
 from sizecheck_core._internal.selection.coverage.names import TestNames
 from sizecheck_core._internal.selection.coverage.recording import lines_from
 from sizecheck_core._internal.selection.coverage.runs import Runs
-
-# A test may have skipped itself on the recording's machine, or for some of its parameters.
-_SKIPPING = """skip skipif skipIf skipUnless skipTest SkipTest importorskip xfail no_cover runIf Skip Skipf SkipNow
-    assumeTrue assumeFalse assumeThat assumingThat EnabledOnOs DisabledOnOs Disabled"""
-_STARTING_A_PROCESS = """subprocess multiprocessing ProcessPoolExecutor create_subprocess_exec create_subprocess_shell
-    popen system pexpect pytester testdir execSync execFile execFileSync spawn spawnSync fork execa ProcessBuilder
-    CombinedOutput cargo_bin"""
 
 
 class Witnesses:
@@ -59,7 +53,7 @@ class Witnesses:
         """The test code that may skip its test or start a process, and all that uses it."""
         index = self._index
         starts: set[Symbol] = set()
-        for word in f"{_SKIPPING} {_STARTING_A_PROCESS}".split():
+        for word in f"{idioms.SKIPPING} {idioms.STARTING_A_PROCESS}".split():
             for path in filter(self._is_test_code, index.tree.words.files_with(word)):
                 starts.update(user for user, _ in index.scopes[path].references_with(word))
         return set(walk(sorted(starts), self._leaning_on))
