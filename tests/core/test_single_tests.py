@@ -6,6 +6,7 @@ from sizecheck_core import select_tests
 
 LIB = "def f():\n    return 1\n\ndef other():\n    return 0\n"
 CART = "class Cart:\n    def total(self):\n        return 1\n    def count(self):\n        return 0\n"
+FIXTURE = "import lib, pytest\n@pytest.fixture\ndef {}():\n    return lib.f()\n"
 VITEST = '{"devDependencies": {"vitest": "3"}}'
 JAVA = {
     "src/main/java/p/Tax.java": "package p;\nclass Tax { static int rate() { return 1; } }",
@@ -74,6 +75,35 @@ CASES = {
             "test_a.py": "def it_adds(rate): pass\ndef it_rests(): pass\n",
         },
         ["test_a.py::it_adds"],
+    ),
+    "a fixture that is asked for by a string": (
+        {
+            "lib.py": LIB,
+            "test_a.py": FIXTURE.format("rate")
+            + "def test_a(rate): pass\n@pytest.mark.usefixtures('rate')\ndef test_b(): pass\ndef test_other(): pass\n",
+        },
+        ["test_a.py::test_a", "test_a.py::test_b"],
+    ),
+    "a fixture that only a plug-in asks for": (
+        {"lib.py": LIB, "conftest.py": FIXTURE.format("vcr_config"), "test_a.py": "def test_a(): pass\n"},
+        ["test_a.py"],
+    ),
+    "a fixture that a plug-in's builds on": (
+        {
+            "lib.py": LIB,
+            "conftest.py": FIXTURE.format("app"),
+            "test_a.py": "def test_a(app): pass\ndef test_b(client): pass\ndef test_other(tmp_path): pass\n",
+        },
+        ["test_a.py::test_a", "test_a.py::test_b"],
+    ),
+    "a fixture that overrides another": (
+        {
+            "lib.py": LIB,
+            "conftest.py": "import pytest\n@pytest.fixture\ndef rate(): pass\n@pytest.fixture\ndef bill(rate): pass\n",
+            "test_a.py": FIXTURE.format("rate") + "def test_a(rate): pass\ndef test_b(bill): pass\n",
+            "test_other.py": "def test_b(bill): pass\n",
+        },
+        ["test_a.py"],
     ),
     "an inner class does not see the outer one's members": (
         {

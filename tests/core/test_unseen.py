@@ -151,3 +151,15 @@ def test_the_timings_are_no_part_of_the_change(new_repo):
     repo = new_repo(SHOP).write({"junit.xml": '<testcase classname="tests.test_tax" name="test_rate" time="1"/>'})
     assert repo.ask(select_tests, selector={"since": "HEAD"}).unseen == ("junit.xml",)
     assert repo.ask(select_tests, selector={"since": "HEAD"}, timings=repo.path / "junit.xml").complete
+
+
+def test_a_build_script_affects_the_crates_that_need_its_own(new_repo):
+    files = {
+        "tax/Cargo.toml": '[package]\nname = "tax"\n',
+        "tax/build.rs": "fn main() { write(1); }\n",
+        "tax/src/lib.rs": "",
+        "app/Cargo.toml": '[package]\nname = "app"\n[dependencies]\ntax = { path = "../tax" }\n',
+        "app/src/lib.rs": "#[test]\nfn holds() {}\n",
+    }
+    report = new_repo(files, {"tax/build.rs": "fn main() { write(2); }\n"}).ask(select_tests)
+    assert selected(report) == ["app/src/lib.rs"]

@@ -59,6 +59,7 @@ class Role(Choice):
     STAND_IN = auto()  # a field that only names something else, and makes nothing
     TEST = auto()
     NAMELESS = auto()  # a test that cannot be asked for by the title that is written for it
+    FIXTURE = auto()  # a test runner calls it for the tests that ask for it by name
     AMBIENT = auto()  # affects everything that loads its file, as an automatic fixture does
     ENTRY_POINT = auto()  # runs only when the file is run as a program
     EXPORT_LIST = auto()  # holds the names of the file's exports, which is no use of them

@@ -76,9 +76,13 @@ class Sources:
                 tests.setdefault(path, []).append(test)
         return tests
 
+    def is_loaded_by_a_runner(self, path: str) -> bool:
+        """Whether the settings of some suite show that it is."""
+        return path in self._tests_by_loaded_file
+
     def sets_up_tests(self, path: str) -> bool:
         """Whether it is code that a test runner loads by itself, as it does its configuration."""
-        if path in self._tests_by_loaded_file:
+        if self.is_loaded_by_a_runner(path):
             return True
         if path not in self.paths:
             return False
@@ -97,7 +101,7 @@ class Sources:
 
         A configuration in a folder of its own is for the tests in that folder.
         """
-        if path in self._tests_by_loaded_file and file_name(path) not in PROJECT_MANIFESTS:
+        if self.is_loaded_by_a_runner(path) and file_name(path) not in PROJECT_MANIFESTS:
             return self._tests_by_loaded_file[path]
         tests = []
         for build in self.builds_with(path):

@@ -1,6 +1,9 @@
-"""How code in any language is written that runs once for many tests, or where a recording of it cannot look."""
+"""How code in any language is written that runs for many tests, or where a recording of it cannot look."""
 
 import re
+
+# The fixtures of plug-ins that ask for one of the project's own, by the name of that one.
+FIXTURES_BUILT_ON = {"app": ("client", "client_class", "live_server", "test_client")}
 
 WORKERS = frozenset(["multiprocessing", "ProcessPoolExecutor", "Pool", "Process", "fork", "Parallel"])
 

@@ -62,9 +62,10 @@ class Search:
             step = self.stepper.to_callers_of(self._overloads[symbol], symbol, step)
         self.steps[symbol] = step
         onward = [*step.users, *step.callers]
-        for other in [other for other in onward if other in self._overloads]:
-            del self._overloads[other]  # any of its overloads may be the user
-            onward += self._take_step(other) if other in self.steps else ()
+        for other in (*step.users, *step.callers):
+            # Any of a user's overloads may be the one, so they no longer count apart.
+            if self._overloads.pop(other, None) and other in self.steps:
+                onward += self._take_step(other)
         return [other for other in onward if other not in self.steps]
 
     def _widened_groups(self) -> list[tuple[str, ...]]:

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 
-from sizecheck_core._internal.basics.paths import extension
 from sizecheck_core._internal.change import SUBMODULE_MODE
 from sizecheck_core._internal.code.comparing import Difference
 from sizecheck_core._internal.code.model import CALLABLES, MEMBERS, Definition, Kind, Role, Signature, Symbol
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.deltas.files import Delta, State
 from sizecheck_core._internal.files import names
-from sizecheck_core._internal.index.index import Index, Manner
-from sizecheck_core._internal.languages.catalog import PLAIN_DERIVES, READABLE_DOCUMENTATION
+from sizecheck_core._internal.index.index import Manner
 from sizecheck_core._internal.selection.includes import including
 from sizecheck_core._internal.selection.strings import naming_file
+from sizecheck_core._internal.selection.texts import edited_overloads, redocumented
 
 
 class Seeds:
@@ -25,8 +24,8 @@ class Seeds:
         self._index.imports.search(self._live)
         self.by_file = {delta.path: [*self._of_old_path(delta), *self._of_new_path(delta)] for delta in code.live}
         for delta in code.deltas.values():
-            if redocumented := list(self._redocumented(delta)):
-                self.by_file.setdefault(delta.path, []).extend(redocumented)
+            for symbol in redocumented(code, delta):
+                self.by_file.setdefault(delta.path, []).append(symbol)
         self.symbols: dict[Symbol, str] = {}  # each with the changed file that it stands for
         for path, symbols in self.by_file.items():
             for symbol in symbols:
@@ -72,19 +71,6 @@ class Seeds:
             yield Symbol(path)
         yield from naming_file(self._index, path, by_bare_name=not names.is_prose(path))
 
-    def _redocumented(self, delta: Delta) -> Iterator[Symbol]:
-        """The definitions that are handed to something with other documentation than before."""
-        pattern = READABLE_DOCUMENTATION.get(extension(delta.path))
-        if pattern is None or delta.state is not State.COMPARED or self._code.is_test(delta.path):
-            return
-        for new in delta.new.definitions.values():
-            old = delta.old.definitions.get(new.names)
-            if old and (new.decorators or not PLAIN_DERIVES.issuperset(new.derives)):
-                was = pattern.findall("".join(_texts_of(old, delta.file.path_before, self._code.before)))
-                now = pattern.findall("".join(_texts_of(new, delta.path, self._index)))
-                if " ".join(was).split() != " ".join(now).split():
-                    yield Symbol(delta.path, new.names)
-
     def _of_difference(self, delta: Delta, difference: Difference) -> Iterator[Symbol]:
         old, new = difference.old, difference.new
         if difference.definition.kind is Kind.ATTRIBUTE:  # the method that assigns it has changed too
@@ -93,20 +79,12 @@ class Seeds:
         yield symbol
         if old and not new:
             self.removed[symbol] = old
-        if old and new and difference.how == "body" and len(new.signatures) > 1:
-            self._note_overloads(delta, old, new)
+        if edited := edited_overloads(self._code, delta, difference):
+            self.overloads[symbol] = edited
         if old and old.kind not in MEMBERS and (new is None or set(old.exported_as) - set(new.exported_as)):
             yield from self._left_using(Symbol(delta.file.path_before, old.names))
         if new and new.kind is Kind.FUNCTION and new.is_top_level and difference.breaks_callers:
             yield from self._failing_to_load(symbol)
-
-    def _note_overloads(self, delta: Delta, old: Definition, new: Definition) -> None:
-        old_texts = _texts_of(old, delta.file.path_before, self._code.before)
-        new_texts = _texts_of(new, delta.path, self._index)
-        if len(new_texts) == len(new.signatures):
-            edited = [one for one, text in zip(new.signatures, new_texts, strict=True) if text not in old_texts]
-            if 0 < len(edited) < len(new_texts) and edited[0].is_strict:
-                self.overloads[Symbol(delta.path, new.names)] = edited
 
     def _left_using(self, gone: Symbol) -> Iterator[Symbol]:
         """The old users that are still there. An import that no longer resolves stops its whole file."""
@@ -131,9 +109,3 @@ class Seeds:
             runs_on_loading = user.kind not in (*CALLABLES, Kind.TEST) and Role.ENTRY_POINT not in user.roles
             if runs_on_loading or self._sources.language(use.user.path).checks_calls_on_loading():
                 yield Symbol(use.user.path)
-
-
-def _texts_of(definition: Definition, path: str, index: Index) -> list[str]:
-    """The whole lines of each overload."""
-    lines = index.tree.text(path).split("\n")
-    return ["\n".join(lines[span.line - 1 : span.end_line]) for span in definition.spans]

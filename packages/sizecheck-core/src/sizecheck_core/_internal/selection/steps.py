@@ -20,6 +20,7 @@ from sizecheck_core._internal.code.model import (
 from sizecheck_core._internal.index.exposure import module_name
 from sizecheck_core._internal.index.imports import NO_NEWS
 from sizecheck_core._internal.index.index import Index, Manner, Use
+from sizecheck_core._internal.selection.fixtures import asking_for, overrides_another
 from sizecheck_core._internal.selection.strings import naming_definition, naming_file, naming_program
 from sizecheck_core._internal.selection.weights import DOUBTS
 
@@ -138,7 +139,9 @@ class Stepper:
     def _from_name(self, symbol: Symbol, definition: Definition) -> Step:
         users = {use.user for use in self._index.users_of(symbol, definition) if self._runs(use)}
         users = {user for user in users if user.path != symbol.path or user.names[: len(symbol.names)] != symbol.names}
-        users.update(self._asking_for(symbol, definition))
+        if Role.FIXTURE in definition.roles:  # one that no test asks for is there for a plug-in
+            users.update(asking_for(self._index, symbol, definition))
+            return Step(_sorted(users), widens=not users or overrides_another(self._index, symbol))
         if symbol.path in self._tests and self.is_test_code(symbol):
             return Step(_sorted(users))
         is_named_by_code = any(not self.is_test_code(user) for user in users)
@@ -148,14 +151,6 @@ class Stepper:
         # `@app.route(...)` hands the function to `app`. If no code names it, a framework finds it by loading its file.
         users.update(self._handed_to(symbol, definition))
         return Step(_sorted(users), widens=not is_named_by_code)
-
-    def _asking_for(self, fixture: Symbol, definition: Definition) -> Iterator[Symbol]:
-        """A parameter is known to ask for a fixture only in a test with the usual kind of name."""
-        names = {fixture.name, *definition.exported_as}
-        for path in self._tests.intersection(self._index.files_naming(fixture, definition)):
-            for test in self._index.scopes[path].taking(names):
-                if Role.TEST not in test.roles and self._index.sources.build(path).is_case(path, test):
-                    yield Symbol(path, test.names)
 
     def is_test_code(self, symbol: Symbol) -> bool:
         if symbol.path not in self._tests:

@@ -33,7 +33,7 @@ class Surroundings:
             return
         tests = self._sources.tests_built_by(path)
         self._add(tests, f"{path} changed, and sets up its module")
-        if names.is_manifest(path) or not self._sources.sets_up_tests(path):
+        if names.is_manifest(path) or not self._sources.is_loaded_by_a_runner(path):
             for build in self._sources.builds_with(path):
                 dependents = self._index.projects.tests_needing(build.root_of(path), build)
                 self._add(dependents, f"{path} changed, and sets up a module that it needs")

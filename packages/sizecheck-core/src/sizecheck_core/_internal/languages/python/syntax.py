@@ -234,6 +234,8 @@ def _roles_of(definition: Definition, fixture: str) -> set[Role]:
         roles.add(Role.TEST)
     if kind is Kind.TYPE and "test" in name.lower():
         roles.add(Role.TEST)
+    if fixture:
+        roles.add(Role.FIXTURE)
     if kind is Kind.FUNCTION and (name.startswith("pytest_") or _AUTOUSE.search(fixture)):
         roles.add(Role.AMBIENT)
     return roles

@@ -53,7 +53,17 @@ class NodeProjects(BuildSystem):
         return self._suites[path]
 
     def runners(self, test: Chosen) -> Sequence[Runner]:
+        if not self.is_test(test.path):
+            return self._test_script_of(self.root_of(test.path))
         return list(dict.fromkeys(self._commands_of(suite).runner(test) for suite in self._suites_for(test.path)))
+
+    def _test_script_of(self, package: str) -> list[Runner]:
+        """For a package in which we find no tests, this still says how to run them all."""
+        script = self.workspace.scripts(package).get("test", "")
+        if not script or "no test specified" in script:  # what `npm init` writes
+            return []
+        whole = (self.workspace.manager(package), "run", "test")
+        return [Runner(package, whole, lambda _: whole)]
 
     def _commands_of(self, suite: Suite) -> Commands:
         if suite not in self._commands:
