@@ -263,8 +263,12 @@ JAVA_TEST = "class ATest { @Test void t() {} }"
 @pytest.mark.parametrize(
     ("files", "test", "wanted"),
     [
-        ({}, {"test_a.py": "import unittest\nclass TestA: pass"}, ".: python -m unittest test_a.py"),
-        ({"s/manage.py": "import django"}, {"s/a/tests.py": "class TestA: pass"}, "s: python manage.py test a.tests"),
+        ({}, {"test_a.py": "import unittest\nclass TestA(TestCase): pass"}, ".: python -m unittest test_a.py"),
+        (
+            {"s/manage.py": "import django"},
+            {"s/a/tests.py": "class TestA(TestCase): pass"},
+            "s: python manage.py test a.tests",
+        ),
         ({}, {"a.test.js": "import 'node:test'"}, ".: node --test a.test.js"),
         ({}, {"a.test.js": "test()"}, None),
         (

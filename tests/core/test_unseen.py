@@ -163,3 +163,9 @@ def test_a_build_script_affects_the_crates_that_need_its_own(new_repo):
     }
     report = new_repo(files, {"tax/build.rs": "fn main() { write(2); }\n"}).ask(select_tests)
     assert selected(report) == ["app/src/lib.rs"]
+
+
+def test_a_class_that_is_only_named_like_tests_holds_none(new_repo):
+    files = SHOP | {"shop/by_test.py": "from shop.tax import rate\nclass TestRules:\n    def apply(self): rate()\n"}
+    report = new_repo(files, {"shop/tax.py": "def rate():\n    return 2\n"}).ask(select_tests)
+    assert selected(report) == ["tests/test_tax.py"]

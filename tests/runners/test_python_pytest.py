@@ -170,7 +170,7 @@ OTHERS = {
     },
     "deselects": ini("addopts = -m 'not slow'", "markers = slow")
     | holding_tests("test_quick.py")
-    | {"test_slow.py": f"import pytest\n@pytest.mark.slow\n{TEST}", "test_none.py": "class Tests: slow = 1"},
+    | {"test_slow.py": f"import pytest\n@pytest.mark.slow\n{TEST}", "test_none.py": "class Tests(object): slow = 1"},
     "coverage": ini("addopts = --cov=. --cov-fail-under=100") | holding_tests("test_a.py"),
     "tox": ini("testpaths = unit")
     | holding_tests("unit/test_a.py slow/test_b.py other/test_c.py")

@@ -1,5 +1,6 @@
 """Reading INI files and command lines forgivingly. A broken one gives less to go on, and never stops a run."""
 
+import io
 import shlex
 from collections.abc import Sequence
 
@@ -12,7 +13,7 @@ def parse_ini(text: str) -> dict[str, dict[str, str]]:
     parser = configparser.RawConfigParser(strict=False, allow_no_value=True, default_section="")
     parser.optionxform = str  # type: ignore[assignment, method-assign]  # names keep their case
     try:
-        parser.read_string(text)
+        parser.read_file(io.StringIO(text, newline=None))  # any kind of line end
     except (configparser.Error, AttributeError):  # the latter for an indented line below a key with no value
         return {}
     return {name: dict(parser[name]) for name in parser.sections()}
