@@ -24,8 +24,8 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install tox tox-uv
-      # By its full name, since tox.ini gives the Pythons in between fewer tests.
-      - run: tox -e "py${VERSION/./}"
+      # Each has a machine of its own here, so the Pythons in between run all the tests too.
+      - run: tox -e "py${VERSION/./}" -- tests
         shell: bash
         env:
           VERSION: ${{ matrix.python }}
