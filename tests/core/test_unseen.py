@@ -136,7 +136,7 @@ def test_projects_affect_those_that_need_them(new_repo, change, wanted):
     assert selected(new_repo(WORKSPACE, change).ask(select_tests)) == wanted
 
 
-def test_history_adds_only_a_test_that_imports_none_of_the_code(new_repo):
+def test_history_adds_only_where_the_search_may_be_blind(new_repo):
     tests = {"test_outside.py": "def test(): get('/')\n", "test_inside.py": "import shop\ndef test(): shop\n"}
     repo = new_repo(SHOP | tests)
     for number in range(4):
@@ -145,6 +145,8 @@ def test_history_adds_only_a_test_that_imports_none_of_the_code(new_repo):
         )
     repo.commit({"shop/tax.py": SHOP["shop/tax.py"].replace("1", "2", 1)})
     assert selected(repo.ask(select_tests, selector={"base": "HEAD^"})) == ["test_outside.py", "tests/test_tax.py"]
+    repo.commit({"shop/tax.py": SHOP["shop/tax.py"].replace("1", "2")})  # in a function that no test names
+    assert "test_inside.py" in selected(repo.ask(select_tests, selector={"base": "HEAD^"}))
 
 
 def test_the_timings_are_no_part_of_the_change(new_repo):

@@ -70,8 +70,8 @@ class Selection:
         return {test for test in often if self._history.shares[test] >= LEAST_SHARE and self._may_hide_a_use(test)}
 
     def _may_hide_a_use(self, test: str) -> bool:
-        """An end-to-end test imports none of the code that it runs."""
-        if self.unseen:
+        """Any may, if we find no way to some change. An end-to-end test imports none of the code that it runs."""
+        if not all(self.reach.masks[seed] for seed in self.seeds.symbols) or self.unseen:
             return True
         imports = self._code.after.imports
         imported = (path for link in imports.links(test) for path in imports.files_of(link, test))
