@@ -21,6 +21,8 @@ FOLDER_STEMS = frozenset(["__init__", "__main__", "index", "mod"])  # such a fil
 PROGRAM_STEMS = frozenset(["__main__"])  # such a file runs when its folder is started as a program
 MODULE_STARTERS = ("-m", "executable", "run_module", "subprocess")  # words of the code that starts one
 PROGRAM_STARTERS = ("child_process", "cross-spawn", "execa", "os/exec", "pexpect", "subprocess", "tinyexec")  # modules
+# A language's own words for a failure of any kind. A test that spells one is no nearer to a change that does.
+VAGUE_WORDS = frozenset("Error Exception RuntimeError RuntimeException panic raise throw throws".split())
 VAGUE_STEMS = FOLDER_STEMS | {"main", "lib", "tests"}
 
 # Lines may move between the extensions of one group.

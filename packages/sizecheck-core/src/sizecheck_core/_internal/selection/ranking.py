@@ -14,6 +14,7 @@ from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.files import names
 from sizecheck_core._internal.history import History
 from sizecheck_core._internal.index.index import Index
+from sizecheck_core._internal.languages.catalog import VAGUE_WORDS
 from sizecheck_core._internal.projects.catalog import SOURCE_FOLDER_OF_TESTS
 from sizecheck_core._internal.selection import weights
 from sizecheck_core._internal.selection.chains import Hit
@@ -91,7 +92,7 @@ def _changed_words(patches: Iterable[Patch]) -> list[str]:
     for edit in edits[:_MOST_LINES]:
         for line in (*edit.added[:_MOST_LINES], *edit.removed[:_MOST_LINES]):
             words += _IDENTIFIER.findall(line[:_LONGEST_LINE])
-    return [word.decode() for word in words]
+    return [word for word in map(bytes.decode, words) if word not in VAGUE_WORDS]
 
 
 class _Matcher:
