@@ -171,7 +171,10 @@ def test_mistakes(change, options):
 @given(st.lists(st.tuples(st.integers(1, 50), st.booleans()), max_size=12), st.integers(1, 5))
 def test_shards_hold_everything_once(files, parts):
     """Whatever the ranking. What only one script runs stays together."""
-    script, by_path = Runner("", ("script",), lambda _: ["script"]), Runner.by_path("", ["run"])
+    script, by_path = (
+        Runner("", ("script",), lambda _: ["script"]),
+        Runner("", ("run",), lambda tests: ["run", *(test.path for test in tests)]),
+    )
     entries = [Entry(Chosen(str(at)), "", [script if tied else by_path]) for at, (_, tied) in enumerate(files)]
 
     def shards(entries):

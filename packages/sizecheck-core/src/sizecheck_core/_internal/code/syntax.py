@@ -240,6 +240,11 @@ def field(node: "Node | None", name: str) -> "Node | None":
     return node.child_by_field_name(name) if node else None
 
 
+def text_of(node: "Node | None") -> str:
+    """For a tree that was parsed without a `Parsed`."""
+    return node.text.decode(errors="replace") if node and node.text else ""
+
+
 def node_around(node: "Node", *types: str) -> "Node | None":
     """The nearest of these types."""
     around = node.parent

@@ -50,11 +50,6 @@ class Runner:
     # An exit status which says only that the project's own settings skip all that was chosen.
     skipped_status: int | None = field(default=None, kw_only=True)
 
-    @classmethod
-    def by_path(cls, folder: str, start: Sequence[str], whole: Sequence[str] = ()) -> "Runner":
-        """For a program that takes the files' paths after `start`."""
-        return cls(folder, tuple(whole or start), lambda tests: [*start, *(as_argument(t.path, folder) for t in tests)])
-
 
 def as_argument(path: str, folder: str) -> str:
     """Relative to `folder`, and such that it cannot be taken for an option."""

@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from sizecheck_core._internal.code.model import Import, Names
-from sizecheck_core._internal.code.syntax import Grammar, field
+from sizecheck_core._internal.code.syntax import Grammar, field, text_of
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.cargo.crates import Package
 from sizecheck_core._internal.projects.cargo.markers import (
@@ -113,7 +113,7 @@ class _Reader(NamedTuple):
             return
         for node in block.named_children:
             if node.type == "inner_attribute_item":
-                around = around.under(_text(node))
+                around = around.under(text_of(node))
         attributes, has_example = "", False  # the grammar makes them siblings of their item
         for node in block.named_children:
             if node.type not in _NOT_ITEMS:
@@ -122,7 +122,7 @@ class _Reader(NamedTuple):
                 yield from self._of_node(node, around.under(attributes), attributes, depth)
                 attributes, has_example = "", False
                 continue
-            text = _text(node)
+            text = text_of(node)
             is_example = re.search(_EXAMPLE, text) is not None
             if not text.startswith(("//!", "/*!", "#!")):
                 attributes += text if node.type == "attribute_item" else ""
@@ -133,7 +133,7 @@ class _Reader(NamedTuple):
     def _of_node(self, node: "Node", around: Item, attributes: str, depth: int) -> Iterator[Item]:
         if node.type == "expression_statement":
             node = node.children[0]
-        name, body = _text(field(node, "name")), field(node, "body")
+        name, body = text_of(field(node, "name")), field(node, "body")
         item = around._replace(name=name, line=around.line + node.start_point[0])
         if node.type == "macro_invocation":
             yield from self._of_macro(node, around, depth)
@@ -148,13 +148,13 @@ class _Reader(NamedTuple):
             yield from self._in_block(body, around, depth + 1)
 
     def _of_macro(self, call: "Node", around: Item, depth: int) -> Iterator[Item]:
-        macro, tokens = _text(field(call, "macro")).rpartition(":")[2], call.children[-1]
+        macro, tokens = text_of(field(call, "macro")).rpartition(":")[2], call.children[-1]
         if macro in _MAKE_NO_TESTS:
             return
         if macro == "compile_error":
             yield around._replace(what=What.REFUSAL)
             return
-        text, inside = _text(tokens)[1:-1], around.under(self.attributes_added_by(macro))
+        text, inside = text_of(tokens)[1:-1], around.under(self.attributes_added_by(macro))
         is_maker = "test" in macro or self.defines_a_maker or re.search(TEST_ATTRIBUTE, text)
         what = What.MAKER if is_maker else What.MACRO
         yield inside._replace(what=what)
@@ -163,7 +163,3 @@ class _Reader(NamedTuple):
                 yield item
             elif item.what is not What.REFUSAL:  # the macro may rename it, but will keep its conditions
                 yield inside._replace(what=what, conditions=item.conditions)
-
-
-def _text(node: "Node | None") -> str:
-    return node.text.decode(errors="replace") if node and node.text else ""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.basics.paths import folder_of
 from sizecheck_core._internal.basics.walk import walk
-from sizecheck_core._internal.code.syntax import Grammar, field, has_token, named_children
+from sizecheck_core._internal.code.syntax import Grammar, field, has_token, named_children, text_of
 from sizecheck_core._internal.projects.node import library
 from sizecheck_core._internal.projects.node.values import TOP, UNKNOWN, Regex, Unknown, as_list, get, spread
 
@@ -54,11 +54,11 @@ class Module:
             first = _first(statement)
             if has_token(statement, "default") or has_token(statement, "="):
                 default.append(self._value(first, self._scope))
-            elif _text(field(first, "left")) == "module.exports":
+            elif text_of(field(first, "left")) == "module.exports":
                 default.append(self._value(field(first, "right"), self._scope))
             for declarator in named_children(field(statement, "declaration"), "variable_declarator"):
                 name = field(declarator, "name")
-                named[_text(name)] = self._value(name, self._scope)
+                named[text_of(name)] = self._value(name, self._scope)
         exported = default[0] if len(default) == 1 else Unknown(tuple(default))
         if self._root.has_error or "module" in self._changed:
             return Unknown((exported, named))
@@ -77,7 +77,7 @@ class Module:
         return scope
 
     def _bind_import(self, statement: "Node", scope: Scope) -> None:
-        module = partial(self._require, _text(field(statement, "source"))[1:-1])
+        module = partial(self._require, text_of(field(statement, "source"))[1:-1])
         for clause in named_children(statement, "import_clause"):
             for part in named_children(clause):
                 self._bind(_first(part) if part.type == "namespace_import" else part, module, scope)
@@ -87,11 +87,11 @@ class Module:
             for part in named_children(target):
                 key = field(part, "key") or field(part, "name") or field(part, "left") or part
                 alias = field(part, "value") or field(part, "alias") or key
-                self._bind(alias, partial(_member, value, _text(key)), scope)
-        elif _text(target) in self._changed:
-            scope[_text(target)] = lambda: Unknown((library.settled(value()),))
+                self._bind(alias, partial(_member, value, text_of(key)), scope)
+        elif text_of(target) in self._changed:
+            scope[text_of(target)] = lambda: Unknown((library.settled(value()),))
         else:
-            scope[_text(target)] = value
+            scope[text_of(target)] = value
 
     def _value(self, node: "Node | None", scope: Scope) -> object:
         self._step()
@@ -103,8 +103,8 @@ class Module:
             return self._value(_first(node), scope)
         if node.type in _FUNCTIONS:
             return partial(self._result, node, scope)
-        if _text(node) in scope:
-            return scope[_text(node)]()
+        if text_of(node) in scope:
+            return scope[text_of(node)]()
         return self._compound(node, scope)
 
     def _compound(self, node: "Node", scope: Scope) -> object:
@@ -112,15 +112,15 @@ class Module:
             case "string" | "template_string":
                 return _joined([self._piece(piece, scope) for piece in named_children(node)])
             case "number":
-                return _text(node).replace("_", "")
+                return text_of(node).replace("_", "")
             case "regex":
-                return Regex(_text(field(node, "pattern"))) if field(node, "flags") is None else UNKNOWN
+                return Regex(text_of(field(node, "pattern"))) if field(node, "flags") is None else UNKNOWN
             case "array" | "arguments":
                 return self._items(node, scope)
             case "object":
                 return self._object(node, scope)
             case "member_expression":
-                return _member(partial(self._value, field(node, "object"), scope), _text(field(node, "property")))
+                return _member(partial(self._value, field(node, "object"), scope), text_of(field(node, "property")))
             case "call_expression" | "new_expression":
                 function = self._value(field(node, "function") or field(node, "constructor"), scope)
                 arguments = as_list(self._value(field(node, "arguments"), scope))
@@ -135,11 +135,11 @@ class Module:
         if piece.type == "template_substitution":
             return self._value(_first(piece), scope)
         if piece.type != "escape_sequence":
-            return _text(piece)
+            return text_of(piece)
         try:
-            return json.loads(f'"{_text(piece)}"')
+            return json.loads(f'"{text_of(piece)}"')
         except ValueError:
-            return _text(piece)[1:]
+            return text_of(piece)[1:]
 
     def _items(self, array: "Node", scope: Scope) -> list[object]:
         items = []
@@ -154,7 +154,7 @@ class Module:
         whole: dict[str, object] = {}
         for entry in named_children(literal):
             key = field(entry, "key") or field(entry, "name") or entry
-            name = self._value(key, scope) if key.type == "string" else _text(key)
+            name = self._value(key, scope) if key.type == "string" else text_of(key)
             if entry.type == "spread_element":
                 whole = spread(whole, self._value(_first(entry), scope))
             elif key.type != "computed_property_name" and isinstance(name, str):
@@ -173,10 +173,6 @@ class Module:
         statements = walk([body], lambda node: () if node.type in _FUNCTIONS else node.named_children)
         results = [self._value(_first(node), scope) for node in statements if node.type == "return_statement"]
         return results[0] if len(results) == 1 else Unknown(tuple(results))
-
-
-def _text(node: "Node | None") -> str:
-    return node.text.decode(errors="replace") if node and node.text else ""
 
 
 def _first(node: "Node | None") -> "Node | None":
@@ -202,9 +198,9 @@ def _joined(pieces: list[object]) -> object:
 def _changed_names(root: "Node") -> Iterator[str]:
     """The variables that are altered after they are declared."""
     for node in walk([root], lambda parent: parent.named_children):
-        target, callee = None, _text(field(node, "function"))
+        target, callee = None, text_of(field(node, "function"))
         if node.type.endswith("assignment_expression"):
-            is_the_export = _text(field(node, "left")) == "module.exports" and node.parent in root.children
+            is_the_export = text_of(field(node, "left")) == "module.exports" and node.parent in root.children
             target = None if is_the_export else field(node, "left")
         elif callee.endswith(_MUTATORS):
             target = field(node, "function")
@@ -213,4 +209,4 @@ def _changed_names(root: "Node") -> Iterator[str]:
         elif has_token(node, "delete"):
             target = field(node, "argument")
         if target:
-            yield _text(target).replace("[", ".").partition(".")[0]
+            yield text_of(target).replace("[", ".").partition(".")[0]
