@@ -118,6 +118,9 @@ def _split(parser: Parser) -> None:
     _review_and_limits(parser)
     parser.add_argument("--apply", metavar="PREFIX", help="make the first plan as new branches PREFIX/1, PREFIX/2, ...")
     parser.add_argument("--verify", metavar="COMMAND", help="run this on each step, in a temporary checkout")
+    parser.add_argument("--repair", action="store_true", help="when a step fails --verify, find out why and plan again")
+    parser.add_argument("--link", metavar="PATH", action="append", help="lend this ignored folder to each checkout")
+    parser.add_argument("--plan", metavar="B|FILE", help="take the second plan, or one edited from --json")
 
 
 def _mcp(parser: Parser) -> None:
@@ -195,6 +198,7 @@ sizecheck tests --format ids       one path::case a line""",
         """\
 sizecheck split --max-lines 400 --max-parts 5
 sizecheck split --verify 'python -m pytest -q'
+sizecheck split --verify 'npm test' --link node_modules --repair
 sizecheck split --apply part       make the branches part/1, part/2, ...""",
     ),
     "scan": _Command("fill the cache ahead of time; never required", _root, "sizecheck scan"),

@@ -12,15 +12,13 @@ if TYPE_CHECKING:
     from sizecheck_core._internal.api.opening import OpenChange, open_change
     from sizecheck_core._internal.api.overview import Area, ChangeId, CheckReport, FileToRead
     from sizecheck_core._internal.api.questions import (
-        apply_split,
         assess_risk,
         check,
-        plan_split,
         scan,
-        verify_split,
     )
     from sizecheck_core._internal.api.reading import classify, diff
     from sizecheck_core._internal.api.scoring import score
+    from sizecheck_core._internal.api.splitting import apply_split, plan_split, repair_split, verify_split
     from sizecheck_core._internal.api.testing import run_tests, select_tests
     from sizecheck_core._internal.api.uses import Usage, UsedDefinition, UsesReport, find_uses
     from sizecheck_core._internal.basics.errors import GitError, GitHubError, InputError, SizecheckError
@@ -113,6 +111,7 @@ __all__ = [
     "json_schema",
     "open_change",
     "plan_split",
+    "repair_split",
     "run_tests",
     "scan",
     "score",
@@ -138,7 +137,8 @@ _HOMES = {
     "diff.report": "DiffFile DiffReport Move Replacement",
     "api.opening": "OpenChange open_change",
     "api.overview": "Area ChangeId CheckReport FileToRead",
-    "api.questions": "apply_split assess_risk check plan_split scan verify_split",
+    "api.questions": "assess_risk check scan",
+    "api.splitting": "apply_split plan_split repair_split verify_split",
     "api.testing": "run_tests select_tests",
     "api.uses": "Usage UsedDefinition UsesReport find_uses",
     "api.scoring": "score",

@@ -83,6 +83,11 @@ class _Split(_Listing):
 
 
 @frozen(kw_only=True)
+class _Plan(_Split):
+    plan: Annotated[str | None, "B for the second plan, or the JSON of an edited one to check and measure"] = None
+
+
+@frozen(kw_only=True)
 class _Check(_Split):
     fail_on: Annotated[
         tuple[str, ...] | None, "Limits to list in `gate`, such as broken, red, size:huge or risk:high"
@@ -243,6 +248,6 @@ TOOLS = {
     "plan_split": Tool(
         "Call this when a change is too large. It plans an ordered stack in which every step still works, and "
         "changes nothing.",
-        *(_Split, core.SplitReport, core.plan_split, _advice.on_split, "commits"),
+        *(_Plan, core.SplitReport, core.plan_split, _advice.on_split, "commits"),
     ),
 }

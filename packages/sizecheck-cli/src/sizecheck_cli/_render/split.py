@@ -1,23 +1,25 @@
 """Split plans, with the headings that pr-sizer's callers look for."""
 
 import shlex
+from collections import Counter
 from itertools import pairwise
 
 from sizecheck_cli._render.layout import Style, blocks, counted
 from sizecheck_core import Part, Plan, SplitReport, Verification
 
 _MOST_FILES = 12
+_MOST_DEFINITIONS = 3
 
 
-def write(report: SplitReport, summary: str, style: Style) -> str:
-    return blocks(f"Change: {style.words(summary)}", plans(report, style))
+def write(report: SplitReport, summary: str, style: Style, *, letters: str = "AB") -> str:
+    return blocks(f"Change: {style.words(summary)}", plans(report, style, letters))
 
 
-def plans(report: SplitReport, style: Style) -> str:
+def plans(report: SplitReport, style: Style, letters: str = "AB") -> str:
     can_try = report.plans and not (report.branches or report.verification)
     return blocks(
         "## Plan A: Atomic — no split" if report.outcome == "atomic" else None,
-        *(_plan(letter, plan, style) for letter, plan in zip("AB", report.plans, strict=False)),
+        *(_plan(letter, plan, style) for letter, plan in zip(letters, report.plans, strict=False)),
         style.listing("Bound together because", [style.words(reason) for reason in report.bound_by]),
         style.listing("Read in this order", [style.name(path) for path in report.reading_order], 2 * _MOST_FILES),
         "## Recommendation",
@@ -25,24 +27,36 @@ def plans(report: SplitReport, style: Style) -> str:
         "`sizecheck split --verify COMMAND` proves each step, and `--apply PREFIX` makes the branches."
         if can_try
         else None,
+        style.listing("Learnt from the plans that failed", [style.words(lesson) for lesson in report.repairs]),
         _verification(report.verification, style) if report.verification else None,
-        _next_steps(report.branches, style) if report.branches else None,
+        _next_steps(report.branches, report.target, style) if report.branches else None,
     )
 
 
 def _plan(letter: str, plan: Plan, style: Style) -> str:
-    parts = (_part(number, part, style) for number, part in enumerate(plan.parts, 1))
+    listings = Counter(path for part in plan.parts for path in part.files)
+    cut = {path for path, parts in listings.items() if parts > 1}
+    parts = (_part(number, part, cut, style) for number, part in enumerate(plan.parts, 1))
     return blocks(f"## Plan {letter}: {plan.boundary}", *parts, f"Risk: {style.words(plan.risk)}")
 
 
-def _part(number: int, part: Part, style: Style) -> str:
-    facts = [f"{size(part)}{'' if part.after else '; independent'}"]
+def _part(number: int, part: Part, cut: set[str], style: Style) -> str:
+    facts = [style.words(part.summary)] if part.summary else []
+    facts.append(f"{size(part)}{'' if part.after else '; independent'}")
     facts += [
         f"after part {other + 1}: {style.words(why)}" for other, why in zip(part.after, part.reasons, strict=False)
     ]
     facts += [f"risk: {style.words(part.risk)}"] if part.risk else []
-    files = [style.name(path) for path in part.files]
+    files = [_share_of(path, part, style) if path in cut else style.name(path) for path in part.files]
     return style.listing(f"{number}. {style.words(part.title)}", facts + files, len(facts) + _MOST_FILES)
+
+
+def _share_of(path: str, part: Part, style: Style) -> str:
+    """What a part has of a file that is cut."""
+    names = [one.removeprefix(f"{path}:") for one in part.definitions if one.startswith(f"{path}:")]
+    shown = names if style.shows_all else names[:_MOST_DEFINITIONS]
+    rest = f" and {counted(len(names) - len(shown), 'other')}" if len(shown) < len(names) else ""
+    return f"{style.name(path)}: {', '.join(map(style.name, shown)) or 'its imports'}{rest}"
 
 
 def size(part: Part) -> str:
@@ -63,12 +77,20 @@ def _verification(verification: Verification, style: Style) -> str:
     return style.listing(f"Verified with {style.name(verification.command)}", lines)
 
 
-def _next_steps(branches: tuple[str, ...], style: Style) -> str:
-    opening = [("git", "push", "origin", *branches), ("gh", "pr", "create", "--fill", "--head", branches[0])]
-    opening += [("gh", "pr", "create", "--fill", "--head", head, "--base", base) for base, head in pairwise(branches)]
+def _next_steps(branches: tuple[str, ...], target: str | None, style: Style) -> str:
+    def listing(title: str, commands: list[tuple[str, ...]]) -> str | None:
+        return style.listing(title, [style.name(shlex.join(words)) for words in commands], len(commands))
+
+    first, last = branches[0], branches[-1]
+    create, push = ("gh", "pr", "create", "--fill", "--head"), ("git", "push", "--force-with-lease", "origin")
+    opening = [("git", "push", "origin", *branches), (*create, first, *(("--base", target) if target else ()))]
+    opening += [(*create, head, "--base", base) for base, head in pairwise(branches)]
+    restacking = [("git", "rebase", "--update-refs", first, last), (*push, *branches)]
+    onto = f"origin/{target or 'HEAD'}"
+    landing = [("git", "fetch", "origin"), ("git", "rebase", "--update-refs", "--onto", onto, first, last)]
     return blocks(
-        style.listing(
-            "The branches are made. To open their pull requests", [style.name(shlex.join(words)) for words in opening]
-        ),
-        style.listing("To delete them", [style.name(shlex.join(("git", "branch", "-D", *branches)))]),
+        listing("The branches are made. To open their pull requests", opening),
+        listing(f"To restack after adding commits to {style.name(first)}", restacking),
+        listing(f"To restack once {style.name(first)} has landed", [*landing, (*push, *branches[1:])]),
+        listing("To delete them", [("git", "branch", "-D", *branches)]),
     )

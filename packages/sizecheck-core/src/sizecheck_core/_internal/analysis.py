@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from sizecheck_core._internal.risk.edits import Edited
     from sizecheck_core._internal.risk.impact import Impact
     from sizecheck_core._internal.selection.selection import Selection
-    from sizecheck_core._internal.split.constraints import Constraints
+    from sizecheck_core._internal.split.groundwork import Groundwork
 
 
 class Analysis:
@@ -31,7 +31,7 @@ class Analysis:
         self.settings = settings
         self.files = source.change.files
         self._progress = progress
-        self._texts = Texts(source.contents)
+        self.texts = Texts(source.contents)
 
     @cached_property
     def roles(self) -> dict[str, Role]:
@@ -54,7 +54,7 @@ class Analysis:
             """A repeated edit is read in the first file that has it."""
             return file.path not in chosen, self.roles[file.path].is_test
 
-        sifted = self._sift(sorted(self.source.files_as_text(), key=turn))
+        sifted = Sifted(sorted(self.source.files_as_text(), key=turn), self.roles, self.source.patches(), self.texts)
         self.source.notes += self._notes_on_reading([path for path in sifted.unsifted if path in chosen])
         context = self.context_of(self.counted_files, self.source.change.description)
         return Review(self.counted_files, self.roles, sifted, context)
@@ -69,15 +69,8 @@ class Analysis:
                 "whose lines were not given or are too many."
             )
 
-    def review_of(self, files: Sequence[FileChange]) -> Review:
-        """Of some of the counted files, as if they were a change of their own."""
-        return Review(files, self.roles, self._sift(files), self.context_of(files))
-
     def context_of(self, files: Sequence[FileChange], description: str | None = None) -> Context:
         return context_of(files, self.roles, self.source.patches(), self.settings.thresholds, description)
-
-    def _sift(self, files: Sequence[FileChange]) -> Sifted:
-        return Sifted(files, self.roles, self.source.patches(), self._texts)
 
     @property
     def comparison(self) -> "Comparison":
@@ -144,10 +137,10 @@ class Analysis:
         return Selection(self.code, self.roles, self.source.patches(), self.past)
 
     @cached_property
-    def constraints(self) -> "Constraints":
-        from sizecheck_core._internal.split.rules import find_constraints
+    def groundwork(self) -> "Groundwork":
+        from sizecheck_core._internal.split.groundwork import Groundwork
 
-        return find_constraints(self)
+        return Groundwork(self)
 
     def between(self, start: str, end: str) -> "Analysis":
         """Of the change from one of this change's commits to another."""

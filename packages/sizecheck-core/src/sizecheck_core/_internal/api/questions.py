@@ -3,8 +3,6 @@
 import os
 from collections.abc import Callable, Sequence
 
-from attrs import evolve
-
 from sizecheck_core._internal.api.opening import OpenChange, open_change, os_errors_explained
 from sizecheck_core._internal.api.overview import (
     ChangeId,
@@ -14,16 +12,14 @@ from sizecheck_core._internal.api.overview import (
 )
 from sizecheck_core._internal.api.reading import classify
 from sizecheck_core._internal.api.scoring import score
+from sizecheck_core._internal.api.splitting import plan_split
 from sizecheck_core._internal.api.testing import select_tests
 from sizecheck_core._internal.api.verdict import Answers, limits_reached, next_step, verdict_on
-from sizecheck_core._internal.basics.errors import InputError
 from sizecheck_core._internal.basics.text import some
 from sizecheck_core._internal.git.repository import Repository
 from sizecheck_core._internal.risk.points import SCORED_DEPTH
 from sizecheck_core._internal.risk.report import RiskReport, risk_report
 from sizecheck_core._internal.settings.values import Settings
-from sizecheck_core._internal.split.limits import Limits
-from sizecheck_core._internal.split.report import SplitReport, split_report
 
 
 @os_errors_explained()
@@ -39,48 +35,6 @@ def assess_risk(change: OpenChange, *, depth: int = SCORED_DEPTH) -> RiskReport:
         blind_spots=analysis.blind_spots,
         has_unread_users=bool(analysis.unread_neighbours),
     )
-
-
-@os_errors_explained()
-def plan_split(
-    change: OpenChange, *, max_lines: int | None = None, max_parts: int = 3, count_all: bool = False
-) -> SplitReport:
-    """How to split the change. A part fits when it is Orange or better, or has at most `max_lines` to read."""
-    limits = Limits(max_lines, max_parts, count_all)
-    if limits.allow(*limits.measure(change._analysis.review)):
-        return split_report("not_needed", "The change fits as it is.")
-    from sizecheck_core._internal.split.advice import Adviser
-
-    return Adviser(change._analysis, limits).report()
-
-
-@os_errors_explained()
-def apply_split(change: OpenChange, report: SplitReport, *, prefix: str) -> SplitReport:
-    """Make the first plan as the new branches `prefix/1`, `prefix/2` and so on, and return the report with them."""
-    _require_whole(change, "applied")
-    if not report.plans:
-        return report
-    from sizecheck_core._internal.split.stack import make_branches
-
-    return evolve(report, branches=make_branches(change._analysis.comparison, report.plans[0], prefix))
-
-
-@os_errors_explained()
-def verify_split(
-    change: OpenChange, report: SplitReport, *, command: str, starting: Callable[[str], None] | None = None
-) -> SplitReport:
-    """Run a shell command on each step of the first plan, and return the report with the results."""
-    _require_whole(change, "verified")
-    if not report.plans:
-        return report
-    from sizecheck_core._internal.split.verifying import verify
-
-    return evolve(report, verification=verify(change._analysis.comparison, report.plans[0], command, starting))
-
-
-def _require_whole(change: OpenChange, verb: str) -> None:
-    if options := " and ".join(change._source.narrowed_by):
-        raise InputError(f"a plan for only a part of the change cannot be {verb}", f"Leave out {options}.")
 
 
 @os_errors_explained()

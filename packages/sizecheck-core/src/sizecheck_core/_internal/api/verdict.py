@@ -58,7 +58,7 @@ def _on_splitting(split: SplitReport) -> str:
         return f"Split first: {_NUMBERS[parts - 2] if parts - 2 < len(_NUMBERS) else parts} parts."
     if split.outcome == "too_large":
         return "Split first, though the best plan still has a part that is too large."
-    return "Too large for one review, and it cannot be split by files."
+    return "Too large for one review, and it does not divide."
 
 
 def _on_reviewing(answers: Answers) -> str:

@@ -109,6 +109,8 @@ class Syntax:
     # Types of node that may be an import, and lists in one whose order means nothing.
     imports: ClassVar[frozenset[str]] = frozenset()
     import_lists: ClassVar[frozenset[str]] = frozenset()
+    # Types of node whose children need no comma between them, so that a split may add or drop any one.
+    bodies: ClassVar[frozenset[str]] = frozenset()
 
     def for_source(self, source: bytes) -> "Syntax":
         """Where a file's extension does not settle its grammar."""

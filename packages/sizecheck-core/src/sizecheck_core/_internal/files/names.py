@@ -34,6 +34,8 @@ _PROSE = frozenset(["adoc", "asciidoc", "markdown", "md", "mdx", "org", "pod", "
 _PROSE_NAMES = re.compile(
     r"(?:authors|changelog|changes|contributing|contributors|copying|licen[cs]e|news|notice|readme)"
 )
+_PAGES = frozenset(["adoc", "asciidoc", "markdown", "md", "rst"])  # whose headings we can find
+_CHANGELOGS = re.compile(r"change-?(?:log|s)|history|news|release[-_]?notes|releases")
 _MIGRATION_FOLDERS = frozenset(["migrate", "migrations"])
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
@@ -111,3 +113,11 @@ def is_configuration(path: str) -> bool:
 
 def is_prose(path: str) -> bool:
     return extension(path) in _PROSE or bool(_PROSE_NAMES.fullmatch(file_name(path).lower().partition("-")[0]))
+
+
+def is_changelog(path: str) -> bool:
+    return is_prose(path) and bool(_CHANGELOGS.fullmatch(stem(path).lower()))
+
+
+def is_page(path: str) -> bool:
+    return extension(path) in _PAGES or is_changelog(path)

@@ -61,6 +61,14 @@ class Rules:
         """Where most changes of type are harmless, whether this one is plainly not."""
         return False
 
+    def refuses_unused(self, definition: Definition) -> bool:
+        """Whether the compiler, as many projects set it, stops at this definition if its file does not use it."""
+        return False
+
+    def may_act_unnamed(self, alias: str, text: str) -> bool:
+        """Whether code in a file with this text may need one of its imports without naming it."""
+        return False
+
     def requires_of_heirs(self, member: Definition) -> bool:
         """For a required member, which may be required only of whatever builds its type."""
         return member.kind is Kind.METHOD

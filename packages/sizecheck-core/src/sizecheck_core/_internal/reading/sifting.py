@@ -56,13 +56,6 @@ class Sifted:
             return Counter({"read": file.added}), Counter({"read": 1, "deleted": file.deleted - 1})
         return Counter({mark: file.added}), Counter({mark: file.deleted})
 
-    def routes(self) -> Counter[tuple[str, str]]:
-        """How many lines moved from each file to each other, by their paths after the change."""
-        routes: Counter[tuple[str, str]] = Counter()
-        for move in self.moves:
-            routes[move.origin.file.change.path, move.target.path] += len(move.pairs)
-        return routes
-
 
 def _mark(files: Sequence[MarkedFile]) -> tuple[list[MovedBlock], list[Repetition]]:
     """Each rule sees only the lines that those before it left."""

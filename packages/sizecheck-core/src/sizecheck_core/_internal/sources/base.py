@@ -11,6 +11,7 @@ from sizecheck_core._internal.git.objects import read_files
 from sizecheck_core._internal.git.repository import Repository
 from sizecheck_core._internal.settings.parsing import FILES, settings_among
 from sizecheck_core._internal.settings.values import Settings
+from sizecheck_core._internal.sources.stacked import part_below
 
 _CI_TARGETS = ("GITHUB_BASE_REF", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME")
 _DEFAULT_BRANCHES = (
@@ -27,9 +28,22 @@ class Base(NamedTuple):
     commit: str
 
 
-def detect_base(repository: Repository, given: Settings | None) -> Base:
+def detect_base(repository: Repository, given: Settings | None, head: str | None = None) -> Base:
     if base := _ci_target(repository):
         return base
+    below = _first_existing(repository, list(filter(None, [part_below(repository, head)])))
+    if below is None:
+        return _usual_base(repository, given)
+    try:
+        usual = _usual_base(repository, given)
+    except GitError:
+        return below
+    # Once the part below has landed, and this one has been rebased, that says nothing any more.
+    shared = repository.git.lookup("merge-base", below.commit, repository.commit(head or "HEAD"))
+    return below if shared and repository.count_commits(usual.commit, shared) else usual
+
+
+def _usual_base(repository: Repository, given: Settings | None) -> Base:
     default = _first_existing(repository, list(_DEFAULT_BRANCHES))
     files = read_files(repository.git, default.commit, (*FILES, *_GUIDES)) if default else {}
     if name := (given or settings_among(files, "on the default branch")).base:

@@ -1,6 +1,5 @@
 """The lines of text files that git takes for binary: those in UTF-16, and source with a NUL in it."""
 
-import tempfile
 from typing import NamedTuple
 
 from attrs import evolve
@@ -9,9 +8,8 @@ from sizecheck_core._internal.basics.text import as_utf8
 from sizecheck_core._internal.change import FileChange, Patch
 from sizecheck_core._internal.files import names
 from sizecheck_core._internal.git import objects
-from sizecheck_core._internal.git.comparison import DIFF_OPTIONS, Comparison
-from sizecheck_core._internal.git.snapshot import scratch_git
-from sizecheck_core._internal.sources.unified import read_git_patches
+from sizecheck_core._internal.git.comparison import Comparison
+from sizecheck_core._internal.sources.text_diffs import patches_between
 
 _MOST_BYTES = 32 * 2**20
 _SAMPLE_BYTES = 8000
@@ -47,17 +45,8 @@ def _patch_of(file: FileChange, comparison: Comparison) -> Patch | None:
     sides = comparison.read_sides(file, _MOST_BYTES)
     if sides is None:
         return None
-    texts = [as_utf8(side) for side in sides]
-    if not all(map(_is_text, texts)):
-        return None
-    with tempfile.TemporaryDirectory(prefix="sizecheck-") as scratch:
-        git = scratch_git(comparison.repository, scratch)
-        trees = []
-        for text in texts:
-            blob = git.line("hash-object", "-w", "--stdin", stdin=text)
-            trees.append(git.line("mktree", stdin=f"100644 blob {blob}\ttext\n".encode()))
-        output = git.run("diff-tree", *DIFF_OPTIONS, "-p", "--text", *trees, "--")
-    return read_git_patches(output).get("text")
+    old, new = map(as_utf8, sides)
+    return patches_between(comparison.repository, [(old, new)])[0] if _is_text(old) and _is_text(new) else None
 
 
 def _is_text(content: bytes) -> bool:

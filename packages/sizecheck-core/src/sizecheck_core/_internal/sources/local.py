@@ -37,6 +37,13 @@ class GitSource(Source):
     def code(self) -> Comparison:
         return self.comparison
 
+    def target_branch(self) -> str | None:
+        name, repository = self.since, self.comparison.repository
+        if repository.branches([f"refs/heads/{name}"]).get(f"refs/heads/{name}"):
+            return name
+        remote = repository.branches([f"refs/remotes/{name}"]).get(f"refs/remotes/{name}")
+        return remote[1].partition("/")[2] if remote else None
+
     def base_files(self, paths: Sequence[str]) -> Mapping[str, bytes]:
         return objects.read_files(self.comparison.repository.git, self.comparison.tip, paths)
 
@@ -101,7 +108,7 @@ class LocalChanges:
         if not repository.head and base is None and head is None and repository.has_working_tree:
             return self.up_to_working_tree(None)
         end = repository.commit(head or "HEAD")
-        target = detect_base(repository, self._given) if base is None else Base(base, repository.commit(base))
+        target = detect_base(repository, self._given, head) if base is None else Base(base, repository.commit(base))
         start = repository.merge_base(target.name, target.commit, [end])
         comparison = Comparison(repository, self._cleanup, tip=target.commit, base=start, kind="commit", head=end)
         notes = []

@@ -51,6 +51,10 @@ class Source:
             return rest.partition(" ")[0]
         return "HEAD" if flag == "--staged" else self.base or ""
 
+    def target_branch(self) -> str | None:
+        """The branch that the change is going to, without its remote. None if the base is no branch."""
+        return None
+
     def files_as_text(self) -> Sequence[FileChange]:
         """Every changed file, chosen or not, with the lines of any text that git takes for binary."""
         return self._all_files

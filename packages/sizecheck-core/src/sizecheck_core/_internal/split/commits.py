@@ -1,73 +1,60 @@
 """Splitting between the author's own commits, where their order keeps the constraints."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import pairwise
 
-from attrs import frozen
-
-from sizecheck_core._internal.basics.text import decode_path
-from sizecheck_core._internal.git.comparison import Comparison
-from sizecheck_core._internal.git.history import changed_paths
 from sizecheck_core._internal.split.constraints import Constraints
-from sizecheck_core._internal.split.orders import Block
+from sizecheck_core._internal.split.groundwork import Groundwork
+from sizecheck_core._internal.split.history import MOST_COMMITS, Commit
+from sizecheck_core._internal.split.limits import Limits
+from sizecheck_core._internal.split.piece import Piece
+from sizecheck_core._internal.split.units import Unit, unit_of
 
-MOST_COMMITS = 200
-
-
-@frozen
-class Commit:
-    id: str
-    title: str
-    paths: frozenset[str]  # as they are at the head
+Run = Sequence[Commit]  # commits that have to land together
 
 
-@frozen
-class Run:
-    """Commits that have to land together."""
-
-    commits: Sequence[Commit]
-
-    @property
-    def block(self) -> Block:
-        paths = set(chain.from_iterable(commit.paths for commit in self.commits))
-        return Block(tuple(sorted(paths)), theme=(self.commits[-1].id,))
-
-
-def commit_runs(comparison: Comparison, constraints: Constraints) -> list[Run]:
+def commit_runs(groundwork: Groundwork, constraints: Constraints) -> list[Run]:
     """Nothing unless the history is a straight line that touches only what the change does."""
-    if not comparison.head:
+    commits = groundwork.commits
+    if not 2 <= len(commits) <= MOST_COMMITS:
         return []
-    options = ("--reverse", "--no-commit-header", "--encoding=UTF-8", "--format=%H%x00%P%x00%s")
-    log = comparison.git.line("rev-list", *options, comparison.head, f"^{comparison.base}", "--")
-    ids, parents, titles = zip(*(row.split("\0") for row in log.split("\n")), strict=True)
-    if parents != (comparison.base, *ids[:-1]):
+    comparison = groundwork.analysis.comparison
+    line = [comparison.base, *(commit.id for commit in commits)]
+    if line[-1] != comparison.head or [commit.parents for commit in commits] != [[one] for one in line[:-1]]:
         return []
-    now_at = {}
-    for file in comparison.files:
-        now_at[file.path_before] = now_at[file.path] = file.path
-    commits = []
-    for title, (commit, names) in zip(titles, changed_paths(comparison.repository, ids).items(), strict=True):
-        paths = set(map(decode_path, names))
-        if not paths <= now_at.keys():
-            return []
-        commits.append(Commit(commit, title, frozenset(now_at[path] for path in paths)))
+    paths = {file.path for file in comparison.files} | {file.path_before for file in comparison.files}
+    if not all(commit.paths <= paths for commit in commits):
+        return []
     return list(_runs(commits, constraints))
 
 
 def _runs(commits: Sequence[Commit], constraints: Constraints) -> Iterator[Run]:
-    """An empty commit is never a run by itself."""
-    last_touch: dict[str, int] = {}
+    """A commit that wrote nothing of the change is never a run by itself."""
+    last_writer: dict[Piece, int] = {}
     for number, commit in enumerate(commits):
-        last_touch |= dict.fromkeys(commit.paths, number)
-    last_with_files = max(last_touch.values(), default=-1)
+        last_writer |= dict.fromkeys(commit.wrote, number)
+    last_with_pieces = max(last_writer.values(), default=-1)
     start = open_until = 0
     for number, commit in enumerate(commits):
-        # Once a file has landed in any state, all that it needs must be whole.
-        needed = chain.from_iterable(constraints.needs.get(path, ()) for path in commit.paths)
-        open_until = max(open_until, number, *(last_touch.get(other, 0) for other in needed))
-        if number == last_with_files:
+        for piece in commit.wrote:  # once it has landed in any state, all that it needs must be whole
+            open_until = max(open_until, number, *(last_writer.get(other, 0) for other in constraints.of(piece)))
+        if number == last_with_pieces:
             open_until = len(commits) - 1
-        run = Run(commits[start : number + 1])
-        if number == open_until and run.block.paths:
-            yield run
+        if number == open_until and any(one.wrote for one in commits[start : number + 1]):
+            yield commits[start : number + 1]
             start = number + 1
+
+
+def units_of(runs: Sequence[Run], limits: Limits) -> list[Unit]:
+    """One for each run, needing the one before. A piece's lines are shared among the runs that wrote it."""
+    written = [sum((commit.wrote for commit in run), Counter[Piece]()) for run in runs]
+    totals = sum(written, Counter[Piece]())
+    units = []
+    for number, own in enumerate(written):
+        lines = {piece: piece.size(limits.count_all) * count // totals[piece] for piece, count in own.items()}
+        units.append(unit_of(lines, groups=(number,)))
+    for (number, unit), (next_number, next_unit) in pairwise(enumerate(units)):
+        unit.needed_by.append(next_number)
+        next_unit.needs.append(number)
+    return units

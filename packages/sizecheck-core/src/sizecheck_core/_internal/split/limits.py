@@ -1,11 +1,14 @@
 """When a change, or a part of one, is small enough."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sizecheck_core._internal.reading.review import Review
-from sizecheck_core._internal.size.rubric import TIERS, Tier
+from sizecheck_core._internal.size.rubric import TIERS, Context, Counted, Tier, rate
 
 _WORST_FIT = TIERS.index("Orange")
+
+UNDIVIDED_SHARE = 0.9  # a change of which so much stays in one part does not divide
 
 
 class Limits(NamedTuple):
@@ -20,3 +23,13 @@ class Limits(NamedTuple):
 
     def allow(self, lines: int, tier: Tier) -> bool:
         return TIERS.index(tier) <= _WORST_FIT if self.lines is None else lines <= self.lines
+
+
+def lines_past_orange(files: Sequence[Counted], context: Context) -> int:
+    """Roughly how many would have to go for these files to be rated Orange."""
+    rating = rate(files, context)
+    if TIERS.index(rating.tier) <= _WORST_FIT:
+        return 0
+    shift = TIERS.index(rating.tier) - TIERS.index(rating.base_tier)
+    ceiling: int = getattr(context.thresholds, rating.rated_as.lower())[max(0, _WORST_FIT - shift)]
+    return max(1, rating.lines.total() - ceiling)

@@ -1,92 +1,130 @@
-"""Measuring and describing a set of files as one part of a plan."""
+"""From the pieces of each part to a plan as it is reported."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from sizecheck_core._internal.basics.text import some
 from sizecheck_core._internal.reading.review import Review
-from sizecheck_core._internal.size.rubric import rate
-from sizecheck_core._internal.split.constraints import GUESSES, Need
+from sizecheck_core._internal.split.constraints import GUESSES, Constraints, Need
+from sizecheck_core._internal.split.followers import Followers, Groups
+from sizecheck_core._internal.split.groundwork import Groundwork
 from sizecheck_core._internal.split.limits import Limits
+from sizecheck_core._internal.split.measuring import review_of
+from sizecheck_core._internal.split.piece import Piece
 from sizecheck_core._internal.split.report import Boundary, Part, Plan
-from sizecheck_core._internal.split.titles import title_for
+from sizecheck_core._internal.split.wording.summaries import summary_of
+from sizecheck_core._internal.split.wording.titles import titles_for
 
-if TYPE_CHECKING:
-    from sizecheck_core._internal.analysis import Analysis
+_MECHANICAL_SHARE = 0.5  # at most this much of such a part needs reading
+
+
+class _Step(NamedTuple):
+    pieces: Sequence[Piece]
+    review: Review
+    reasons: Mapping[int, str]  # by the earlier parts that it waits for
+    commit: str | None = None
 
 
 class Parts:
-    def __init__(self, analysis: "Analysis", limits: Limits, wiring: set[str]) -> None:
-        self._analysis, self._limits, self._wiring = analysis, limits, wiring
-        self._files = {file.path: file for file in analysis.counted_files}
-        counted = analysis.review.files if limits.count_all else analysis.review.left
-        self._counted = {file.path: file for file in counted}
-        self.lines = dict.fromkeys(self._files, 0) | {file.path: file.lines for file in counted}
-        self._reviews: dict[tuple[str, ...], Review] = {}
+    def __init__(self, groundwork: Groundwork, constraints: Constraints, limits: Limits) -> None:
+        self._groundwork, self._constraints, self._limits = groundwork, constraints, limits
+        self.followers = Followers(groundwork.pieces.all, constraints)
 
-    def size(self, paths: Iterable[str]) -> int:
-        return sum(self.lines[path] for path in paths)
-
-    def may_fit(self, paths: Sequence[str]) -> bool:
-        """An estimate, since what is moved or repeated in the whole change may not be so in a part."""
-        analysis, lines = self._analysis, self.size(paths)
-        if self._limits.lines is not None:
-            return lines <= self._limits.lines
-        thresholds = analysis.settings.thresholds
-        if lines > max(thresholds.code[-1], thresholds.infra[-1], thresholds.docs[-1]):
-            return False
-        context = analysis.context_of([self._files[path] for path in paths])
-        rating = rate([self._counted[path] for path in paths if path in self._counted], context)
-        return self._limits.allow(lines, rating.tier)
-
-    def part(self, paths: tuple[str, ...], earlier: Sequence[Sequence[str]]) -> Part:
-        files = [self._files[path] for path in paths]
-        if paths not in self._reviews:
-            self._reviews[paths] = self._analysis.review_of(files)
-        lines, tier = self._limits.measure(self._reviews[paths])
-        needs = self._needs_of(paths, earlier)
-        return Part(
-            title=title_for(files, self._analysis.roles, self.lines, self._wiring),
-            files=paths,
-            lines=lines,
-            tier=tier,
-            after=tuple(sorted(needs)),
-            reasons=tuple(str(needs[number]) for number in sorted(needs)),
-            fits=self._limits.allow(lines, tier),
-            risk=self.risk_of(paths),
-        )
-
-    def _needs_of(self, paths: Sequence[str], earlier: Sequence[Sequence[str]]) -> dict[int, Need]:
-        """The best reason to wait for each earlier part: the code's before a test's, and a sure one before a guess."""
-        part_of: dict[str, int] = {}
-        for number, group in enumerate(earlier):
+    def plan(self, groups: Groups) -> Plan:
+        steps = []
+        part_of: dict[Piece, int] = {}
+        for number, group in enumerate(groups):
+            steps.append(_Step(group, review_of(self._groundwork, group, part_of), self._reasons(group, part_of)))
             part_of |= dict.fromkeys(group, number)
+        return self._plan(_boundary(steps), steps)
+
+    def plan_of_commits(self, groups: Groups, ends: Sequence[str]) -> Plan:
+        """Each part has the pieces that its commits wrote, and ends at one of those."""
+        analysis = self._groundwork.analysis
+        steps = []
+        for number, (group, end) in enumerate(zip(groups, ends, strict=True)):
+            review = analysis.between(ends[number - 1] if number else analysis.comparison.base, end).review
+            reasons = {number - 1: "its commits build on that part's"} if number else {}
+            steps.append(_Step(group, review, reasons, end))
+        return self._plan("per-commit", steps)
+
+    def _reasons(self, group: Sequence[Piece], part_of: Mapping[Piece, int]) -> dict[int, str]:
+        """The best reason to wait for each earlier part. Two parts that edit one file are written one on the other."""
         best: dict[int, Need] = {}
-        for path in sorted(paths, key=lambda path: self._analysis.roles[path].is_test):
-            for other, need in self._analysis.constraints.needs.get(path, {}).items():
-                if other not in part_of:
-                    continue
-                known = best.get(part_of[other])
-                if known is None or known.cause in GUESSES:
+        for piece in sorted(group, key=lambda piece: (piece.is_test, piece.is_follower, -piece.churn)):
+            for other, need in self._constraints.of(piece).items():
+                known = best.get(part_of.get(other, -1))
+                if other in part_of and (known is None or _weakness(need) < _weakness(known)):
                     best[part_of[other]] = need
-        return best
+        reasons = {number: str(need) for number, need in best.items()}
+        for path in dict.fromkeys(piece.path for piece in group):
+            for other in self._groundwork.pieces.of(path):
+                if other in part_of:
+                    reasons.setdefault(part_of[other], f"both edit {path}")
+        return dict(sorted(reasons.items()))
 
-    def risk_of(self, paths: Sequence[str]) -> str:
-        by_risk = defaultdict(list)
-        for path in paths:
-            if risk := self._analysis.constraints.risks.get(path):
-                by_risk[risk].append(path)
-        return " ".join(f"{some(files)}: {risk}." for risk, files in by_risk.items())
+    def _plan(self, boundary: Boundary, steps: Sequence[_Step]) -> Plan:
+        titles = titles_for([step.pieces for step in steps], self._groundwork)
+        parts = []
+        for number, (step, title) in enumerate(zip(steps, titles, strict=True)):
+            lines, tier = self._limits.measure(step.review)
+            later = {piece for other in steps[number + 1 :] for piece in other.pieces}
+            files = (file.path for file in step.review.files) if step.commit else (one.path for one in step.pieces)
+            part = Part(
+                title=title,
+                files=tuple(sorted(set(files))),
+                lines=lines,
+                tier=tier,
+                after=tuple(step.reasons),
+                reasons=tuple(step.reasons.values()),
+                fits=self._limits.allow(lines, tier),
+                risk=self._risk(step.pieces, later),
+                commit=step.commit,
+                definitions=tuple(piece.address for piece in step.pieces if self.is_listed(piece)),
+                summary=summary_of(step.pieces),
+            )
+            parts.append(part)
+        return Plan(boundary, self._overall_risk(parts), tuple(parts), self._groundwork.fingerprint)
 
-    def plan(self, boundary: Boundary, parts: Sequence[Part]) -> Plan:
-        if error := self._analysis.why_no_code:
-            risk = f"Made from the file list alone, because {error.problem}. The steps may not work."
-        elif any(part.risk for part in parts):
-            risk = "Some files could not be followed; see the parts."
-        else:
-            risk = "Dependencies that no import or name shows are not seen."
-        return Plan(boundary, risk, tuple(parts))
+    def is_listed(self, piece: Piece) -> bool:
+        """A follower is placed by the others, and a whole file with nothing to name is among the part's files."""
+        return bool(piece.label) and piece not in self.followers
+
+    def _risk(self, group: Sequence[Piece], later: Collection[Piece]) -> str:
+        by_risk: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        for piece in group:
+            if risk := "edited again in a later part" if piece in later else self._constraints.risks.get(piece.path):
+                by_risk[risk][piece.path] = None
+        return " ".join(f"{some(list(files))}: {risk}." for risk, files in by_risk.items())
+
+    def _overall_risk(self, parts: Sequence[Part]) -> str:
+        if error := self._groundwork.analysis.why_no_code:
+            return f"Made from the file list alone, because {error.problem}. The steps may not work."
+        if any(part.risk for part in parts):
+            return "Some files could not be followed; see the parts."
+        return "Dependencies that no import or name shows are not seen."
+
+
+def _weakness(need: Need) -> tuple[bool, bool]:
+    return need.cause in GUESSES, need.first.is_follower and not need.name
+
+
+def is_mechanical(group: Sequence[Piece]) -> bool:
+    """Most of its code only moves, repeats an edit or goes."""
+    code = [piece for piece in group if piece.is_code and not piece.role.set_aside_as]
+    return sum(piece.to_read for piece in code) < _MECHANICAL_SHARE * sum(piece.churn for piece in code)
+
+
+def _boundary(steps: Sequence[_Step]) -> Boundary:
+    with_code = [step for step in steps if any(piece.is_code for piece in step.pieces)]
+    if is_mechanical(steps[0].pieces) and not is_mechanical(steps[-1].pieces):
+        return "per-phase"
+    if len(with_code) == 1:
+        return "per-file-type"
+    is_chain = all(step.reasons for step in steps[1:])
+    has_use = any(not reason.startswith("both edit") for step in steps for reason in step.reasons.values())
+    return "per-layer" if is_chain and has_use else "per-domain"
 
 
 def all_fit(plan: Plan) -> bool:

@@ -1,122 +1,160 @@
 """From a change to its plans, best first."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
 
-from sizecheck_core._internal.basics.errors import SizecheckError
-from sizecheck_core._internal.basics.text import counted, some
+from sizecheck_core._internal.size.rubric import Counted
 from sizecheck_core._internal.split import weights
-from sizecheck_core._internal.split.commits import MOST_COMMITS, Run, commit_runs
-from sizecheck_core._internal.split.cutting import cut
-from sizecheck_core._internal.split.limits import Limits
-from sizecheck_core._internal.split.orders import Block, Lineup, Orders
-from sizecheck_core._internal.split.parts import Parts, all_fit
-from sizecheck_core._internal.split.profiles import profiles_of
-from sizecheck_core._internal.split.report import Part, Plan
-from sizecheck_core._internal.split.units import find_units
+from sizecheck_core._internal.split.commits import commit_runs, units_of
+from sizecheck_core._internal.split.constraints import Cause, Constraints
+from sizecheck_core._internal.split.followers import Groups
+from sizecheck_core._internal.split.groundwork import Groundwork
+from sizecheck_core._internal.split.layout import Layout
+from sizecheck_core._internal.split.limits import UNDIVIDED_SHARE, Limits, lines_past_orange
+from sizecheck_core._internal.split.parts import Parts, all_fit, is_mechanical
+from sizecheck_core._internal.split.piece import Piece
+from sizecheck_core._internal.split.report import Plan
+from sizecheck_core._internal.split.search import Search
+from sizecheck_core._internal.split.units import Unit, find_units
 
-if TYPE_CHECKING:
-    from sizecheck_core._internal.analysis import Analysis
-
-_ATTEMPTS = 3  # at cutting one line, when a part that was thought to fit does not
-_MORE_PARTS = 30  # tried, to say how many would be enough
+_ATTEMPTS = 3  # at planning, when a part that was thought to fit does not
+_CAUTION = 0.9  # what is then left of the room, at most
+_REALLY_DIFFERENT = 0.2  # of the lines, in another part
 
 
 class _Candidate(NamedTuple):
     cost: float
-    plan: Plan
+    is_fit: bool  # by an estimate, since what is moved or repeated in the whole change may not be so in a part
+    groups: Groups
+    measure: Callable[[], Plan]
 
 
 class Planner:
-    def __init__(self, analysis: "Analysis", limits: Limits) -> None:
-        self._analysis, self._limits = analysis, limits
-        churn = {file.path: file.churn for file in analysis.files}
-        self.units = find_units(list(churn), analysis.constraints)
-        orders = Orders(self.units, profiles_of(self.units, analysis.roles, analysis.review.to_read, churn))
-        self._lineups = list(orders.lineups())
-        self.parts = Parts(analysis, limits, orders.wiring)
+    def __init__(self, groundwork: Groundwork, constraints: Constraints, limits: Limits, *, by_commits: bool) -> None:
+        self._groundwork, self._constraints, self._limits = groundwork, constraints, limits
+        self._parts = Parts(groundwork, constraints, limits)
+        self._runs = commit_runs(groundwork, constraints) if by_commits else []
+        self.units = self._units(constraints)
+        self.lines = sum(unit.lines for unit in self.units)
+        self._whole_files = self._units(_with_files_whole(groundwork, constraints))
+        self._room = min(limits.lines or self.lines, math.ceil(UNDIVIDED_SHARE * self.lines) - 1)
+
+    def _units(self, constraints: Constraints) -> list[Unit]:
+        groundwork = self._groundwork
+        return find_units(groundwork.pieces.all, constraints, groundwork.concerns, count_all=self._limits.count_all)
+
+    def size(self, pieces: Sequence[Piece]) -> int:
+        return sum(piece.size(self._limits.count_all) for piece in pieces)
+
+    def excess(self, lines: int, lines_by_path: Mapping[str, int]) -> int:
+        """How many lines too many a part would have."""
+        analysis, thresholds = self._groundwork.analysis, self._groundwork.analysis.settings.thresholds
+        past_room = max(0, lines - self._room)
+        if self._limits.lines or lines <= min(thresholds.code[0], thresholds.infra[0], thresholds.docs[0]):
+            return past_room
+        firsts = [self._groundwork.pieces.of(path)[0] for path in lines_by_path]
+        files = [Counted(one.path, lines_by_path[one.path], 0, one.role) for one in firsts if lines_by_path[one.path]]
+        return max(past_room, lines_past_orange(files, analysis.context_of([one.file for one in firsts])))
+
+    def parts_needed(self) -> int:
+        return Search(self.units, self._limits.parts, self.excess).parts_needed()
 
     def plans(self) -> list[Plan]:
-        """Those whose parts all fit come first."""
-        candidates = list(self._by_commits())
-        for lineup in self._lineups:
-            candidates += self._by_files(lineup)
-        return [candidate.plan for candidate in sorted(candidates, key=self._badness)]
-
-    def _badness(self, candidate: _Candidate) -> tuple[bool, float]:
-        total = sum(self.parts.lines.values()) or 1
-        misfits = sum((part.lines / total) ** 2 for part in candidate.plan.parts if not part.fits)
-        return not all_fit(candidate.plan), candidate.cost + weights.MISFIT * misfits
-
-    def enough_parts(self) -> int | None:
-        """How many would fit, if that is more than are allowed."""
-        for lineup in self._lineups:
-            cutting = cut(lineup.blocks, self.parts.lines, self.parts.may_fit, max(_MORE_PARTS, 2 * self._limits.parts))
-            if cutting and not cutting.misfits and len(cutting.ends) > self._limits.parts:
-                return len(cutting.ends)
-        return None
-
-    def _by_files(self, lineup: Lineup) -> Iterator[_Candidate]:
-        misjudged: set[tuple[str, ...]] = set()
-
-        def fits(paths: Sequence[str]) -> bool:
-            return self.parts.may_fit(paths) and not (misjudged and tuple(sorted(paths)) in misjudged)
-
+        """Two if they fit and really differ. If none fits, the one that comes nearest, if any."""
+        misfits: list[Plan] = []
         for _ in range(_ATTEMPTS):
-            cutting = cut(lineup.blocks, self.parts.lines, fits, self._limits.parts)
-            if cutting is None:
-                return
-            groups = [_paths_in(lineup.blocks[start:end]) for start, end in cutting.spans()]
-            parts = [self.parts.part(group, earlier=groups[:number]) for number, group in enumerate(groups)]
-            plan = self.parts.plan(lineup.boundary, parts)
-            yield _Candidate(cutting.cost + lineup.drawback, plan)
-            if cutting.misfits or all_fit(plan):
-                return
-            misjudged.update(part.files for part in parts if not part.fits)
+            candidates = self._candidates()
+            fitting: list[tuple[_Candidate, Plan]] = []
+            misjudged: list[int] = []
+            for candidate in candidates:
+                if (
+                    not candidate.is_fit
+                    or len(fitting) == 2
+                    or (fitting and not self._differ(fitting[0][0], candidate))
+                ):
+                    continue
+                plan = candidate.measure()
+                if all_fit(plan):
+                    fitting.append((candidate, plan))
+                else:
+                    misfits.append(plan)
+                    misjudged += self._safer_rooms(candidate, plan)
+            if fitting:
+                return [plan for _, plan in fitting]
+            if not misjudged:
+                misfits += [candidate.measure() for candidate in candidates[:1]]
+                break
+            self._room = max(misjudged)
+        return sorted(misfits, key=lambda plan: sum(part.lines for part in plan.parts if not part.fits))[:1]
+
+    def _safer_rooms(self, candidate: _Candidate, plan: Plan) -> Iterator[int]:
+        for group, part in zip(candidate.groups, plan.parts, strict=True):
+            if not part.fits:
+                share = self._limits.lines / part.lines if self._limits.lines else _CAUTION
+                yield min(self._room - 1, int(share * self.size(group)))
+
+    def _candidates(self) -> list[_Candidate]:
+        """The cheapest first. Files are cut only where whole ones do not fit, or keep concerns much worse together."""
+        layouts = self._layouts(self._whole_files)
+        if len(self.units) > len(self._whole_files):
+            whole = layouts[0] if layouts and not layouts[0].misfit() else None
+            cut = self._layouts(self.units)
+            if whole is None or (cut and _is_worth_cutting(cut[0], whole)):
+                layouts += cut
+            else:
+                return [*self._ranked(layouts), *map(self._candidate, cut)]
+        return self._ranked(layouts)
+
+    def _ranked(self, layouts: Sequence[Layout]) -> list[_Candidate]:
+        return sorted([*map(self._candidate, layouts), *self._by_commits()], key=lambda one: round(one.cost, 6))
+
+    def _layouts(self, units: Sequence[Unit]) -> list[Layout]:
+        if len(units) < 2 or self._limits.parts < 2:
+            return []
+        return [one for one in Search(units, self._limits.parts, self.excess).layouts() if len(set(one.part_of)) > 1]
+
+    def _candidate(self, layout: Layout) -> _Candidate:
+        settled = self._parts.followers.settled(self._refactoring_first(layout.groups()))
+        groups = [group for group in settled if group]
+        return _Candidate(layout.cost(), not layout.misfit(), groups, partial(self._parts.plan, groups))
+
+    def _refactoring_first(self, groups: Groups) -> Groups:
+        """A part of mechanical edits passes the parts that it does not need, which would otherwise soon conflict."""
+        ordered: Groups = []
+        for group in groups:
+            place = len(ordered)
+            if is_mechanical(group):
+                needed = {other for piece in group for other in self._constraints.of(piece)}
+                while place and needed.isdisjoint(ordered[place - 1]) and not is_mechanical(ordered[place - 1]):
+                    place -= 1
+            ordered.insert(place, group)
+        return ordered
 
     def _by_commits(self) -> Iterator[_Candidate]:
-        source = self._analysis.source
-        comparison = source.code()
-        if isinstance(comparison, SizecheckError) or source.narrowed_by:
-            return
-        if not 2 <= (source.change.commits or 0) <= MOST_COMMITS:
-            return
-        runs = commit_runs(comparison, self._analysis.constraints)
+        for layout in self._layouts(units_of(self._runs, self._limits))[:1]:
+            groups = [list(dict.fromkeys(group)) for group in layout.groups()]
+            ends = list({part: run[-1].id for part, run in zip(layout.part_of, self._runs, strict=True)}.values())
+            is_tidy = sum(map(len, groups)) == len(self._groundwork.pieces.all)
+            cost = layout.cost() + (weights.OWN_COMMITS if is_tidy else weights.HALF_DONE_PIECES)
+            yield _Candidate(cost, not layout.misfit(), groups, partial(self._parts.plan_of_commits, groups, ends))
 
-        def fits(paths: Sequence[str]) -> bool:
-            return self.parts.may_fit(list(dict.fromkeys(paths)))
-
-        cutting = cut([run.block for run in runs], self.parts.lines, fits, self._limits.parts)
-        if cutting is None:
-            return
-        parts: list[Part] = []
-        for start, end in cutting.spans():
-            below = runs[start - 1].commits[-1].id if start else comparison.base
-            parts.append(self._part_of_commits(runs[start:end], below, number=len(parts), later=runs[end:]))
-        listed = list(chain.from_iterable(part.files for part in parts))
-        if set(listed) == self.parts.lines.keys() and all(part.files for part in parts):
-            drawback = weights.OWN_COMMITS if len(listed) == len(self.parts.lines) else weights.HALF_DONE_FILES
-            yield _Candidate(cutting.cost + drawback, self.parts.plan("per-commit", parts))
-
-    def _part_of_commits(self, runs: Sequence[Run], below: str, *, number: int, later: Sequence[Run]) -> Part:
-        first, *others = commits = list(chain.from_iterable(run.commits for run in runs))
-        step = self._analysis.between(below, commits[-1].id)
-        paths = tuple(file.path for file in step.files)
-        lines, tier = self._limits.measure(step.review)
-        unfinished = [path for path in _paths_in([run.block for run in later]) if path in paths]
-        return Part(
-            title=f"{first.title} (and {counted(len(others), 'more commit')})" if others else first.title,
-            files=paths,
-            lines=lines,
-            tier=tier,
-            after=(number - 1,) if number else (),
-            reasons=("its commits build on that part's",) if number else (),
-            fits=self._limits.allow(lines, tier),
-            risk=f"{some(unfinished)}: edited again in a later part." if unfinished else self.parts.risk_of(paths),
-            commit=commits[-1].id,
-        )
+    def _differ(self, first: _Candidate, second: _Candidate) -> bool:
+        """Whether enough lines have other company in the two plans."""
+        others = [set(group) for group in second.groups]
+        shared = 0
+        for group in first.groups:
+            shared += max(self.size([piece for piece in group if piece in other]) for other in others)
+        return shared < (1 - _REALLY_DIFFERENT) * self.lines
 
 
-def _paths_in(blocks: Sequence[Block]) -> tuple[str, ...]:
-    return tuple(sorted(set(chain.from_iterable(block.paths for block in blocks))))
+def _with_files_whole(groundwork: Groundwork, constraints: Constraints) -> Constraints:
+    whole = constraints.copy()
+    for file in groundwork.pieces.files.values():
+        whole.tie_all(file.pieces, Cause.SAME_FILE)
+    return whole
+
+
+def _is_worth_cutting(cut: Layout, whole: Layout) -> bool:
+    return cut.torn < weights.WORTH_CUTTING * whole.torn or whole.has_tests_apart() > cut.has_tests_apart()

@@ -15,7 +15,7 @@ Outcome = Literal["not_needed", "split", "atomic", "too_large"]
 @frozen
 class Part:
     title: str
-    files: tuple[str, ...]
+    files: Annotated[tuple[str, ...], "A file that is cut is in several parts"]
     lines: Annotated[int, "Lines to read, when this step is measured as a change of its own"]
     tier: Tier
     after: Annotated[tuple[int, ...], "The zero-based parts that must land first; none if it is independent"]
@@ -25,6 +25,10 @@ class Part:
     commit: Annotated[str | None, "In a per-commit plan, the commit that the part ends at"] = field(
         default=None, metadata=OMIT_EMPTY
     )
+    definitions: Annotated[
+        tuple[str, ...], "What it holds of its files, each as PATH:NAME. Imports follow by themselves"
+    ] = ()
+    summary: Annotated[str, "What it does, for the body of its commit"] = ""
 
 
 @frozen
@@ -32,6 +36,7 @@ class Plan:
     boundary: Boundary
     risk: str
     parts: Annotated[tuple[Part, ...], "In landing order"]
+    fingerprint: Annotated[str, "Of the change that it was made for, so that a stale plan is refused"] = ""
 
 
 @frozen
@@ -55,6 +60,12 @@ class SplitReport:
     bound_by: Annotated[tuple[str, ...], "Why the files that are too large together cannot be parted"]
     reading_order: Annotated[tuple[str, ...], "Those files, each as far as possible after what it uses"]
     verification: Verification | None = field(default=None, metadata=OMIT_EMPTY)
+    repairs: Annotated[tuple[str, ...], "What was learnt from each plan that failed"] = field(
+        default=(), metadata=OMIT_EMPTY
+    )
+    target: Annotated[str | None, "With `branches`: the branch that the first is for, if the base is one"] = field(
+        default=None, metadata=OMIT_EMPTY
+    )
 
 
 def split_report(

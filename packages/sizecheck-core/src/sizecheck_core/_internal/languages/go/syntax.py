@@ -33,6 +33,7 @@ class GoSyntax(Syntax):
     variables = frozenset(["const_spec", "var_spec"])
     headed = variables | {"function_declaration", "method_declaration", "type_spec"}
     imports = frozenset(["import_declaration", "import_spec"])
+    bodies = frozenset(["import_spec_list"])
 
     def outline(self, parsed: Parsed) -> Outline:
         return outline_of(parsed.source)

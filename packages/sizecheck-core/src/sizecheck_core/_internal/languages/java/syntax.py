@@ -53,6 +53,7 @@ class JavaSyntax(Syntax):
         method_declaration record_declaration""".split()
     )
     imports = frozenset(["import_declaration"])
+    bodies = frozenset(["class_body"])
 
     def outline(self, parsed: Parsed) -> Outline:
         return outline_of(parsed.source)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.basics.paths import extension, folder_of, join
 from sizecheck_core._internal.code.mistakes import Mistake
-from sizecheck_core._internal.code.model import Binding, Definition, Form, Import, Visibility
+from sizecheck_core._internal.code.model import Binding, Definition, Form, Import, Kind, Visibility
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.languages.rules import COMMENTS, QUOTED, Rules
 from sizecheck_core._internal.projects.node import NodeProjects
@@ -53,6 +53,10 @@ class JavaScriptRules(Rules):
         if given_kinds <= _PRIMITIVES and wanted.startswith("{") and wanted.endswith("}"):
             return True
         return wanted_kinds | given_kinds <= _PRIMITIVES and not given_kinds - {"undefined"} <= wanted_kinds
+
+    def refuses_unused(self, definition: Definition) -> bool:
+        is_private = definition.visibility is Visibility.PRIVATE and not definition.exported_as
+        return is_private and definition.kind not in (Kind.TEST, Kind.MODULE)
 
     def requires_of_heirs(self, member: Definition) -> bool:
         return True

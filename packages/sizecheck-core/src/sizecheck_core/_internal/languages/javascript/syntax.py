@@ -91,6 +91,7 @@ class JavaScriptSyntax(Syntax):
     )
     imports = frozenset(["export_statement", "import_statement", "lexical_declaration", "variable_declaration"])
     import_lists = frozenset(["export_clause", "named_imports", "object_pattern"])
+    bodies = frozenset(["class_body", "statement_block"])
 
     def outline(self, parsed: Parsed) -> Outline:
         return outline_of(parsed)

@@ -82,6 +82,7 @@ class PythonSyntax(Syntax):
     variables = frozenset(["assignment"])
     headed = variables | {"class_definition", "function_definition"}
     imports = import_lists = frozenset(["import_from_statement", "import_statement"])
+    bodies = frozenset(["block"])
 
     def outline(self, parsed: Parsed) -> Outline:
         return Outline(imports=scan_imports(parsed.source))

@@ -1,5 +1,6 @@
 """What Rust's compiler refuses."""
 
+import re
 from typing import ClassVar
 
 from sizecheck_core._internal.basics.paths import file_name, folder_of
@@ -53,6 +54,10 @@ class RustRules(Rules):
     def __init__(self, tree: Tree, cargo: Cargo) -> None:
         super().__init__(tree)
         self._cargo = cargo
+
+    def may_act_unnamed(self, alias: str, text: str) -> bool:
+        """A trait brings its methods. It shows itself as a bound, or as what is implemented."""
+        return bool(re.search(rf"(?:\b(?:impl(?:<.*>)?|dyn|as|[A-Z]\w?:)|\+) +{re.escape(alias)}\b", text))
 
     def is_built(self, path: str) -> bool:
         return self._cargo.package_of(path).declares(path)

@@ -36,6 +36,7 @@ class RustSyntax(Syntax):
     )
     imports = frozenset(["extern_crate_declaration", "mod_item", "use_declaration"])
     import_lists = frozenset(["use_list"])
+    bodies = frozenset(["declaration_list"])
 
     def outline(self, parsed: Parsed) -> Outline:
         return outline_of(parsed)

@@ -1,37 +1,46 @@
-"""Finding the constraints: which changed file needs which."""
+"""Finding the constraints: which piece needs which."""
 
 from typing import TYPE_CHECKING
 
+from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.deltas.files import State
 from sizecheck_core._internal.split.constraints import Constraints
+from sizecheck_core._internal.split.pieces import Pieces
+from sizecheck_core._internal.split.rules.by_binding import BindingRules
 from sizecheck_core._internal.split.rules.by_import import ImportRules
+from sizecheck_core._internal.split.rules.by_likeness import follow_likenesses
+from sizecheck_core._internal.split.rules.by_member import follow_members
 from sizecheck_core._internal.split.rules.by_name import NameRules
-from sizecheck_core._internal.split.rules.by_test import TestRules
-from sizecheck_core._internal.split.rules.by_use import UseRules
-from sizecheck_core._internal.split.rules.edited_words import EditedWords
+from sizecheck_core._internal.split.rules.by_string import follow_strings
+from sizecheck_core._internal.split.rules.by_text import follow_moves, keep_well_formed
+from sizecheck_core._internal.split.rules.by_use import follow_uses
+from sizecheck_core._internal.split.rules.effects import Effects
 
 if TYPE_CHECKING:
     from sizecheck_core._internal.analysis import Analysis
 
 
-def find_constraints(analysis: "Analysis") -> Constraints:
-    """The surest rules come first, since the first reason for a need is the one that is shown."""
+def find_constraints(analysis: "Analysis", pieces: Pieces) -> Constraints:
+    """All but those of `by_test`, which go by the concerns. The first reason for a need is the one that is shown."""
     constraints = Constraints()
-    roles = {file.path: analysis.roles[file.path] for file in analysis.files}
-    patches = analysis.source.patches()
-    words = EditedWords(patches, (path for path, role in roles.items() if not role.origin))
-    parsed = set()
-    homes: dict[str, str] = {}
+    parsed: set[str] = set()
     if not analysis.why_no_code:
-        code = analysis.code
-        ImportRules(constraints, code, roles, words).apply()
-        UseRules(constraints, code, words).apply()
-        if any(roles[delta.path].is_test and delta.differences for delta in code.live):
-            TestRules(constraints, code, roles, words).apply(analysis.selection.reach, patches)
-        for path, delta in code.deltas.items():
-            if delta.state is State.COMPARED:
-                parsed.add(path)
-            if not roles[path].is_test:
-                homes.update((export.names[0], path) for export in code.exports[path] if export.is_top_level)
-    NameRules(constraints, analysis.files, roles, words).apply(analysis.review.sifted.routes(), parsed, homes)
+        _follow_code(constraints, analysis.code, pieces)
+        parsed = {path for path, delta in analysis.code.deltas.items() if delta.state is State.COMPARED}
+    follow_moves(constraints, pieces, analysis.review.sifted.moves)
+    NameRules(constraints, pieces, parsed).apply()
     return constraints
+
+
+def _follow_code(constraints: Constraints, code: ChangedCode, pieces: Pieces) -> None:
+    effects = Effects(code, pieces)
+    ImportRules(constraints, code, pieces).apply()
+    follow_uses(constraints, effects, pieces)
+    follow_members(constraints, effects)
+    follow_likenesses(constraints, effects, pieces)
+    follow_strings(constraints, effects, pieces)
+    for path, file in pieces.files.items():
+        if file.cut:
+            keep_well_formed(constraints, file)
+            if path in code.after.sources:
+                BindingRules(constraints, code, code.deltas[path], file).apply()

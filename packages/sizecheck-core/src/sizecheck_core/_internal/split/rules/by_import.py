@@ -1,48 +1,67 @@
-"""The constraints between whole files: those that import each other, and manifests with what they provide."""
+"""The constraints between files that import each other, and between manifests and what they provide."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from sizecheck_core._internal.basics.paths import folders_above
-from sizecheck_core._internal.code.model import Binding, Form, Namespace
+from sizecheck_core._internal.code.model import Binding, Form, Import, Link, Namespace
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.deltas.files import Delta
-from sizecheck_core._internal.files.roles import Role
 from sizecheck_core._internal.index.index import Index
 from sizecheck_core._internal.languages import is_source
 from sizecheck_core._internal.split.constraints import Cause, Constraints
-from sizecheck_core._internal.split.rules.edited_words import EditedWords
+from sizecheck_core._internal.split.piece import Piece
+from sizecheck_core._internal.split.pieces import Pieces
 
 _WORD = re.compile(r"\w+")
 
-Requirements = Mapping[str, list[str]]  # imports that lead out of the repository, each with the names that it binds
+Requirements = Mapping[str, list[Import]]  # imports that lead out of the repository, by what they import
 
 
 class ImportRules:
-    def __init__(
-        self, constraints: Constraints, code: ChangedCode, roles: Mapping[str, Role], words: EditedWords
-    ) -> None:
-        self._constraints, self._code, self._roles, self._words = constraints, code, roles, words
+    def __init__(self, constraints: Constraints, code: ChangedCode, pieces: Pieces) -> None:
+        self._constraints, self._code, self._pieces = constraints, code, pieces
         self._now_at = {delta.file.path_before: path for path, delta in code.deltas.items()}
 
     def apply(self) -> None:
         self._code.after.imports.link(self._code.deltas)
         self._code.before.imports.link(self._now_at)
         for delta in self._code.deltas.values():
-            self._follow_imports(delta)
+            self._follow_new_imports(delta.path)
+            self._follow_old_imports(delta)
             if is_source(delta.path):
                 self._follow_requirements(delta)
 
-    def _follow_imports(self, delta: Delta) -> None:
-        """A file lands no later than its first importer, and goes no earlier than its last."""
+    def _importers(self, path: str, imported: Link | Import, *, is_new: bool) -> Sequence[Piece]:
+        """If the import itself did not change, any of the file's changes may be for what it leads to."""
+        file = self._pieces.files[path]
+        return file.importing(imported.line, imported.alias.strip("*"), is_new=is_new) or file.pieces
+
+    def _follow_new_imports(self, path: str) -> None:
+        """A file lands no later than its first importer. One that is only for its effects lands whole."""
         deltas = self._code.deltas
-        for other in _imported_files(self._code.after, delta.path):
-            if other in deltas and (deltas[other].file.status != "M" or not is_source(other)):
-                self._constraints.need(delta.path, other, Cause.IMPORTS)
-        for old_path in _imported_files(self._code.before, delta.file.path_before):
+        for link, other in _imported_files(self._code.after, path):
+            if other not in deltas or (deltas[other].file.status == "M" and is_source(other)):
+                continue
+            importers, targets = self._importers(path, link, is_new=True), self._pieces.of(other)
+            is_used_whole = link.binding in (Binding.EFFECT, Binding.OPAQUE)
+            shell = targets if is_used_whole else _start_of(targets)
+            self._constraints.need_all(importers, shell, Cause.IMPORTS)
+            if link.binding is Binding.DECLARES:
+                self._constraints.need_all(targets[:1], importers, Cause.DECLARES)
+
+    def _follow_old_imports(self, delta: Delta) -> None:
+        """A file goes no earlier than its last importer."""
+        for link, old_path in _imported_files(self._code.before, delta.file.path_before):
             if old_path in self._now_at and old_path not in self._code.sides.listing:
-                self._constraints.need(self._now_at[old_path], delta.path, Cause.USED_TO_IMPORT, old_path)
+                importers, gone = (
+                    self._importers(delta.path, link, is_new=False),
+                    self._pieces.of(self._now_at[old_path]),
+                )
+                self._constraints.need_all(gone, importers, Cause.USED_TO_IMPORT, old_path)
+                if link.binding is Binding.DECLARES:
+                    self._constraints.need_all(importers, gone, Cause.DECLARES)
 
     def _follow_requirements(self, delta: Delta) -> None:
         """An import from outside goes with the edit to the manifest that provides it."""
@@ -52,20 +71,35 @@ class ImportRules:
             for name in (*build.manifests, *build.other_requirements):
                 if folder + name in self._code.deltas:
                     old = _requirements(self._code.before, delta.file.path_before)
-                    self._follow_manifest(path, folder + name, old, new=_requirements(self._code.after, path))
+                    for manifest in self._pieces.of(folder + name):
+                        self._follow_manifest(path, manifest, old, new=_requirements(self._code.after, path))
 
-    def _follow_manifest(self, path: str, manifest: str, old: Requirements, new: Requirements) -> None:
-        added = {word.lower() for word in self._words.added(manifest)}
-        removed = {word.lower() for word in self._words.removed(manifest)}
-        if added and (new.keys() - old.keys() or self._roles[path].is_test):
-            self._constraints.need(path, manifest, Cause.MAY_USE_REQUIREMENT)
-        dropped = _WORD.findall(" ".join(old.keys() - new.keys()).lower())
-        if not (removed - added).isdisjoint(dropped):
-            self._constraints.need(manifest, path, Cause.USED_REQUIREMENT)
+    def _follow_manifest(self, path: str, manifest: Piece, old: Requirements, new: Requirements) -> None:
+        added = {word.lower() for word in manifest.added_words}
+        removed = {word.lower() for word in manifest.removed_words}
+        if added:
+            tests = [piece for piece in self._pieces.of(path) if piece.is_test]
+            self._constraints.need_all(tests, [manifest], Cause.MAY_USE_REQUIREMENT)
+        for spec in sorted(new.keys() - old.keys()) if added else ():
+            importers = self._importers(path, new[spec][0], is_new=True)
+            self._constraints.need_all(importers, [manifest], Cause.MAY_USE_REQUIREMENT)
+        for spec in sorted(old.keys() - new.keys()):
+            if not (removed - added).isdisjoint(_WORD.findall(spec.lower())):
+                importers = self._importers(path, old[spec][0], is_new=False)
+                self._constraints.need_all([manifest], importers, Cause.USED_REQUIREMENT)
         for spec in sorted(old.keys() & new.keys()):
-            has_new_version = _package_word(spec) in added & removed
-            if has_new_version and any(self._words.may_hold(path, alias) for alias in new[spec]):
-                self._constraints.tie(path, manifest, Cause.EDITED_FOR_VERSION, spec)
+            if _package_word(spec) in added & removed:
+                self._follow_new_version(path, manifest, new[spec])
+
+    def _follow_new_version(self, path: str, manifest: Piece, imports: Sequence[Import]) -> None:
+        for piece in self._pieces.of(path):
+            if any(piece.may_add(one.alias) or piece.may_remove(one.alias) for one in imports):
+                self._constraints.tie(piece, manifest, Cause.EDITED_FOR_VERSION, imports[0].spec)
+
+
+def _start_of(file: Sequence[Piece]) -> Sequence[Piece]:
+    """The least that makes a new file exist."""
+    return file[:1]
 
 
 def _package_word(spec: str) -> str:
@@ -74,12 +108,12 @@ def _package_word(spec: str) -> str:
     return words[-1] if "/" in spec else words[0]
 
 
-def _imported_files(index: Index, path: str) -> Iterator[str]:
+def _imported_files(index: Index, path: str) -> Iterator[tuple[Link, str]]:
     """A namespace's names are followed one by one instead, unless it is imported only to be run."""
     for link in index.imports.links(path):
         is_by_name = isinstance(link.target, Namespace) and link.binding is not Binding.EFFECT
         if not is_by_name and link.binding is not Binding.IMPLIED:
-            yield from index.imports.files_of(link, path)
+            yield from ((link, other) for other in index.imports.files_of(link, path))
 
 
 def _requirements(index: Index, path: str) -> Requirements:
@@ -90,5 +124,5 @@ def _requirements(index: Index, path: str) -> Requirements:
     requirements = defaultdict(list)
     for imported in index.tree.outline(path).imports:
         if (imported.line, imported.alias) not in inside and imported.form is not Form.INLINE:
-            requirements[imported.spec].append(imported.alias)
+            requirements[imported.spec].append(imported)
     return requirements

@@ -1,122 +1,144 @@
 """The constraints that need no parser: they follow from names, roles and the words on changed lines."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable
 
 from sizecheck_core._internal.basics.paths import closest, folder_of, folders_above, in_test_folder, is_fixture, stem
-from sizecheck_core._internal.change import FileChange
+from sizecheck_core._internal.code.model import Kind, Visibility
 from sizecheck_core._internal.files import names
-from sizecheck_core._internal.files.roles import Role
 from sizecheck_core._internal.languages.catalog import GENERATOR_WORDS
 from sizecheck_core._internal.split.constraints import Cause, Constraints
-from sizecheck_core._internal.split.rules.edited_words import EditedWords
+from sizecheck_core._internal.split.piece import Piece
+from sizecheck_core._internal.split.pieces import Pieces
 
-LEAST_MOVED_LINES = 8  # fewer may be boilerplate that two files happen to share
 _MOST_NAMESAKES = 5  # a name that more changed files share does not pick one out
 
 
 class NameRules:
-    def __init__(
-        self, constraints: Constraints, files: Sequence[FileChange], roles: Mapping[str, Role], words: EditedWords
-    ) -> None:
-        self._constraints, self._roles, self._words = constraints, roles, words
-        self._files = {file.path: file for file in files}
-        self._manifests = [path for path in self._files if names.is_manifest(path) and not roles[path].origin]
-        self._tests = [path for path in self._files if roles[path].is_test and names.is_program(path)]
+    def __init__(self, constraints: Constraints, pieces: Pieces, parsed: Collection[str]) -> None:
+        """`parsed` files have had their definitions looked at."""
+        self._constraints, self._pieces, self._parsed = constraints, pieces, parsed
+        self._firsts = {path: file.pieces[0] for path, file in pieces.files.items()}
+        self._manifests, self._tests = [], []
         self._by_topic, self._by_title = defaultdict(list), defaultdict(list)
-        for path, role in roles.items():
-            if role.bucket == "Code" and not role.is_test:
+        for path, first in self._firsts.items():
+            if names.is_manifest(path) and not first.role.origin:
+                self._manifests.append(path)
+            if first.role.is_test and names.is_program(path):
+                self._tests.append(path)
+            if first.role.bucket == "Code" and not first.role.is_test:
                 self._by_topic[names.topic(path)].append(path)
                 self._by_title[names.title(path)].append(path)
+        self._new_names = _new_names(pieces.all)
 
-    def apply(self, moves: Mapping[tuple[str, str], int], parsed: Collection[str], homes: Mapping[str, str]) -> None:
-        """`parsed` files have had their definitions looked at. `homes` maps changed exports to their files."""
-        for (origin, target), lines in moves.items():
-            if lines >= LEAST_MOVED_LINES and origin in self._files and target in self._files:
-                self._constraints.tie(origin, target, Cause.CODE_MOVES)
+    def apply(self) -> None:
         self._place_files_that_become_folders()
-        for path, role in self._roles.items():
-            is_program = names.is_program(path)
+        for path, first in self._firsts.items():
+            role, is_program = first.role, names.is_program(path)
             if role.origin in ("lockfile", "vendored"):
-                self._place_with_manifests(path)
+                self._place_with_manifests(first)
             elif role.origin == "generated":
-                self._place_with_source(path)
+                self._place_with_source(first)
             elif role.bucket == "Docs" and not in_test_folder(path):
-                self._place_page(path, homes)
+                self._place_page(path)
             elif role.is_test and is_program:
-                self._place_test(path, is_parsed=path in parsed)
+                self._place_test(first)
             elif role.is_test or is_fixture(path):
                 self._place_fixture(path)
-            if is_program and path not in parsed and not role.origin:
-                self._place_unread_code(path)
+            if is_program and path not in self._parsed and not role.origin:
+                self._place_unread_code(first)
+
+    def _in(self, paths: Iterable[str]) -> list[Piece]:
+        pieces: list[Piece] = []
+        for path in paths:
+            pieces += self._pieces.of(path)
+        return pieces
+
+    def _tie(self, piece: Piece, paths: Iterable[str], cause: Cause, name: str = "") -> None:
+        for other in self._in(paths):
+            self._constraints.tie(piece, other, cause, name)
 
     def _place_files_that_become_folders(self) -> None:
         now_at = {}
-        for file in self._files.values():
-            now_at[file.path] = now_at[file.path_before] = file.path
+        for path, first in self._firsts.items():
+            now_at[path] = now_at[first.file.path_before] = path
         for place, path in now_at.items():
             for folder in folders_above(place):
                 if other := now_at.get(folder[:-1]):
-                    self._constraints.tie(path, other, Cause.FILE_AND_FOLDER, folder[:-1])
+                    self._tie(self._firsts[path], [other], Cause.FILE_AND_FOLDER, folder[:-1])
 
     def _manifests_above(self, path: str) -> list[str]:
         return [manifest for manifest in self._manifests if path.startswith(folder_of(manifest))]
 
-    def _place_with_manifests(self, path: str) -> None:
+    def _place_with_manifests(self, piece: Piece) -> None:
         locked = []
-        if self._roles[path].origin == "lockfile":
-            locked = [manifest for manifest in self._manifests if manifest.startswith(folder_of(path))]
-        for manifest in locked or self._manifests_above(path):
-            self._constraints.tie(path, manifest, Cause.GOES_WITH)
+        if piece.role.origin == "lockfile":
+            locked = [manifest for manifest in self._manifests if manifest.startswith(folder_of(piece.path))]
+        self._tie(piece, locked or self._manifests_above(piece.path), Cause.GOES_WITH)
 
-    def _place_with_source(self, path: str) -> None:
+    def _place_with_source(self, piece: Piece) -> None:
         sources = []
-        if self._roles[path].is_test:  # a snapshot
-            sources = [test for test in self._tests if stem(test) == stem(path)]
-        topic = tuple(word for word in names.topic(path) if word not in GENERATOR_WORDS)
-        for source in closest(sources or self._by_topic.get(topic, []), path)[:_MOST_NAMESAKES]:
-            self._constraints.tie(path, source, Cause.GENERATED_FROM)
+        if piece.role.is_test:  # a snapshot
+            sources = [test for test in self._tests if stem(test) == stem(piece.path)]
+        topic = tuple(word for word in names.topic(piece.path) if word not in GENERATOR_WORDS)
+        sources = closest(sources or self._by_topic.get(topic, []), piece.path)
+        self._tie(piece, sources[:_MOST_NAMESAKES], Cause.GENERATED_FROM)
 
-    def _place_page(self, path: str, homes: Mapping[str, str]) -> None:
-        described = set(self._by_topic.get(names.topic(path), [])[:_MOST_NAMESAKES])
-        for word in self._words.added(path):
-            if word in homes:
-                described.add(homes[word])
-            described.update(other for other in self._titled(word) if self._files[other].status == "A")
-        for source in sorted(described):
-            self._constraints.cover(path, source, Cause.DESCRIBES)
+    def _place_page(self, path: str) -> None:
+        """Prose lands no earlier than the new files and definitions that it names."""
+        new_files = [source for source in self._by_topic.get(names.topic(path), []) if self._is_new(source)]
+        for piece in self._pieces.of(path):
+            described = [self._firsts[source] for source in new_files[:_MOST_NAMESAKES]]
+            for word in sorted(piece.added_words - piece.removed_words):
+                described += self._new_names.get(word, ())[:_MOST_NAMESAKES]
+                described += [self._firsts[source] for source in self._titled(word) if self._is_new(source)]
+            self._constraints.need_all([piece], described, Cause.DESCRIBES)
+
+    def _is_new(self, path: str) -> bool:
+        return self._firsts[path].file.status == "A"
 
     def _titled(self, word: str) -> list[str]:
         namesakes = self._by_title.get(word, [])
         return namesakes if len(namesakes) <= _MOST_NAMESAKES else []
 
-    def _place_test(self, path: str, *, is_parsed: bool) -> None:
-        if is_parsed and self._constraints.covers.get(path):
-            return
-        for source in closest(self._by_topic.get(names.topic(path), []), path)[:_MOST_NAMESAKES]:
-            self._constraints.cover(path, source, Cause.TESTS)
-            if self._files[path].deleted and not is_parsed:
-                self._constraints.tie(path, source, Cause.EDITED_FOR)
+    def _place_test(self, test: Piece) -> None:
+        """One that we cannot read goes by its name."""
+        if test.path not in self._parsed:
+            sources = closest(self._by_topic.get(names.topic(test.path), []), test.path)[:_MOST_NAMESAKES]
+            self._constraints.need_all([test], self._in(sources), Cause.TESTS)
+            if test.file.deleted:
+                self._tie(test, sources, Cause.EDITED_FOR)
 
     def _place_fixture(self, path: str) -> None:
         """Data that no changed code names is kept with the changed tests nearest to it."""
-        is_new = self._files[path].status == "A"
-        readers = [test for test in self._tests if self._constraints.has_need(test, path)]
-        bind = self._constraints.need if is_new and len(readers) != 1 else self._constraints.tie
-        for test in readers or closest(self._tests, path)[:_MOST_NAMESAKES]:
-            bind(test, path, Cause.MAY_READ)
-        if not self._tests and not is_new:
+        fixture = self._firsts[path]
+        self._constraints.tie_all(self._pieces.of(path), Cause.SAME_FILE)
+        readers = [test for test in self._in(self._tests) if fixture in self._constraints.of(test)]
+        bind = self._constraints.need if fixture.is_new and len(readers) != 1 else self._constraints.tie
+        for test in readers or self._in(closest(self._tests, path)[:_MOST_NAMESAKES]):
+            bind(test, fixture, Cause.MAY_READ)
+        if not self._tests and not fixture.is_new:
             self._constraints.risks[path] = "test data changed, and the code that it goes with is not known"
 
-    def _place_unread_code(self, path: str) -> None:
-        self._constraints.risks.setdefault(path, "its code could not be read, so it is placed by names alone")
-        for word in sorted(self._words.added(path)):
-            for other in self._titled(word):
-                self._constraints.need(path, other, Cause.NAMES)
-        for word in sorted(self._words.removed(path)):
-            for other in self._titled(word):
-                if self._files[other].status != "A":
-                    self._constraints.need(other, path, Cause.USED_TO_NAME)
-        for manifest in self._manifests_above(path):
-            if self._files[manifest].added:
-                self._constraints.need(path, manifest, Cause.MAY_USE_REQUIREMENT)
+    def _place_unread_code(self, piece: Piece) -> None:
+        self._constraints.risks.setdefault(piece.path, "its code could not be read, so it is placed by names alone")
+        for word in sorted(piece.added_words):
+            named = [*self._in(self._titled(word)), *self._new_names.get(word, ())[:_MOST_NAMESAKES]]
+            self._constraints.need_all([piece], named, Cause.NAMES)
+        for word in sorted(piece.removed_words):
+            old_files = [other for other in self._titled(word) if not self._is_new(other)]
+            self._constraints.need_all(self._in(old_files), [piece], Cause.USED_TO_NAME)
+        manifests = [manifest for manifest in self._manifests_above(piece.path) if self._firsts[manifest].file.added]
+        self._constraints.need_all([piece], self._in(manifests), Cause.MAY_USE_REQUIREMENT)
+
+
+def _new_names(pieces: Iterable[Piece]) -> dict[str, list[Piece]]:
+    """The pieces that add each top-level definition."""
+    homes = defaultdict(list)
+    for piece in pieces:
+        for difference in piece.differences if piece.is_code else ():
+            definition = difference.definition
+            is_offered = definition.visibility is not Visibility.PRIVATE and definition.kind is not Kind.IMPORT
+            if difference.how == "added" and definition.is_top_level and is_offered:
+                homes[definition.name].append(piece)
+    return homes

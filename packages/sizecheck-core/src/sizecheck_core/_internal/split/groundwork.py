@@ -1,0 +1,54 @@
+"""What every plan of a change stands on, whatever its limits."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Hashable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from sizecheck_core._internal.basics.errors import SizecheckError
+from sizecheck_core._internal.split.closeness import find_closeness
+from sizecheck_core._internal.split.concerns import Concerns
+from sizecheck_core._internal.split.history import Commit, attribute, own_commits
+from sizecheck_core._internal.split.piece import Piece
+from sizecheck_core._internal.split.pieces import Pieces
+from sizecheck_core._internal.split.rules import find_constraints
+
+if TYPE_CHECKING:
+    from sizecheck_core._internal.analysis import Analysis
+
+
+class Groundwork:
+    def __init__(self, analysis: "Analysis") -> None:
+        self.analysis = analysis
+        self.pieces = Pieces(analysis)
+        self.commits = self._commits()
+        self.constraints = find_constraints(analysis, self.pieces)
+        self.concerns = Concerns(self.pieces.all, find_closeness(self.pieces.all, self.constraints, self._writers()))
+        if any(piece.is_test and piece.differences for piece in self.pieces.all):
+            from sizecheck_core._internal.split.rules.by_test import TestRules
+
+            TestRules(self.constraints, self.pieces.all, self.concerns, analysis.selection.reach).apply()
+
+    def _commits(self) -> list[Commit]:
+        comparison = self.analysis.source.code()
+        if isinstance(comparison, SizecheckError) or self.analysis.source.narrowed_by:
+            return []
+        commits = own_commits(comparison)
+        attribute(commits, self.pieces, comparison)
+        return commits
+
+    def _writers(self) -> dict[Piece, list[Hashable]]:
+        """The commits that wrote each piece. One that wrote nearly everything tells nothing apart."""
+        writers = defaultdict[Piece, list[Hashable]](list)
+        for commit in self.commits:
+            if len(commit.wrote) < len(self.pieces.all):
+                for piece in commit.wrote:
+                    writers[piece].append(commit.id)
+        return writers
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Stands for the contents of the changed files, before and after."""
+        files = [(file.path, file.old_path, file.old_id, file.new_id, file.new_mode) for file in self.analysis.files]
+        return hashlib.sha256(ascii(files).encode()).hexdigest()[:16]

@@ -1,0 +1,50 @@
+"""The types that come with a definition: whoever calls a function holds its result, without having to name its type."""
+
+from collections.abc import Iterator
+
+from sizecheck_core._internal.basics.walk import walk
+from sizecheck_core._internal.code.model import CALLABLES, MEMBERS, TYPES, Definition, Kind, Reference, Symbol
+from sizecheck_core._internal.index.index import Index
+from sizecheck_core._internal.split.piece import words_in
+
+_MOST_HOPS = 4
+
+
+class HeldTypes:
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._shown: dict[Symbol, list[Symbol]] = {}
+
+    def of(self, used: list[Symbol]) -> list[Symbol]:
+        """Those of the code that uses all these, nearest first."""
+        return list(walk(used, self._shown_by, most_hops=_MOST_HOPS))
+
+    def _shown_by(self, symbol: Symbol) -> list[Symbol]:
+        if symbol not in self._shown:
+            definition = self._index.definition(symbol) if symbol.names else None
+            self._shown[symbol] = list(dict.fromkeys(self._find(symbol, definition))) if definition else []
+        return self._shown[symbol]
+
+    def _find(self, symbol: Symbol, definition: Definition) -> Iterator[Symbol]:
+        if definition.kind in MEMBERS:
+            yield self._index.owner_of(symbol)
+        if definition.kind is Kind.TYPE:  # its members show their own types, to those that use them
+            yield from self._index.ancestors(symbol).types
+            return
+        if definition.kind is Kind.INTERFACE:
+            members = self._index.scopes[symbol.path].definitions
+            yield from (Symbol(symbol.path, names) for names in members if names[:-1] == symbol.names)
+        for reference in _in_interface(definition):
+            for other in self._index.follow(symbol, reference).named:
+                kind = self._index.definition(other) if other.names else None
+                if kind and (kind.kind in TYPES or not definition.signatures):
+                    yield other
+
+
+def _in_interface(definition: Definition) -> list[Reference]:
+    """All of its references, unless its type is written out."""
+    written = [signature.text for signature in definition.signatures] or [definition.written_type]
+    if definition.kind in TYPES or (definition.kind not in CALLABLES and not any(written)):
+        return list(definition.references)
+    words = words_in(text.encode() for text in written).union(definition.type)
+    return [reference for reference in definition.references if reference.names[-1] in words]

@@ -1,0 +1,1 @@
+"""The title and the summary of each part."""

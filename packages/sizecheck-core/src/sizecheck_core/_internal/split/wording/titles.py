@@ -1,0 +1,78 @@
+"""A title for each part: a commit's subject, else an entry of the changelog, else what it does to its definitions."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from sizecheck_core._internal.files import names
+from sizecheck_core._internal.split.groundwork import Groundwork
+from sizecheck_core._internal.split.history import Commit
+from sizecheck_core._internal.split.piece import Piece
+from sizecheck_core._internal.split.wording.authors import LONGEST_TITLE, title_from_entry, title_from_subject
+from sizecheck_core._internal.split.wording.deeds import title_from_deeds
+from sizecheck_core._internal.split.wording.subjects import is_entry
+
+_SPEAKS_FOR_A_PART = 0.4  # the share of its lines that a commit, or an entry's concern, must account for
+_MAY_BE_HOME = 0.2  # the share of a commit's lines that a part must have, to take its subject
+
+
+def titles_for(groups: Sequence[Sequence[Piece]], groundwork: Groundwork) -> list[str]:
+    """No two are the same."""
+    by_deeds = [title_from_deeds(group, groundwork.constraints) for group in groups]
+    subjects: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    for commit in groundwork.commits:
+        if commit.wrote and (subject := title_from_subject(commit.subject)):
+            home = _home_of(commit, groups, by_deeds)
+            subjects[home][subject] += sum(commit.wrote[piece] for piece in groups[home])
+    titles: list[str] = []
+    for number, group in enumerate(groups):
+        choices = [*_by_commits(subjects[number], group), *_by_entries(group, groundwork), by_deeds[number]]
+        titles.append(next((title for title in choices if title not in titles), f"{choices[-1]}, part {number + 1}"))
+    return titles
+
+
+def _home_of(commit: Commit, groups: Sequence[Sequence[Piece]], by_deeds: Sequence[str]) -> int:
+    """Of the parts that have much of it: the one that does what its subject says, or else the one that completes it."""
+    shares = [sum(commit.wrote[piece] for piece in group) / commit.wrote.total() for group in groups]
+    said = _telling_words(commit.subject)
+
+    def aptness(number: int) -> tuple[bool, bool, int, int]:
+        has_code = any(piece.is_code and commit.wrote[piece] for piece in groups[number])
+        is_large = shares[number] >= min(_MAY_BE_HOME, max(shares))
+        return is_large, has_code, len(said & _telling_words(by_deeds[number])), number
+
+    return max(range(len(groups)), key=aptness)
+
+
+def _telling_words(title: str) -> set[str]:
+    """Their starts, which stand for their other forms too. The first word is only a verb."""
+    return {word[:5] for word in names.words(title)[1:] if len(word) > 3}
+
+
+def _lines(pieces: Sequence[Piece]) -> int:
+    return sum(1 + piece.churn for piece in pieces)
+
+
+def _by_commits(subjects: Counter[str], group: Sequence[Piece]) -> Iterator[str]:
+    """Two subjects where both matter and there is room."""
+    largest = subjects.most_common(2)
+    both = "; ".join(subject for subject, _ in largest)
+    do_both_matter = len(largest) == 2 and 2 * largest[1][1] > largest[0][1] >= _SPEAKS_FOR_A_PART * _lines(group) / 2
+    if do_both_matter and len(both) <= LONGEST_TITLE:
+        yield both
+    if largest and largest[0][1] >= _SPEAKS_FOR_A_PART * _lines(group):
+        yield largest[0][0]
+
+
+def _by_entries(group: Sequence[Piece], groundwork: Groundwork) -> Iterator[str]:
+    """The entry that is closest to the part's code, if it is about enough of the part."""
+    concerns = groundwork.concerns
+    others = [piece for piece in group if not names.is_changelog(piece.path)]
+
+    def closeness(entry: Piece) -> float:
+        return round(sum(concerns.closeness(entry, piece) * (1 + piece.churn) for piece in others), 6)
+
+    entries = [piece for piece in group if is_entry(piece)]
+    for entry in sorted(entries, key=closeness, reverse=True)[:2]:
+        company = [piece for piece in others if len(entries) == 1 or concerns.are_together(entry, piece)]
+        if _lines(company) >= _SPEAKS_FOR_A_PART * _lines(others) and (title := title_from_entry(entry)):
+            yield title
