@@ -1,7 +1,7 @@
 """Gathering pieces into ever larger groups, the largest of which are the change's concerns."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.split import weights
@@ -14,9 +14,9 @@ class Concerns:
 
     def __init__(self, pieces: Sequence[Piece], closeness: Links) -> None:
         self._number_of = {piece: number for number, piece in enumerate(pieces)}
-        self._closeness = closeness
+        self._pieces, self._closeness = pieces, closeness
         self.masses = list(map(mass_of, pieces))
-        self.company = _company(closeness, self.masses)
+        self.company = [_company(piece, links, pieces) for piece, links in zip(pieces, closeness, strict=True)]
         # For each round of gathering, the group that each piece is then in.
         self.levels = [list(range(len(pieces)))]
         while (level := self._gather(self.levels[-1])) != self.levels[-1]:
@@ -30,6 +30,16 @@ class Concerns:
 
     def are_together(self, one: Piece, other: Piece) -> bool:
         return self.of(one) == self.of(other)
+
+    def kin_of(self, code: Iterable[Piece]) -> set[Piece]:
+        """These pieces, and all the code that a chain of strong links leads to."""
+
+        def strongly_linked(number: int) -> Iterator[int]:
+            for other, link in self._closeness[number].items():
+                if link >= weights.STRONG_LINK and self._pieces[other].is_code:
+                    yield other
+
+        return {self._pieces[number] for number in walk(map(self._number_of.__getitem__, code), strongly_linked)}
 
     def _gather(self, groups: Sequence[int]) -> list[int]:
         """Each group joins the one that has most of its company, if that has enough. A group's number is its first."""
@@ -58,10 +68,17 @@ def mass_of(piece: Piece) -> float:
     return 1.0 + (0 if piece.role.set_aside_as else piece.churn)
 
 
-def _company(closeness: Links, masses: Sequence[float]) -> Links:
-    """Each piece's lines, shared out among the others by how close they are."""
-    company: Links = []
-    for links, mass in zip(closeness, masses, strict=True):
-        total = weights.ALOOF + sum(links.values())
-        company.append({other: mass * link / total for other, link in links.items()})
+def _company(piece: Piece, links: Mapping[int, float], pieces: Sequence[Piece]) -> dict[int, float]:
+    """Its lines, shared out among the others by how close they are.
+
+    Tests are much like each other, and so are pages. So a share of their lines is kept for the code that they are for.
+    """
+    to_code = {other: link for other, link in links.items() if pieces[other].is_code}
+    share_for_code = weights.CODE_WITH_CODE if piece.is_code else weights.WITH_ITS_CODE
+    company: defaultdict[int, float] = defaultdict(float)
+    for share, chosen in (share_for_code, to_code), (1 - share_for_code, links):
+        pulls = {other: link**weights.SHARPNESS for other, link in chosen.items()}
+        total = weights.ALOOF**weights.SHARPNESS + sum(pulls.values())
+        for other, pull in pulls.items():
+            company[other] += mass_of(piece) * share * pull / total
     return company

@@ -16,6 +16,7 @@ class Cause(Enum):
     USED_TO_IMPORT = "{first.path} used to import {name}"
     DECLARES = "{then.path} makes {first.path} part of the build"
     USES = "{then} uses {name} from {first.path}"
+    RELIES_ON = "{then} relies on the change to {name} in {first.path}"
     USED = "{first} used the old {name} from {then.path}"
     USES_IMPORT = "{then} uses {first.label}"
     USED_IMPORT = "{first} used {then.label}"

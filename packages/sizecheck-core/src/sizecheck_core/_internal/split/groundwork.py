@@ -2,20 +2,24 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.basics.errors import SizecheckError
 from sizecheck_core._internal.split.closeness import find_closeness
 from sizecheck_core._internal.split.concerns import Concerns
 from sizecheck_core._internal.split.history import Commit, attribute, own_commits
+from sizecheck_core._internal.split.likeness import Likeness
 from sizecheck_core._internal.split.piece import Piece
 from sizecheck_core._internal.split.pieces import Pieces
 from sizecheck_core._internal.split.rules import find_constraints
 
 if TYPE_CHECKING:
     from sizecheck_core._internal.analysis import Analysis
+
+_MOST_OLD_TEXTS = 100  # files that show which words are common
 
 
 class Groundwork:
@@ -24,7 +28,9 @@ class Groundwork:
         self.pieces = Pieces(analysis)
         self.commits = self._commits()
         self.constraints = find_constraints(analysis, self.pieces)
-        self.concerns = Concerns(self.pieces.all, find_closeness(self.pieces.all, self.constraints, self._writers()))
+        likeness = Likeness(self.pieces.all, self._old_texts())
+        closeness = find_closeness(self.pieces.all, likeness, self.constraints, self._writers())
+        self.concerns = Concerns(self.pieces.all, closeness)
         if any(piece.is_test and piece.differences for piece in self.pieces.all):
             from sizecheck_core._internal.split.rules.by_test import TestRules
 
@@ -37,6 +43,12 @@ class Groundwork:
         commits = own_commits(comparison)
         attribute(commits, self.pieces, comparison)
         return commits
+
+    def _old_texts(self) -> Iterator[bytes]:
+        written = (file for file in self.analysis.files if file.churn and not self.analysis.roles[file.path].origin)
+        for file in islice(written, _MOST_OLD_TEXTS):
+            if sides := self.analysis.source.contents(file):
+                yield sides[0]
 
     def _writers(self) -> dict[Piece, list[Hashable]]:
         """The commits that wrote each piece. One that wrote nearly everything tells nothing apart."""

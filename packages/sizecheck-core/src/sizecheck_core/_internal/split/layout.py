@@ -14,7 +14,7 @@ Excess = Callable[[int, Mapping[str, int]], int]  # the lines too many, given a 
 
 class _Part:
     def __init__(self) -> None:
-        self.units = self.lines = self.with_tests = self.with_others = 0
+        self.units = self.lines = self.with_tests = self.with_code = 0
         self.lines_by_path: dict[str, int] = {}
         self._units_by_path: Counter[str] = Counter()
 
@@ -23,7 +23,7 @@ class _Part:
         self.units += times
         self.lines += times * unit.lines
         self.with_tests += times * unit.has_tests
-        self.with_others += times * unit.has_others
+        self.with_code += times * unit.has_code
         for path, lines in unit.lines_by_path.items():
             self._units_by_path[path] += times
             if self._units_by_path[path]:
@@ -39,7 +39,7 @@ class Layout:
         self._parts = [_Part() for _ in range(most_parts)]
         self._lines = sum(unit.lines for unit in units) or 1
         self._mass = sum(sum(map(mass_of, unit.pieces)) for unit in units)
-        self._has_others = any(unit.has_others for unit in units)
+        self._has_code = any(unit.has_code for unit in units)
         self._files = len({path for unit in units for path in unit.lines_by_path})
         self._torn = 0.0
         for number, unit in enumerate(units):
@@ -61,7 +61,7 @@ class Layout:
         return cost + weights.TESTS_APART * self.has_tests_apart()
 
     def has_tests_apart(self) -> bool:
-        return self._has_others and any(part.with_tests and not part.with_others for part in self._parts)
+        return self._has_code and any(part.with_tests and not part.with_code for part in self._parts)
 
     def misfit(self) -> float:
         """The rest of the cost."""

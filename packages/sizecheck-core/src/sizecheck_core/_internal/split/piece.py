@@ -59,12 +59,17 @@ class Piece:
 
     @property
     def is_import(self) -> bool:
-        return self.stretch.sort is Sort.IMPORT
+        return self.stretch.sort in (Sort.IMPORT, Sort.NAME)
 
     @property
     def is_code(self) -> bool:
         """What a test can be for."""
         return self.role.bucket == "Code" and not self.is_test
+
+    @property
+    def changes_code(self) -> bool:
+        """In more than its comments and imports, as far as is known."""
+        return self.is_code and not self.is_import and (self.is_whole_file or bool(self.differences))
 
     @cached_property
     def is_follower(self) -> bool:

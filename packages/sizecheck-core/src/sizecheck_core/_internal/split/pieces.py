@@ -46,7 +46,7 @@ class FilePieces:
         if piece := self.at(line, is_new=is_new):
             return [piece]
         statement = self._stretch_at(line, is_new=is_new)
-        names = statement.children if statement.sort is Sort.IMPORT else []
+        names = [child for child in statement.children if child.sort is Sort.NAME]
         pieces = [self._by_stretch[name] for name in names if (name.is_new if is_new else name.is_gone)]
         return [piece for piece in pieces if not alias or alias in words_in([piece.stretch.name.encode()])]
 

@@ -18,7 +18,7 @@ class Unit:
     lines: int
     lines_by_path: Counter[str]
     has_tests: bool
-    has_others: bool  # than tests
+    has_code: bool
     groups: tuple[int, ...]  # that its largest piece is in, from its concern inwards
     needs: list[int] = Factory(list)
     needed_by: list[int] = Factory(list)
@@ -60,7 +60,7 @@ def unit_of(lines: Mapping[Piece, int], groups: tuple[int, ...]) -> Unit:
         lines=lines_by_path.total(),
         lines_by_path=lines_by_path,
         has_tests=any(piece.is_test for piece in lines),
-        has_others=any(not piece.is_test and not piece.is_import for piece in lines),
+        has_code=any(piece.changes_code for piece in lines),
         groups=groups,
     )
 

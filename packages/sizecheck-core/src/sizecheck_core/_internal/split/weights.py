@@ -1,20 +1,32 @@
 """The numbers that steer a plan. `benchmarks/untangle.py` measures what a change to one does."""
 
-# How much each sign of what a piece is about counts, before rarer signs are made to count more.
-WORD = 1.0  # on its changed lines
-WORD_PART = 0.5  # `price` in `unitPrice`
+# How much a sign of what a piece is about counts, where a word that it gains or loses counts 1.
+KEPT_WORD = 0.5  # on its changed lines, before and after
 OWN_NAME = 2.0  # of a definition that it changes
-FILE_TOPIC = 1.0
+FILE_NAME = 1.0
+WORD_PART = 0.6  # `price` in `unitPrice`, as a share of the whole word
+STEM = 6  # the letters of a part that are compared
+RARITY = 1.5  # the power of a sign's inverse frequency
+SEEN_IN_A_PIECE = 0.5  # towards that frequency, where a stretch of the old text counts 1
 
 # How close two pieces are, beside the likeness of their signs, which is at most 1.
-ONE_NEEDS_THE_OTHER = 0.5  # shared among all that it needs
+NEED = 0.3  # one needs the other
+NEED_IN_PASSING = 0.05
 SAME_COMMIT = 0.5
-NEIGHBOURS = 0.15  # next to each other in a file, and both new or both gone
+SAME_TOPIC = 0.05
+NEIGHBOURS = 0.1  # next to each other in a file, and both new or both gone
 SAME_FILE = 0.05
 SAME_FOLDER = 0.01
-SAME_KIND = 0.002  # both are pages, or both configuration
+SAME_KIND = 0.01  # both are pages, or both configuration
 
-ALOOF = 0.05  # the closeness that a piece keeps to itself, so that a faint likeness pulls it only faintly
+# How a piece's lines are shared out among its company.
+SHARPNESS = 2.0  # the power of closeness
+ALOOF = 0.05  # the closeness that it keeps to itself, so that a faint likeness pulls it only faintly
+CODE_WITH_CODE = 0.3  # the share that is kept for code
+WITH_ITS_CODE = 0.6
+
+STRONG_LINK = 0.15  # code that is this close is taken to work together
+NEARLY_AS_CLOSE = 0.6  # a test may be for its closest code, and for any that is this close to it
 SAME_CONCERN = 0.15  # the least share of a group's company that makes it one concern with another
 
 # A plan's cost is the sum of these, and the least wins.

@@ -46,9 +46,8 @@ class ImportRules:
                 continue
             importers, targets = self._importers(path, link, is_new=True), self._pieces.of(other)
             is_used_whole = link.binding in (Binding.EFFECT, Binding.OPAQUE)
-            shell = targets if is_used_whole else _start_of(targets)
-            self._constraints.need_all(importers, shell, Cause.IMPORTS)
-            if link.binding is Binding.DECLARES:
+            self._constraints.need_all(importers, targets if is_used_whole else targets[:1], Cause.IMPORTS)
+            if _declares(self._code.after, path, link):
                 self._constraints.need_all(targets[:1], importers, Cause.DECLARES)
 
     def _follow_old_imports(self, delta: Delta) -> None:
@@ -60,7 +59,7 @@ class ImportRules:
                     self._pieces.of(self._now_at[old_path]),
                 )
                 self._constraints.need_all(gone, importers, Cause.USED_TO_IMPORT, old_path)
-                if link.binding is Binding.DECLARES:
+                if _declares(self._code.before, delta.file.path_before, link):
                     self._constraints.need_all(importers, gone, Cause.DECLARES)
 
     def _follow_requirements(self, delta: Delta) -> None:
@@ -97,9 +96,10 @@ class ImportRules:
                 self._constraints.tie(piece, manifest, Cause.EDITED_FOR_VERSION, imports[0].spec)
 
 
-def _start_of(file: Sequence[Piece]) -> Sequence[Piece]:
-    """The least that makes a new file exist."""
-    return file[:1]
+def _declares(index: Index, path: str, link: Link) -> bool:
+    """Whether it is what makes its target part of the build."""
+    imports = (one for one in index.tree.outline(path).imports if one.line == link.line)
+    return link.binding is Binding.DECLARES or any(one.form is Form.SUBMODULE for one in imports)
 
 
 def _package_word(spec: str) -> str:

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 
 from sizecheck_core._internal.code.model import Kind, Symbol
 from sizecheck_core._internal.selection.reach import EVERY_TEST, Reach
+from sizecheck_core._internal.split import weights
 from sizecheck_core._internal.split.concerns import Concerns
 from sizecheck_core._internal.split.constraints import Cause, Constraints
 from sizecheck_core._internal.split.piece import Piece
 
-_NEARLY_AS_CLOSE = 0.5  # a test may be for its likeliest code, and for any that is this close to it
 _SHORTEST_TELLING_WORD = 4
 _TOKEN = re.compile(rb"\w+|[^\w\s,;()\[\]{}]")
 
@@ -49,16 +49,18 @@ class TestRules:
             self._follow_tables(test)
 
     def _likely(self, test: Piece, reached: Sequence[Piece]) -> list[Piece]:
-        """If it reaches no code in its own concern, we have misjudged that, and it may be for any."""
-        own_concern = [source for source in reached if self._concerns.are_together(test, source)]
-        return own_concern or list(reached)
+        """The code that it is closest to, with that code's kin."""
+        kin = self._concerns.kin_of(self._closest(test, reached))
+        return [source for source in reached if source in kin]
+
+    def _closest(self, test: Piece, sources: Sequence[Piece]) -> list[Piece]:
+        """All of them, if it is close to none."""
+        least = weights.NEARLY_AS_CLOSE * max((self._concerns.closeness(test, one) for one in sources), default=0)
+        return [source for source in sources if self._concerns.closeness(test, source) >= least]
 
     def _likely_causes(self, test: Piece, reached: Sequence[Piece]) -> list[Piece]:
         """Of an expectation that no longer holds. New code is not run until old code is edited to call it."""
-        acting = [source for source in reached if not source.is_new or not self._has_users(source)]
-        candidates = self._likely(test, acting)
-        least = _NEARLY_AS_CLOSE * max((self._concerns.closeness(test, source) for source in candidates), default=0)
-        return [source for source in candidates if self._concerns.closeness(test, source) >= least]
+        return self._closest(test, [source for source in reached if not (source.is_new and self._has_users(source))])
 
     def _has_users(self, source: Piece) -> bool:
         return any(source in self._constraints.of(other) for other in self._sources)

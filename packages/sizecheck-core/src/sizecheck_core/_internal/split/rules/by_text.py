@@ -38,8 +38,9 @@ def _keep_blocks_filled(constraints: Constraints, pieces: Sequence[Piece]) -> No
     by_holder = defaultdict(list)
     by_stretch = {piece.stretch: piece for piece in pieces}
     for piece in pieces:
-        if piece.stretch.parent and piece.stretch.parent.sort in (Sort.DEFINITION, Sort.IMPORT):
-            by_holder[piece.stretch.parent].append(piece)
+        holder = piece.stretch.parent
+        if holder and holder.sort in (Sort.DEFINITION, Sort.IMPORT) and piece.stretch.sort is not Sort.NAME:
+            by_holder[holder].append(piece)
     for holder, inside in by_holder.items():
         if holder.is_new or holder.is_gone or not all(one.is_new or one.is_gone for one in holder.children):
             continue
@@ -47,7 +48,7 @@ def _keep_blocks_filled(constraints: Constraints, pieces: Sequence[Piece]) -> No
         own = [by_stretch[holder]] if holder in by_stretch else []
         if not new:
             constraints.need_all(gone[-1:], own, Cause.LEAVES_EMPTY)
-        elif not new[0].is_import or holder.is_changed or not holder.name:
+        else:
             constraints.need_all(gone[-1:] or own, new[:1], Cause.LEAVES_EMPTY)
 
 

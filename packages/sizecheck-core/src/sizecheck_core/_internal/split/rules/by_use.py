@@ -4,25 +4,62 @@ New code needs every change that it meets. A change needs the edits of the old c
 that changes shape is bound to the callers that stay, whether or not its name is on their changed lines.
 """
 
-from sizecheck_core._internal.code.model import Kind
+from collections import defaultdict
+from collections.abc import Mapping
+
+from sizecheck_core._internal.basics.walk import walk
+from sizecheck_core._internal.code.model import CALLABLES, Kind, Role
 from sizecheck_core._internal.split.constraints import Cause, Constraints
 from sizecheck_core._internal.split.piece import Piece
 from sizecheck_core._internal.split.pieces import Pieces
-from sizecheck_core._internal.split.rules.effects import Change, Effect, Effects, Side
+from sizecheck_core._internal.split.rules.effects import CALLED_UNNAMED, Change, Changed, Effect, Effects, Side
 from sizecheck_core._internal.split.rules.meetings import Meetings
+
+_RUNS_UNCALLED = CALLED_UNNAMED | {Role.AMBIENT, Role.ENTRY_POINT}
 
 
 def follow_uses(constraints: Constraints, effects: Effects, pieces: Pieces) -> None:
+    deferred: defaultdict[Piece, list[Change]] = defaultdict(list)
     for side in effects.new, effects.old:
         meetings = Meetings(effects, side)
         for user in side.changed:
             ignores_behaviour = user.difference.is_types_only or user.definition.kind is Kind.IMPORT
             for change in meetings.of(user):
-                if not (ignores_behaviour and change.effect is Effect.ALTERS):
+                if change.effect is not Effect.ALTERS:
+                    _follow(constraints, side, user.piece, change)
+                elif side.is_new and _is_idle(user):
+                    deferred[user.piece].append(change)
+                elif not ignores_behaviour:
                     _follow(constraints, side, user.piece, change)
         for piece in pieces.all:
             for change in meetings.by_words(piece):
                 _follow(constraints, side, piece, change)
+    _pass_on_to_callers(constraints, deferred)
+
+
+def _is_idle(user: Changed) -> bool:
+    """A new function does nothing until it is called."""
+    function = user.definition
+    if not user.piece.is_new or user.piece.is_test or function.kind not in CALLABLES:
+        return False
+    return not function.decorators and function.roles.isdisjoint(_RUNS_UNCALLED)
+
+
+def _pass_on_to_callers(constraints: Constraints, deferred: Mapping[Piece, list[Change]]) -> None:
+    """The behaviour that a new function relies on is needed by the old code, or the test, that comes to call it."""
+    users = defaultdict(list)
+    for need in constraints:
+        if need.cause is Cause.USES:
+            users[need.first].append(need.then)
+
+    def is_running(piece: Piece) -> bool:
+        return piece.is_test or not piece.is_new
+
+    for function, changes in deferred.items():
+        above = walk([function], lambda piece: () if is_running(piece) else users[piece])
+        for caller in [piece for piece in above if is_running(piece) or not users[piece]] or [function]:
+            for change in changes:
+                constraints.need(caller, change.piece, Cause.RELIES_ON, change.name)
 
 
 def _follow(constraints: Constraints, side: Side, user: Piece, change: Change) -> None:

@@ -116,14 +116,17 @@ class Effects:
         if changed.other_side:
             for name in sorted(_parameters(definition) - _parameters(changed.other_side)):
                 side.keys[name].append(Change(piece, effect, name))
-        elif Role.REQUIRED in definition.roles or definition.kind is Kind.VARIANT:
+        elif (Role.REQUIRED in definition.roles or definition.kind is Kind.VARIANT) and self._stays(symbol.parent):
             side.keys[definition.name].append(Change(piece, Effect.DEMANDS, definition.name))
-        elif definition.kind is Kind.FIELD or Role.FIXTURE in definition.roles:
+        elif Role.FIXTURE in definition.roles or (definition.kind is Kind.FIELD and _is_keyed(side, symbol)):
             side.keys[definition.name].append(change)
         if definition.kind in TYPES and changed.other_side:
             self.on_holding[symbol].append(change)
         if definition.kind in MEMBERS:
             self._add_member(side, changed)
+
+    def _stays(self, its_type: Symbol) -> bool:
+        return bool(self.old.index.definition(its_type) and self.new.index.definition(its_type))
 
     def _add_member(self, side: Side, changed: Changed) -> None:
         piece, symbol, member, _, effect = changed
@@ -144,6 +147,13 @@ class Effects:
             self.on_building[owner].append(on_type)
         elif comes_or_goes and (member.kind is Kind.EXTENSION or member.roles & CALLED_UNNAMED):
             self.on_holding[owner].append(on_type)
+
+
+def _is_keyed(side: Side, field: Symbol) -> bool:
+    """Whether its type is built by naming its fields."""
+    its_type = side.index.definition(side.index.owner_of(field))
+    has_constructors = side.index.sources.language(field.path).rules.has_constructors
+    return not has_constructors or its_type is None or Role.RECORD in its_type.roles
 
 
 def _parameters(definition: Definition) -> set[str]:

@@ -9,7 +9,8 @@ from attrs import frozen
 class Sort(Enum):
     FILE = auto()
     DEFINITION = auto()
-    IMPORT = auto()  # a statement, a group of them, or one name in one
+    IMPORT = auto()  # a statement, or a group of them
+    NAME = auto()  # one of several in an import
     STATEMENT = auto()  # any other code, which belongs to the block around it
     SECTION = auto()  # a heading, with the text under it that is in no entry
     ENTRY = auto()
@@ -19,6 +20,7 @@ class Sort(Enum):
 class NameList:
     """An import of several names, taken apart."""
 
+    origin: tuple[bytes, ...]  # its words outside the list
     before: bytes
     names: tuple[bytes, ...]
     separator: bytes

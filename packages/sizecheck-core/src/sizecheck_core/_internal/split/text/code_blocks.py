@@ -144,13 +144,15 @@ class _Reader:
         node = statement.code[0]
         if not self._is_import(node):
             return None
-        key: object = tuple(split_words(self._parsed.source[node.start_byte : node.end_byte]))
+        source = self._parsed.source
         name_list = None
         if names := self._listed_names(statement):
-            source = self._parsed.source
-            rest = source[node.start_byte : names[0].start_byte] + source[names[-1].end_byte : node.end_byte]
-            if len(split_words(rest)) > 1:  # more than a keyword
-                key, name_list = tuple(split_words(rest)), self._name_list(statement.lines, names)
+            rest = split_words(
+                source[node.start_byte : names[0].start_byte] + source[names[-1].end_byte : node.end_byte]
+            )
+            if len(rest) > 1:  # more than a keyword
+                name_list = self._name_list(statement.lines, names, origin=tuple(rest))
+        key = tuple(split_words(source[node.start_byte : node.end_byte]))
         return Block(sort=Sort.IMPORT, key=key, lines=statement.lines, name_list=name_list)
 
     def _listed_names(self, statement: _Statement) -> "list[Node]":
@@ -165,12 +167,13 @@ class _Reader:
         bound = {one.alias.encode() for one in self._imports if one.line in statement.lines and one.alias}
         return names if bound <= listed else []
 
-    def _name_list(self, lines: range, names: "Sequence[Node]") -> NameList:
+    def _name_list(self, lines: range, names: "Sequence[Node]", origin: tuple[bytes, ...]) -> NameList:
         source = self._parsed.source
         text, start = self._lines.text(lines), self._parsed.span_of_line(lines.start).start
         before, after = text[: names[0].start_byte - start], text[names[-1].end_byte - start :]
         space = before[len(before.rstrip()) :]
         return NameList(
+            origin=origin,
             before=before,
             names=tuple(source[name.start_byte : name.end_byte] for name in names),
             separator=b"," + (space if b"\n" in space else b" "),

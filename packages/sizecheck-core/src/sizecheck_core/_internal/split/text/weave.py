@@ -106,6 +106,8 @@ class Weave:
                 sections.append((block.level, stretch))
 
     def _are_alike(self, was: Block, now: Block) -> bool:
+        if was.name_list and now.name_list:
+            return was.name_list.origin == now.name_list.origin
         if was.sort is not now.sort or was.sort in (Sort.IMPORT, Sort.STATEMENT):
             return False
         before, after = self._words(self._old, was.lines), self._words(self._new, now.lines)
@@ -127,7 +129,7 @@ class Weave:
             assert name
             if after or name not in new:
                 is_new, is_gone = name not in old, name not in new
-                stretch = self._stretch(Sort.IMPORT, text_of(name), row.stretch, is_new=is_new, is_gone=is_gone)
+                stretch = self._stretch(Sort.NAME, text_of(name), row.stretch, is_new=is_new, is_gone=is_gone)
                 row.names.append((name, stretch))
 
     def _note_changes(self) -> None:
