@@ -85,6 +85,9 @@ DEFINITION_START = re.compile(
 
 QUALIFIER = re.compile(r"\w+(?:\.|::)")
 BRANCH = re.compile(rb"\b(?:case|catch|elif|elsif|except|for|foreach|guard|if|rescue|unless|when|while)\b|&&|\|\|")
+GIVING_A_RESULT = frozenset(["return", "yield"])
+RAISING = frozenset(["panic", "raise", "throw"])
+CATCHING = frozenset(["catch", "except", "recover", "rescue", "suppress"])
 
 # The line that starts a test, in languages that keep tests in their source files.
 INLINE_TESTS = {"rs": re.compile(rb"\s*#\[(?:\w+::)*test\b")}

@@ -1,7 +1,7 @@
 """What a language's toolchain refuses. The defaults are those of a compiled language."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, ClassVar
 
 from sizecheck_core._internal.code.mistakes import Mistake, missing_semicolon, unbalanced
@@ -64,6 +64,10 @@ class Rules:
     def refuses_unused(self, definition: Definition) -> bool:
         """Whether the compiler, as many projects set it, stops at this definition if its file does not use it."""
         return False
+
+    def refused_if_unused(self, lines: Iterable[bytes]) -> list[str]:
+        """The same, of the local variables that these lines declare."""
+        return []
 
     def may_act_unnamed(self, alias: str, text: str) -> bool:
         """Whether code in a file with this text may need one of its imports without naming it."""

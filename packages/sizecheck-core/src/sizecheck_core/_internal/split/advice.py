@@ -19,11 +19,16 @@ class Adviser:
     def __init__(self, groundwork: Groundwork, limits: Limits, constraints: Constraints | None = None) -> None:
         """Other `constraints` than the groundwork's come from a step that failed, so commits are not trusted then."""
         self._groundwork, self._limits = groundwork, limits
+        self._by_commits = constraints is None
         self._constraints = constraints or groundwork.constraints
-        self._planner = Planner(groundwork, self._constraints, limits, by_commits=constraints is None)
-        self._largest = max(self._planner.units, key=lambda unit: unit.lines)
 
     def report(self) -> SplitReport:
+        between = Planner(self._groundwork, self._constraints, self._limits, by_commits=self._by_commits)
+        if plans := between.clean_plans():
+            return split_report("split", recommendation(plans[0], "plan A"), plans=tuple(plans))
+        self._constraints = self._groundwork.with_caution(self._constraints)
+        self._planner = Planner(self._groundwork, self._constraints, self._limits, by_commits=self._by_commits)
+        self._largest = max(self._planner.units, key=lambda unit: unit.lines)
         plans = [plan for plan in self._planner.plans() if self._divides(plan)]
         if not plans:
             return self._indivisible()

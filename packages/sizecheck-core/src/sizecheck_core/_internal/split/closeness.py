@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
+from functools import cache
+from itertools import chain, pairwise
 
-from sizecheck_core._internal.basics.paths import folder_of
+from sizecheck_core._internal.basics.paths import closest, folder_of
 from sizecheck_core._internal.files import names
 from sizecheck_core._internal.split import weights
 from sizecheck_core._internal.split.constraints import GUESSES, Constraints, Need
@@ -65,12 +66,19 @@ def _neighbours(pieces: Sequence[Piece]) -> Pairs:
 
 def _of_one_topic(pieces: Sequence[Piece]) -> Pairs:
     """A test or a page, and the largest pieces of the code that its file is named after."""
-    code = defaultdict(list)
+    code: defaultdict[tuple[str, ...], dict[str, list[int]]] = defaultdict(dict)
     for number in sorted(range(len(pieces)), key=lambda number: -pieces[number].churn):
-        if pieces[number].is_code and not pieces[number].is_follower:
-            code[names.topic(pieces[number].path)].append(number)
+        if pieces[number].changes_code:
+            path = pieces[number].path
+            code[names.topic(path)].setdefault(path, []).append(number)
+
+    @cache
+    def namesakes_of(path: str) -> list[int]:
+        by_path = code.get(names.topic(path), {})
+        return list(chain.from_iterable(by_path[other] for other in closest(by_path, path)))[:_MOST_OF_A_TOPIC]
+
     for number, piece in enumerate(pieces):
-        namesakes = [] if piece.is_code else code.get(names.topic(piece.path), [])[:_MOST_OF_A_TOPIC]
+        namesakes = [] if piece.is_code else namesakes_of(piece.path)
         for other in namesakes:
             yield number, other, weights.SAME_TOPIC / len(namesakes) ** 0.5
 

@@ -31,15 +31,21 @@ class Concerns:
     def are_together(self, one: Piece, other: Piece) -> bool:
         return self.of(one) == self.of(other)
 
-    def kin_of(self, code: Iterable[Piece]) -> set[Piece]:
-        """These pieces, and all the code that a chain of strong links leads to."""
+    def kin_of(self, code: Iterable[Piece], least: float) -> set[Piece]:
+        """These pieces, and all the code that a chain of links of at least this closeness leads to."""
 
         def strongly_linked(number: int) -> Iterator[int]:
             for other, link in self._closeness[number].items():
-                if link >= weights.STRONG_LINK and self._pieces[other].is_code:
+                if link >= least and self._pieces[other].is_code:
                     yield other
 
         return {self._pieces[number] for number in walk(map(self._number_of.__getitem__, code), strongly_linked)}
+
+    def close_pairs(self, least: float) -> Iterator[tuple[Piece, Piece]]:
+        for number, links in enumerate(self._closeness):
+            for other, link in links.items():
+                if number < other and link >= least:
+                    yield self._pieces[number], self._pieces[other]
 
     def _gather(self, groups: Sequence[int]) -> list[int]:
         """Each group joins the one that has most of its company, if that has enough. A group's number is its first."""

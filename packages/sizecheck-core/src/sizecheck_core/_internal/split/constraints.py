@@ -23,6 +23,8 @@ class Cause(Enum):
     KEEPS_IN_USE = "{name} would be left unused in {then.path}"
     EDITED_FOR_USE = "{first} was edited for the change to {name} in {then.path}"
     SAME_DEFINITION = "{then} is defined in several places"
+    EXPORTED = "{name} lands with the statement that exports it from {then.path}"
+    CHANGES_PLACE = "{name} changes its place in {then.path}"
     SAME_TYPE = "{then} and {first} change to the same type"
     SAME_STATE = "{then} and {first} both start to use {name}"
     COMPLETES = "{first} is incomplete without {then}"
@@ -49,10 +51,11 @@ class Cause(Enum):
     MAY_USE_REQUIREMENT = "{then.path} may use what {first} adds"
     MAY_READ = "{then} may read {first}"
     MAY_BE_EDITED_FOR = "{first} may have been edited for {then}"
+    MAY_WORK_WITH = "{then} may only work with {first}"
     VERIFIED = "the command fails with {then} and without {first}"
 
 
-GUESSES = frozenset([Cause.MAY_USE_REQUIREMENT, Cause.MAY_READ, Cause.MAY_BE_EDITED_FOR])
+GUESSES = frozenset([Cause.MAY_USE_REQUIREMENT, Cause.MAY_READ, Cause.MAY_BE_EDITED_FOR, Cause.MAY_WORK_WITH])
 
 
 class Need(NamedTuple):

@@ -8,8 +8,10 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.basics.errors import SizecheckError
+from sizecheck_core._internal.split import weights
 from sizecheck_core._internal.split.closeness import find_closeness
 from sizecheck_core._internal.split.concerns import Concerns
+from sizecheck_core._internal.split.constraints import Cause, Constraints
 from sizecheck_core._internal.split.history import Commit, attribute, own_commits
 from sizecheck_core._internal.split.likeness import Likeness
 from sizecheck_core._internal.split.piece import Piece
@@ -18,6 +20,7 @@ from sizecheck_core._internal.split.rules import find_constraints
 
 if TYPE_CHECKING:
     from sizecheck_core._internal.analysis import Analysis
+    from sizecheck_core._internal.split.rules.by_test import TestRules
 
 _MOST_OLD_TEXTS = 100  # files that show which words are common
 
@@ -31,10 +34,26 @@ class Groundwork:
         likeness = Likeness(self.pieces.all, self._old_texts())
         closeness = find_closeness(self.pieces.all, likeness, self.constraints, self._writers())
         self.concerns = Concerns(self.pieces.all, closeness)
-        if any(piece.is_test and piece.differences for piece in self.pieces.all):
-            from sizecheck_core._internal.split.rules.by_test import TestRules
+        if self._test_rules:
+            self._test_rules.apply(self.constraints, weights.BETWEEN_CONCERNS)
 
-            TestRules(self.constraints, self.pieces.all, self.concerns, analysis.selection.reach).apply()
+    @cached_property
+    def _test_rules(self) -> "TestRules | None":
+        if not any(piece.is_test and piece.differences for piece in self.pieces.all):
+            return None
+        from sizecheck_core._internal.split.rules.by_test import TestRules
+
+        return TestRules(self.pieces.all, self.concerns, self.analysis.selection.reach)
+
+    def with_caution(self, constraints: Constraints) -> Constraints:
+        """For a cut inside one concern, whose edits may rely on each other in ways that no name shows."""
+        cautious = constraints.copy()
+        for one, other in self.concerns.close_pairs(weights.WORKING_TOGETHER):
+            if _alters_old_code(one) and _alters_old_code(other):
+                cautious.tie(one, other, Cause.MAY_WORK_WITH)
+        if self._test_rules:
+            self._test_rules.apply(cautious, weights.INSIDE_A_CONCERN)
+        return cautious
 
     def _commits(self) -> list[Commit]:
         comparison = self.analysis.source.code()
@@ -64,3 +83,7 @@ class Groundwork:
         """Stands for the contents of the changed files, before and after."""
         files = [(file.path, file.old_path, file.old_id, file.new_id, file.new_mode) for file in self.analysis.files]
         return hashlib.sha256(ascii(files).encode()).hexdigest()[:16]
+
+
+def _alters_old_code(piece: Piece) -> bool:
+    return piece.is_code and piece.acts and not (piece.is_new or piece.is_gone or piece.is_follower)

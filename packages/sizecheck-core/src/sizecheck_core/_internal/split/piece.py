@@ -8,6 +8,7 @@ from attrs import Factory, define
 
 from sizecheck_core._internal.change import FileChange
 from sizecheck_core._internal.code.comparing import Difference
+from sizecheck_core._internal.code.model import Kind
 from sizecheck_core._internal.files.roles import Role
 from sizecheck_core._internal.reading.marks import Line
 from sizecheck_core._internal.split.text.blocks import Sort
@@ -70,6 +71,13 @@ class Piece:
     def changes_code(self) -> bool:
         """In more than its comments and imports, as far as is known."""
         return self.is_code and not self.is_import and (self.is_whole_file or bool(self.differences))
+
+    @property
+    def acts(self) -> bool:
+        """It may change what the code does. A name that is only imported, or a new shell, does not by itself."""
+        if self.is_follower and (self.is_new or self.is_gone):
+            return self.is_import and any(one.definition.kind is Kind.MODULE for one in self.differences)
+        return any(not difference.is_types_only for difference in self.differences)
 
     @cached_property
     def is_follower(self) -> bool:

@@ -27,6 +27,7 @@ _REALLY_DIFFERENT = 0.2  # of the lines, in another part
 class _Candidate(NamedTuple):
     cost: float
     is_fit: bool  # by an estimate, since what is moved or repeated in the whole change may not be so in a part
+    is_clean: bool  # it runs between concerns, and keeps tests with their code
     groups: Groups
     measure: Callable[[], Plan]
 
@@ -61,11 +62,15 @@ class Planner:
     def parts_needed(self) -> int:
         return Search(self.units, self._limits.parts, self.excess).parts_needed()
 
-    def plans(self) -> list[Plan]:
+    def clean_plans(self) -> list[Plan]:
+        """Those that fit and only part one concern from another."""
+        return [plan for plan in self.plans(only_clean=True) if all_fit(plan)]
+
+    def plans(self, *, only_clean: bool = False) -> list[Plan]:
         """Two if they fit and really differ. If none fits, the one that comes nearest, if any."""
         misfits: list[Plan] = []
         for _ in range(_ATTEMPTS):
-            candidates = self._candidates()
+            candidates = [one for one in self._candidates() if not only_clean or (one.is_clean and one.is_fit)]
             fitting: list[tuple[_Candidate, Plan]] = []
             misjudged: list[int] = []
             for candidate in candidates:
@@ -118,7 +123,9 @@ class Planner:
     def _candidate(self, layout: Layout) -> _Candidate:
         settled = self._parts.followers.settled(self._refactoring_first(layout.groups()))
         groups = [group for group in settled if group]
-        return _Candidate(layout.cost(), not layout.misfit(), groups, partial(self._parts.plan, groups))
+        return _Candidate(
+            layout.cost(), not layout.misfit(), _is_clean(layout), groups, partial(self._parts.plan, groups)
+        )
 
     def _refactoring_first(self, groups: Groups) -> Groups:
         """A part of mechanical edits passes the parts that it does not need, which would otherwise soon conflict."""
@@ -138,7 +145,13 @@ class Planner:
             ends = list({part: run[-1].id for part, run in zip(layout.part_of, self._runs, strict=True)}.values())
             is_tidy = sum(map(len, groups)) == len(self._groundwork.pieces.all)
             cost = layout.cost() + (weights.OWN_COMMITS if is_tidy else weights.HALF_DONE_PIECES)
-            yield _Candidate(cost, not layout.misfit(), groups, partial(self._parts.plan_of_commits, groups, ends))
+            yield _Candidate(
+                cost,
+                not layout.misfit(),
+                is_tidy and _is_clean(layout),
+                groups,
+                partial(self._parts.plan_of_commits, groups, ends),
+            )
 
     def _differ(self, first: _Candidate, second: _Candidate) -> bool:
         """Whether enough lines have other company in the two plans."""
@@ -154,6 +167,10 @@ def _with_files_whole(groundwork: Groundwork, constraints: Constraints) -> Const
     for file in groundwork.pieces.files.values():
         whole.tie_all(file.pieces, Cause.SAME_FILE)
     return whole
+
+
+def _is_clean(layout: Layout) -> bool:
+    return layout.torn < weights.CLEAN_CUT and not layout.has_tests_apart()
 
 
 def _is_worth_cutting(cut: Layout, whole: Layout) -> bool:

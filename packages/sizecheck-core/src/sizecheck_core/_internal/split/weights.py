@@ -1,5 +1,7 @@
 """The numbers that steer a plan. `benchmarks/untangle.py` measures what a change to one does."""
 
+from typing import NamedTuple
+
 # How much a sign of what a piece is about counts, where a word that it gains or loses counts 1.
 KEPT_WORD = 0.5  # on its changed lines, before and after
 OWN_NAME = 2.0  # of a definition that it changes
@@ -25,8 +27,6 @@ ALOOF = 0.05  # the closeness that it keeps to itself, so that a faint likeness 
 CODE_WITH_CODE = 0.3  # the share that is kept for code
 WITH_ITS_CODE = 0.6
 
-STRONG_LINK = 0.15  # code that is this close is taken to work together
-NEARLY_AS_CLOSE = 0.6  # a test may be for its closest code, and for any that is this close to it
 SAME_CONCERN = 0.15  # the least share of a group's company that makes it one concern with another
 
 # A plan's cost is the sum of these, and the least wins.
@@ -42,3 +42,17 @@ HALF_DONE_PIECES = 0.3  # commits, where a later part edits a piece again
 
 # Files are cut although whole ones fit only if that leaves at most this share of the tearing.
 WORTH_CUTTING = 0.6
+
+
+class Caution(NamedTuple):
+    """How much behaviour is taken to hang together, beyond what the code shows."""
+
+    nearly_as_close: float  # a test is for its closest code, and for any that has this share of that closeness
+    kinship: float  # code that is this close to a test's code is the test's too
+
+
+# Between concerns, little does. Inside one, a cut that only builds has failed the tests about half of the time.
+BETWEEN_CONCERNS = Caution(nearly_as_close=0.6, kinship=0.4)
+INSIDE_A_CONCERN = Caution(nearly_as_close=0.3, kinship=0.15)
+CLEAN_CUT = 0.12  # a plan that tears less than this share of the lines runs between concerns
+WORKING_TOGETHER = 0.15  # inside one, edits to old code that are this close land together

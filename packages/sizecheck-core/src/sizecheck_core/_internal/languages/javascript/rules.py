@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from importlib import resources
 from typing import TYPE_CHECKING
 
@@ -20,6 +20,7 @@ _TYPED = ("cts", "mts", "ts", "tsx")
 _MODULES = ("mjs", "mts", "ts", "tsx")
 _EXPORT = re.compile(r"^export\b", re.MULTILINE)
 _BETWEEN_TAGS = re.compile(rb"(?<=[^=]>)[^<>{}]*(?=</)")
+_LOCAL = re.compile(rb"\b(?:const|let|var) +([\w$]+)")
 _BRACKETS = (b"()", b"[]", b"{}")
 _PRIMITIVES = frozenset(["bigint", "boolean", "null", "number", "string", "undefined"])
 _TEMPLATE = rb"`(?:[^`\\$]|\\.|\$\{(?:[^`}]|`[^`]*`)*+\}|\$)*+`"
@@ -55,8 +56,13 @@ class JavaScriptRules(Rules):
         return wanted_kinds | given_kinds <= _PRIMITIVES and not given_kinds - {"undefined"} <= wanted_kinds
 
     def refuses_unused(self, definition: Definition) -> bool:
-        is_private = definition.visibility is Visibility.PRIVATE and not definition.exported_as
-        return is_private and definition.kind not in (Kind.TEST, Kind.MODULE)
+        is_hidden = (
+            not definition.exported_as if definition.is_top_level else definition.visibility is Visibility.PRIVATE
+        )
+        return is_hidden and definition.kind not in (Kind.TEST, Kind.MODULE)
+
+    def refused_if_unused(self, lines: Iterable[bytes]) -> list[str]:
+        return [name.decode() for name in _LOCAL.findall(b"\n".join(lines))]
 
     def requires_of_heirs(self, member: Definition) -> bool:
         return True

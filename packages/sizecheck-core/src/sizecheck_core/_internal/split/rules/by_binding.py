@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from sizecheck_core._internal.code.model import EVERYTHING, Binding, Definition, Facts, Form, Import, Kind
+from sizecheck_core._internal.code.model import EVERYTHING, MODULE, Binding, Definition, Facts, Form, Import, Kind
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.deltas.files import Delta
 from sizecheck_core._internal.split.constraints import Cause, Constraints
@@ -53,9 +53,14 @@ class BindingRules:
 
     def apply(self) -> None:
         self._tie_halves()
+        self._tie_exports()
+        for piece in self._file.pieces:
+            self._keep_locals_in_use(piece)
         for side in self._old, self._new:
             for imported in side.imports:
                 self._follow_import(imported, side)
+            for definition in side.facts.definitions.values():
+                self._follow_move(definition, side)
         for definition in self._delta.new.definitions.values():
             if definition.kind is Kind.IMPORT or self._rules.refuses_unused(definition):
                 self._keep_in_use(definition)
@@ -79,6 +84,36 @@ class BindingRules:
                     by_name[(imported.alias,)].update(dict.fromkeys(statements))
         for pieces in by_name.values():
             self._constraints.tie_all(pieces, Cause.SAME_DEFINITION)
+
+    def _tie_exports(self) -> None:
+        """A statement that exports a definition lands with it."""
+        for side, other in (self._old, self._new), (self._new, self._old):
+            definitions = side.facts.definitions
+            statements = self._file.holding(definitions[MODULE], is_new=side.is_new) if definitions else []
+            for name, _ in sorted(set(side.facts.outline.exports) - set(other.facts.outline.exports)):
+                if definition := definitions.get((name,)):
+                    holders = self._file.holding(definition, is_new=side.is_new)
+                    self._constraints.tie_all([*statements, *holders], Cause.EXPORTED, name)
+
+    def _follow_move(self, definition: Definition, side: _Side) -> None:
+        """Code that runs as its file loads can use only what stands above it."""
+        for piece in self._file.holding(definition, is_new=side.is_new):
+            if piece.stretch.has_moved:
+                self._constraints.tie_all(
+                    [piece, *side.users_of(definition).pieces], Cause.CHANGES_PLACE, definition.name
+                )
+
+    def _keep_locals_in_use(self, group: Piece) -> None:
+        """The variables of a group of tests come with a test that uses each, and go with one."""
+        inside = [piece for piece in self._file.pieces if piece.parent is group] if group.stretch.children else []
+        if group.stretch.sort is not Sort.DEFINITION:
+            return
+        for name in self._rules.refused_if_unused(line.text for line in group.added):
+            users = [piece for piece in inside if name in piece.added_words]
+            self._constraints.need_all([group], users[:1], Cause.KEEPS_IN_USE, name)
+        for name in self._rules.refused_if_unused(line.text for line in group.removed):
+            users = [piece for piece in inside if name in piece.removed_words]
+            self._constraints.need_all(users[-1:], [group], Cause.KEEPS_IN_USE, name)
 
     def _follow_import(self, imported: Import, side: _Side) -> None:
         """It lands no later than its first user, and goes no earlier than its last."""

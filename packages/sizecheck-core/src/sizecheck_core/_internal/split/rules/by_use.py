@@ -9,6 +9,7 @@ from collections.abc import Mapping
 
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.code.model import CALLABLES, Kind, Role
+from sizecheck_core._internal.languages.catalog import CATCHING, RAISING
 from sizecheck_core._internal.split.constraints import Cause, Constraints
 from sizecheck_core._internal.split.piece import Piece
 from sizecheck_core._internal.split.pieces import Pieces
@@ -68,7 +69,13 @@ def _follow(constraints: Constraints, side: Side, user: Piece, change: Change) -
         constraints.need(user, used, Cause.USES, name)
     elif effect in (Effect.RESHAPES, Effect.DEMANDS):
         constraints.need(used, user, Cause.USED, name)
-    elif effect is Effect.ALTERS and user.may_remove(name):
+    elif effect is Effect.ALTERS and (user.may_remove(name) or _is_for_its_errors(user, used)):
         constraints.need(used, user, Cause.EDITED_FOR_USE, name)
     if effect is Effect.DEMANDS and not (user.is_new or user.is_gone):
         constraints.tie(used, user, Cause.EDITED_FOR_USE, name)
+
+
+def _is_for_its_errors(user: Piece, used: Piece) -> bool:
+    """One edits what it raises, and the other what it catches."""
+    raises = not RAISING.isdisjoint(used.added_words | used.removed_words)
+    return raises and not CATCHING.isdisjoint(user.added_words | user.removed_words)

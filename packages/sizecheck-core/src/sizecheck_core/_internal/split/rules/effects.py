@@ -21,8 +21,10 @@ from sizecheck_core._internal.code.model import (
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.deltas.files import Delta
 from sizecheck_core._internal.index.index import Index
+from sizecheck_core._internal.languages.catalog import GIVING_A_RESULT
 from sizecheck_core._internal.split.piece import Piece
 from sizecheck_core._internal.split.pieces import Pieces
+from sizecheck_core._internal.split.rules.held_types import has_unwritten_result
 
 CALLED_UNNAMED = frozenset([Role.IMPLICIT, Role.OVERRIDE, Role.ON_SUBCLASSING])
 
@@ -67,6 +69,9 @@ class Side:
     def path_of(self, piece: Piece) -> str:
         return piece.path if self.is_new else piece.file.path_before
 
+    def checks_types(self, path: str) -> bool:
+        return not self.index.sources.language(path).syntax(extension(path)).has_inert_annotations()
+
     def is_local(self, symbol: Symbol) -> bool:
         return self.index.scopes[symbol.path].holder_of_local(symbol.names) is not None
 
@@ -76,6 +81,7 @@ class Effects:
         self.new, self.old = Side(code.after, is_new=True), Side(code.before, is_new=False)
         # What a type gains is felt by its old users, and what it loses by its new ones, so these are for both sides.
         self.on_building: defaultdict[Symbol, list[Change]] = defaultdict(list)  # a type, or extending it
+        self.on_listing: defaultdict[Symbol, list[Change]] = defaultdict(list)  # its fields, by position
         self.on_holding: defaultdict[Symbol, list[Change]] = defaultdict(list)  # a value of a type, named or not
         for side in self.new, self.old:
             for path, file in pieces.files.items():
@@ -86,10 +92,11 @@ class Effects:
 
     def _add_piece(self, side: Side, piece: Piece) -> None:
         path = side.path_of(piece)
-        checks_types = not side.index.sources.language(path).syntax(extension(path)).has_inert_annotations()
         for difference in piece.differences:
             if definition := difference.new if side.is_new else difference.old:
-                effect = _effect_of(difference, checks_types=checks_types)
+                effect = _effect_of(difference, checks_types=side.checks_types(path))
+                if effect is Effect.ALTERS and _may_change_its_result(piece, definition):
+                    effect = Effect.RESHAPES
                 side.changed.append(Changed(piece, Symbol(path, difference.names), definition, difference, effect))
                 if not difference.is_types_only and definition.kind is not Kind.MODULE:
                     self._add(side, side.changed[-1])
@@ -120,7 +127,8 @@ class Effects:
             side.keys[definition.name].append(Change(piece, Effect.DEMANDS, definition.name))
         elif Role.FIXTURE in definition.roles or (definition.kind is Kind.FIELD and _is_keyed(side, symbol)):
             side.keys[definition.name].append(change)
-        if definition.kind in TYPES and changed.other_side:
+        is_inferred = effect is Effect.RESHAPES and side.checks_types(symbol.path) and has_unwritten_result(definition)
+        if (definition.kind in TYPES or is_inferred) and changed.other_side:
             self.on_holding[symbol].append(change)
         if definition.kind in MEMBERS:
             self._add_member(side, changed)
@@ -131,7 +139,6 @@ class Effects:
     def _add_member(self, side: Side, changed: Changed) -> None:
         piece, symbol, member, _, effect = changed
         owner = side.index.owner_of(symbol)
-        its_type = side.index.definition(owner)
         comes_or_goes = changed.other_side is None
         on_type, binding = Change(piece, effect, owner.name), Change(piece, Effect.RESHAPES, owner.name)
         if Role.CONSTRUCTOR in member.roles:
@@ -142,11 +149,20 @@ class Effects:
         if member.kind is Kind.VARIANT and comes_or_goes:
             self.on_holding[owner].append(binding)
         elif Role.REQUIRED in member.roles and effect is not Effect.ALTERS:
-            self.on_building[owner].append(binding)
-        elif member.kind is Kind.FIELD and its_type and Role.RECORD in its_type.roles:
+            # A lambda, or an object as it is written, may stand for an interface that it does not name.
+            rules = side.index.sources.language(symbol.path).rules
+            is_met_unnamed = rules.has_nameless_heirs or not comes_or_goes
+            (self.on_holding if is_met_unnamed else self.on_building)[owner].append(binding)
+        elif member.kind is Kind.FIELD and _is_keyed(side, symbol):
             self.on_building[owner].append(on_type)
+            self.on_listing[owner].append(binding if comes_or_goes else on_type)
         elif comes_or_goes and (member.kind is Kind.EXTENSION or member.roles & CALLED_UNNAMED):
             self.on_holding[owner].append(on_type)
+
+
+def _may_change_its_result(piece: Piece, function: Definition) -> bool:
+    """With no type written for that, only its code says what it gives."""
+    return has_unwritten_result(function) and not GIVING_A_RESULT.isdisjoint(piece.removed_words)
 
 
 def _is_keyed(side: Side, field: Symbol) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sizecheck_core._internal.basics.walk import walk
-from sizecheck_core._internal.code.model import CALLABLES, MEMBERS, TYPES, Definition, Kind, Reference, Symbol
+from sizecheck_core._internal.code.model import MEMBERS, Definition, Kind, Reference, Role, Symbol
 from sizecheck_core._internal.index.index import Index
 from sizecheck_core._internal.split.piece import words_in
 
@@ -34,17 +34,18 @@ class HeldTypes:
         if definition.kind is Kind.INTERFACE:
             members = self._index.scopes[symbol.path].definitions
             yield from (Symbol(symbol.path, names) for names in members if names[:-1] == symbol.names)
-        for reference in _in_interface(definition):
-            for other in self._index.follow(symbol, reference).named:
-                kind = self._index.definition(other) if other.names else None
-                if kind and (kind.kind in TYPES or not definition.signatures):
-                    yield other
+        is_inferred = has_unwritten_result(definition) or not (definition.signatures or definition.written_type)
+        for reference in definition.references if is_inferred else _in_written_type(definition):
+            yield from (other for other in self._index.follow(symbol, reference).named if other.names)
 
 
-def _in_interface(definition: Definition) -> list[Reference]:
-    """All of its references, unless its type is written out."""
-    written = [signature.text for signature in definition.signatures] or [definition.written_type]
-    if definition.kind in TYPES or (definition.kind not in CALLABLES and not any(written)):
-        return list(definition.references)
+def has_unwritten_result(function: Definition) -> bool:
+    """In a language with strict types, that means that there is no result."""
+    is_plain = Role.CONSTRUCTOR not in function.roles
+    return is_plain and any(not (signature.result or signature.is_strict) for signature in function.signatures)
+
+
+def _in_written_type(definition: Definition) -> list[Reference]:
+    written = [definition.written_type, *(signature.text for signature in definition.signatures)]
     words = words_in(text.encode() for text in written).union(definition.type)
     return [reference for reference in definition.references if reference.names[-1] in words]

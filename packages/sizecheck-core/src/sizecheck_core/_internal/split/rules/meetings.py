@@ -25,11 +25,14 @@ class Meetings:
             yield from self._side.by_symbol.get(use.used, ())
             if use.call or (use.reference and use.reference.names in user.definition.bases):
                 yield from self._on_building(use.used)
+            if use.call and (use.call.positional or use.call.spread):
+                yield from self._effects.on_listing.get(use.used, ())
         for reference in user.definition.references:
             yield from self._by_name_alone(user, reference)
         yield from self._by_strings(user)
+        is_typed = self._side.checks_types(user.symbol.path)
         if self._effects.on_holding and user.definition.kind is not Kind.IMPORT:
-            for held in self._held_types.of(used):
+            for held in self._held_types.of(used) if is_typed else used:
                 yield from self._effects.on_holding.get(held, ())
 
     def _on_building(self, symbol: Symbol) -> Iterator[Change]:
