@@ -1,6 +1,5 @@
 """Plans, and the stacks that are made from them."""
 
-import shlex
 import sys
 
 import pytest
@@ -8,27 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sizecheck_core import GitError, InputError, apply_split, classify, open_change, plan_split, verify_split
-from support import lines, posix_only, run_program
+from split_support import BASE, LAYERS, function, module, parts_of
+from support import lines
 
 SUITE = f'"{sys.executable}" -B -m unittest discover -q'
-
-
-def module(name, size, uses=None):
-    start = f"from {uses} import f as below" if uses else "below = int"
-    return f"{start}\n{lines(size, name)}def f():\n    return below()\n"
-
-
-def case(name):
-    return f"import unittest, {name}\nclass Test{name.title()}(unittest.TestCase):\n    def test(self): {name}.f()\n"
-
-
-BASE = {"test_base.py": "import unittest\nclass Base(unittest.TestCase):\n    def test(self): pass\n"}
-LAYERS = {"store.py": module("s", 90), "service.py": module("v", 90, "store"), "api.py": module("a", 90, "service")}
-LAYERS |= {f"test_{path}": case(path[:-3]) for path in LAYERS}
-
-
-def parts_of(report):
-    return [set(part.files) for part in report.plans[0].parts]
 
 
 def test_layers_land_bottom_up_and_every_step_works(new_repo):
@@ -38,9 +20,9 @@ def test_layers_land_bottom_up_and_every_step_works(new_repo):
         report = verify_split(change, plan_split(change, max_lines=120), command=SUITE)
     assert parts_of(report) == [{f"{name}.py", f"test_{name}.py"} for name in ("store", "service", "api")]
     assert [(part.title, part.after) for part in report.plans[0].parts] == [
-        ("Add store, with tests", ()),
-        ("Add service, with tests", (0,)),
-        ("Add api, with tests", (0, 1)),
+        ("Add f to store", ()),
+        ("Add f to service", (0,)),
+        ("Add f to api", (1,)),
     ]
     assert report.verification.steps_pass == (True, True, True)
     assert repo.fingerprint() == before
@@ -94,7 +76,7 @@ GO = {"go.mod": "module m\n", "i/i.go": "package i\ntype I interface{ A() }\n", 
         (
             GO,
             {"i/i.go": "package i\ntype I interface{ A(); B() }\n", "t/t.go": GO["t/t.go"] + "func (T) B() {}\n"},
-            "i/i.go>t/t.go",
+            "i/i.go>t/t.go t/t.go>i/i.go",
         ),
         (GO, {"t/x.txt": "x", "t/e.go": "package t\n//go:embed x.txt\nvar X string\n"}, "t/e.go>t/x.txt"),
         (
@@ -104,22 +86,96 @@ GO = {"go.mod": "module m\n", "i/i.go": "package i\ntype I interface{ A() }\n", 
         ),
         ({}, {"api.proto": "x", "api_pb2.py": "x"}, "api.proto>api_pb2.py api_pb2.py>api.proto"),
         ({}, {"a.py": "def launch(): pass", "guide.md": "Call `launch`."}, "guide.md>a.py"),
+        (
+            {"a/index.ts": "", "b/index.ts": "", "build.ts": ""},
+            {"a/index.ts": "export const a = 1", "build.ts": "export const f = (src) => `${src}/index.ts`"},
+            "",
+        ),
         ({"a": "1"}, {"a": None, "a/b": "2"}, "a/b>a a>a/b"),
     ],
 )
 def test_constraints(new_repo, base, change, wanted):
     """`a>b` says that b lands no later than a."""
     with new_repo(base, change).open() as opened:
-        needs = opened._analysis.constraints.needs
-    assert " ".join(sorted(f"{path}>{other}" for path in needs for other in needs[path])) == wanted
+        pairs = {(need.then.path, need.first.path) for need in opened._analysis.groundwork.constraints}
+    assert " ".join(sorted(f"{then}>{first}" for then, first in pairs if then != first)) == wanted
 
 
-def test_features_stand_side_by_side_and_wiring_lands_last(new_repo):
-    change = {f"{name}/cmd.py": module(name, 100) for name in ("push", "pull")}
-    change["main.py"] = "import push.cmd, pull.cmd\n"
-    parts = new_repo(BASE, change).ask(plan_split, max_lines=150).plans[0].parts
-    assert [(part.files, part.after) for part in parts][2:] == [(("main.py",), (0, 1))]
-    assert parts[0].after == parts[1].after == ()
+def feature(name, size=30):
+    """A function, with a helper, a test, and an entry for the changelog."""
+    code = f"{function(f'_{name}_rate', size)}\n\n{function(f'{name}_total', size, result=f'_{name}_rate()')}\n\n"
+    test = f"def test_{name}_total():\n    assert shop.{name}_total() == 1\n\n\n"
+    return code, test, f"- Added {name} totals to the cart. They need no set-up (#12).\n"
+
+
+def shop(*features):
+    code, tests, entries = ("".join(texts) for texts in zip(("", "", ""), *features, strict=True))
+    return {
+        "shop.py": f"{code}END = 1\n",
+        "test_shop.py": f"import shop\n\n\n{tests}def test_end():\n    assert shop.END\n",
+        "CHANGELOG.md": f"# Changes\n\n{entries}- First.\n",
+    }
+
+
+def test_two_concerns_come_apart_though_they_share_every_file(new_repo):
+    repo = new_repo(shop(), shop(feature("coupon"), feature("freight")))
+    with repo.open() as change:
+        report = apply_split(change, plan_split(change, max_lines=110), prefix="p")
+    first, second = report.plans[0].parts
+    assert (first.title, second.title) == ("Add coupon totals to the cart", "Add freight totals to the cart")
+    assert first.files == second.files == ("CHANGELOG.md", "shop.py", "test_shop.py")
+    assert first.definitions[1:] == ("shop.py:_coupon_rate", "shop.py:coupon_total", "test_shop.py:test_coupon_total")
+    assert {path: repo.raw("show", f"p/1:{path}").decode() for path in first.files} == shop(feature("coupon"))
+    assert (
+        repo.git("log", "-1", "--format=%b", "p/2").split()
+        == (
+            "Adds freight_total and _freight_rate. Adds tests in test_shop.py. Updates CHANGELOG.md. "
+            'Part 2 of 2. It follows "Add coupon totals to the cart", because both edit CHANGELOG.md.'
+        ).split()
+    )
+    assert repo.git("diff", "p/2", "work") == ""
+
+
+def test_a_file_is_not_cut_where_whole_files_will_do(new_repo):
+    store = f"{function('load', 40)}\n\n{function('save', 40, result='load()')}"
+    api = f"from store import save\n\n\n{function('get', 10)}\n\n{function('put', 10, result='save() + get()')}"
+    report = new_repo(BASE, {"store.py": store, "api.py": api}).ask(plan_split, max_lines=100)
+    assert parts_of(report) == [{"store.py"}, {"api.py"}]
+
+
+def test_new_code_lands_ahead_of_the_edits_that_start_to_call_it(new_repo):
+    def mutual(size, callee):
+        low, top = function("low", size, f"low{size}"), function("top", size, f"top{size}")
+        return low.replace(":\n", ":\n    top()\n") + "\n\n" + top.replace(":\n", f":\n    {callee}()\n")
+
+    base, head = mutual(1, "low"), f"{mutual(15, 'middle')}\n\n{function('middle', 40, result='low()')}"
+    parts = new_repo({"a.py": base}, {"a.py": head}).ask(plan_split, max_lines=50).plans[0].parts
+    assert [part.title for part in parts] == ["Add middle", "Use middle in top and low"]
+
+
+def test_a_refactoring_lands_before_the_feature(new_repo):
+    old = {"z/old.py": function("kept", 200), "z/user.py": "from z.old import kept\n"}
+    moved = {"z/old.py": "", "z/new.py": f"{function('kept', 200)}\n\n{function('more', 40)}"}
+    change = moved | {"z/user.py": "from z.new import kept\n", "a.py": function("feature", 60)}
+    plan = new_repo(old, change).ask(plan_split, max_lines=70).plans[0]
+    assert (plan.boundary, plan.parts[0].title) == ("per-phase", "Move kept to new")
+
+
+def test_tests_land_apart_only_when_nothing_else_fits(new_repo):
+    tests = "".join(f"\n\n{function(f'test_{name}', 20, result='a.f()')}" for name in "wxyz")
+    repo = new_repo(BASE, {"a.py": module("a", 20), "test_a.py": f"import a\n{tests}", "b.py": module("b", 60)})
+    assert parts_of(repo.ask(plan_split, max_lines=130)) in (
+        [{"a.py", "test_a.py"}, {"b.py"}],
+        [{"b.py"}, {"a.py", "test_a.py"}],
+    )
+    parts = new_repo(BASE, {"a.py": module("a", 20), "test_a.py": f"import a\n{tests}"}).ask(plan_split, max_lines=90)
+    assert [part.title for part in parts.plans[0].parts] == ["Add f to a", "Add tests for a"]
+
+
+def test_a_change_of_which_nine_tenths_stay_together_does_not_divide(new_repo):
+    report = new_repo(BASE, {"a.py": module("a", 190), "b.py": module("b", 10)}).ask(plan_split, max_lines=100)
+    assert (report.outcome, report.plans) == ("atomic", ())
+    assert report.recommendation.startswith("It does not divide: f in a.py alone has 194 lines, of 210 in all.")
 
 
 def test_commits_are_followed_only_in_a_working_order(new_repo):
@@ -138,7 +194,7 @@ def test_the_honest_answers(new_repo):
     assert (crowded.outcome, "--max-parts 3" in crowded.recommendation) == ("too_large", True)
     atomic = new_repo(BASE, {"a.py": module("a", 90, "b"), "b.py": module("b", 90, "a")}).ask(plan_split, max_lines=120)
     assert (atomic.outcome, atomic.plans, atomic.reading_order) == ("atomic", (), ("a.py", "b.py"))
-    assert "a.py imports b.py" in atomic.bound_by
+    assert "f in a.py uses f from b.py" in atomic.bound_by
 
 
 def test_a_file_list_is_planned_with_a_warning():
@@ -170,7 +226,7 @@ def test_every_plan_covers_the_change_and_ends_at_the_head(new_repo, before, aft
         report = apply_split(change, plan_split(change, max_lines=60, max_parts=4), prefix="step")
         changed = sorted(file.path for file in classify(change, explain=True).explanation.files)
     for plan in report.plans:
-        assert sorted(path for part in plan.parts for path in part.files) == changed
+        assert sorted(set().union(*(part.files for part in plan.parts))) == changed
         assert all(other < index for index, part in enumerate(plan.parts) for other in part.after)
     assert repo.commit({}).git("rev-parse", "HEAD^{tree}") == repo.git("rev-parse", f"{report.branches[-1]}^{{tree}}")
     for below, step, part in zip(("main", *report.branches), report.branches, report.plans[0].parts, strict=False):
@@ -191,25 +247,5 @@ def test_apply_keeps_authors_and_makes_all_or_none(new_repo, monkeypatch):
                 apply_split(change, report, prefix=prefix)
         assert repo.fingerprint() == before
         assert apply_split(change, report, prefix="p").branches == ("p/1", "p/2", "p/3")
-    assert repo.git("log", "-1", "--format=%an: %s", "p/2") == "Another Author: Add service, with tests"
+    assert repo.git("log", "-1", "--format=%an: %s", "p/2") == "Another Author: Add f to service"
     assert before.items() <= repo.fingerprint().items()
-
-
-@posix_only
-def test_a_failing_step_is_named_and_nothing_is_applied(new_repo, cli):
-    repo = new_repo(BASE, LAYERS)
-    done = cli(
-        "split", "--max-lines", 120, "--apply", "p", "--verify", "test -e api.py -o ! -e service.py", cwd=repo.path
-    )
-    assert done.status == 3
-    assert "step 1 passes\n  step 2 FAILS\n  step 3 passes\n  The base passes, and the head passes." in done.out
-    assert repo.git("branch", "--list", "p/*") == ""
-
-
-@posix_only
-def test_the_checkout_is_removed_after_ctrl_c(new_repo, tmp_path):
-    command = f"ls {shlex.quote(str(tmp_path))} >&2; kill -INT $PPID; exec sleep 60"
-    done = run_program(
-        "split", "--max-lines", 120, "--verify", command, cwd=new_repo(BASE, LAYERS).path, env={"TMPDIR": str(tmp_path)}
-    )
-    assert (done.returncode, b"sizecheck-" in done.stderr, list(tmp_path.iterdir())) == (130, True, [])

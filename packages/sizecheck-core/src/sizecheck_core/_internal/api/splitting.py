@@ -43,9 +43,9 @@ def plan_split(
 def _advice(change: OpenChange, limits: Limits) -> SplitReport:
     if limits.allow(*limits.measure(change._analysis.review)):
         return split_report("not_needed", "The change fits as it is.")
-    from sizecheck_core._internal.split.advice import Adviser
+    from sizecheck_core._internal.split.advice import advise
 
-    return Adviser(change._analysis.groundwork, limits).report()
+    return advise(change._analysis.groundwork, limits)
 
 
 @os_errors_explained()

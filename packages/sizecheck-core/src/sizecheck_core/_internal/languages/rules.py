@@ -33,6 +33,7 @@ class Rules:
     inherits_constructors: ClassVar[bool] = True
     inherits_overloads: ClassVar[bool] = False
     refuses_extra_arguments: ClassVar[bool] = True  # at run time
+    refuses_unused_imports: ClassVar[bool] = False  # whatever the settings
     has_nameless_heirs: ClassVar[bool] = False  # a lambda, or a body after a constructor's call
     calls_fields: ClassVar[bool] = True  # `a.b()` may call what the field `b` holds
     passes_instance_first: ClassVar[bool] = True  # `Type.method(instance)` is a way to call a method
@@ -61,11 +62,11 @@ class Rules:
         """Where most changes of type are harmless, whether this one is plainly not."""
         return False
 
-    def refuses_unused(self, definition: Definition) -> bool:
-        """Whether the compiler, as many projects set it, stops at this definition if its file does not use it."""
+    def refuses_unused(self, definition: Definition, path: str) -> bool:
+        """Whether the compiler may be set to stop at this definition if its file does not use it."""
         return False
 
-    def refused_if_unused(self, lines: Iterable[bytes]) -> list[str]:
+    def refused_if_unused(self, lines: Iterable[bytes], path: str) -> list[str]:
         """The same, of the local variables that these lines declare."""
         return []
 

@@ -24,17 +24,20 @@ def find_closeness(
 ) -> Links:
     links: Links = [defaultdict(float) for _ in pieces]
 
+    in_changelog = [names.is_changelog(piece.path) for piece in pieces]
+
     def link(pairs: Pairs) -> None:
         for one, other, closeness in pairs:
-            links[one][other] += closeness
-            links[other][one] += closeness
+            if not (in_changelog[one] and in_changelog[other]):  # its entries are alike, and yet each is another matter
+                links[one][other] += closeness
+                links[other][one] += closeness
 
     link(likeness.pairs())
     link(_needed(pieces, constraints))
     link(_neighbours(pieces))
     link(_of_one_topic(pieces))
     link(_grouped(pieces, lambda piece: commits.get(piece, ()), weights.SAME_COMMIT))
-    link(_grouped(pieces, lambda piece: [] if names.is_changelog(piece.path) else [piece.path], weights.SAME_FILE))
+    link(_grouped(pieces, lambda piece: [piece.path], weights.SAME_FILE))
     link(_grouped(pieces, lambda piece: [folder_of(piece.path)], weights.SAME_FOLDER))
     link(_grouped(pieces, lambda piece: [] if piece.role.bucket == "Code" else [piece.role.bucket], weights.SAME_KIND))
     return links
@@ -55,9 +58,9 @@ def _is_in_passing(need: Need) -> bool:
 
 
 def _neighbours(pieces: Sequence[Piece]) -> Pairs:
-    """What is written at one time tends to be written in one place, except in a changelog."""
+    """What is written at one time tends to be written in one place."""
     for number, (one, other) in enumerate(pairwise(pieces)):
-        if one.path != other.path or names.is_changelog(one.path):
+        if one.path != other.path:
             continue
         for above, below in (one.added, other.added), (one.removed, other.removed):
             if above and below and above[-1].number + 1 == below[0].number:

@@ -65,9 +65,11 @@ class Need(NamedTuple):
     then: Piece
     cause: Cause
     name: str = ""
+    is_other_half: bool = False  # of a tie, whose cause is worded for the first half
 
     def __str__(self) -> str:
-        return self.cause.value.format(first=self.first, then=self.then, name=self.name)
+        first, then = (self.then, self.first) if self.is_other_half else (self.first, self.then)
+        return self.cause.value.format(first=first, then=then, name=self.name)
 
 
 class Constraints:
@@ -103,7 +105,7 @@ class Constraints:
         """The two land together, for one reason."""
         if then is not first:
             self.need(then, first, cause, name)
-            self.needs[first].setdefault(then, Need(first, then, cause, name))
+            self.needs[first].setdefault(then, Need(then, first, cause, name, is_other_half=True))
 
     def tie_all(self, pieces: Iterable[Piece], cause: Cause, name: str = "") -> None:
         for first, then in pairwise(pieces):

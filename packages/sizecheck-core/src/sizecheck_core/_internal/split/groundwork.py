@@ -4,19 +4,21 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.basics.errors import SizecheckError
 from sizecheck_core._internal.split import weights
 from sizecheck_core._internal.split.closeness import find_closeness
 from sizecheck_core._internal.split.concerns import Concerns
-from sizecheck_core._internal.split.constraints import Cause, Constraints
+from sizecheck_core._internal.split.constraints import Constraints
 from sizecheck_core._internal.split.history import Commit, attribute, own_commits
 from sizecheck_core._internal.split.likeness import Likeness
 from sizecheck_core._internal.split.piece import Piece
 from sizecheck_core._internal.split.pieces import Pieces
 from sizecheck_core._internal.split.rules import find_constraints
+from sizecheck_core._internal.split.rules.by_concern import announce_last, tie_cooperating_edits
+from sizecheck_core._internal.split.rules.modules import TestedModules
 
 if TYPE_CHECKING:
     from sizecheck_core._internal.analysis import Analysis
@@ -34,6 +36,7 @@ class Groundwork:
         likeness = Likeness(self.pieces.all, self._old_texts())
         closeness = find_closeness(self.pieces.all, likeness, self.constraints, self._writers())
         self.concerns = Concerns(self.pieces.all, closeness)
+        self._modules = TestedModules(self.pieces.all, self._imported_by)
         if self._test_rules:
             self._test_rules.apply(self.constraints, weights.BETWEEN_CONCERNS)
 
@@ -43,17 +46,20 @@ class Groundwork:
             return None
         from sizecheck_core._internal.split.rules.by_test import TestRules
 
-        return TestRules(self.pieces.all, self.concerns, self.analysis.selection.reach)
+        return TestRules(self.pieces.all, self.concerns, self.analysis.selection.reach, self._modules)
 
     def with_caution(self, constraints: Constraints) -> Constraints:
         """For a cut inside one concern, whose edits may rely on each other in ways that no name shows."""
         cautious = constraints.copy()
-        for one, other in self.concerns.close_pairs(weights.WORKING_TOGETHER):
-            if _alters_old_code(one) and _alters_old_code(other):
-                cautious.tie(one, other, Cause.MAY_WORK_WITH)
+        tie_cooperating_edits(cautious, self.pieces.all, self.concerns, self._modules)
+        announce_last(cautious, self.pieces.all, self.concerns)
         if self._test_rules:
             self._test_rules.apply(cautious, weights.INSIDE_A_CONCERN)
         return cautious
+
+    def _imported_by(self, path: str) -> list[str]:
+        imports = self.analysis.code.after.imports
+        return list(chain.from_iterable(imports.files_of(link, path) for link in imports.links(path)))
 
     def _commits(self) -> list[Commit]:
         comparison = self.analysis.source.code()
@@ -83,7 +89,3 @@ class Groundwork:
         """Stands for the contents of the changed files, before and after."""
         files = [(file.path, file.old_path, file.old_id, file.new_id, file.new_mode) for file in self.analysis.files]
         return hashlib.sha256(ascii(files).encode()).hexdigest()[:16]
-
-
-def _alters_old_code(piece: Piece) -> bool:
-    return piece.is_code and piece.acts and not (piece.is_new or piece.is_gone or piece.is_follower)

@@ -28,6 +28,7 @@ class Piece:
     label: str = ""  # tells it from the other pieces of its file; empty for a whole file with no one definition
     parent: "Piece | None" = None  # the nearest around it
     is_test: bool = False
+    runs_uncalled: bool = False  # it comes or goes, and yet unchanged code may run it
     has_lines: bool = True  # False where only their counts are known
     removed: list[Line] = Factory(list)
     added: list[Line] = Factory(list)
@@ -63,6 +64,11 @@ class Piece:
         return self.stretch.sort in (Sort.IMPORT, Sort.NAME)
 
     @property
+    def is_entry(self) -> bool:
+        """A new one, in a changelog."""
+        return self.stretch.sort is Sort.ENTRY and self.is_new
+
+    @property
     def is_code(self) -> bool:
         """What a test can be for."""
         return self.role.bucket == "Code" and not self.is_test
@@ -78,6 +84,11 @@ class Piece:
         if self.is_follower and (self.is_new or self.is_gone):
             return self.is_import and any(one.definition.kind is Kind.MODULE for one in self.differences)
         return any(not difference.is_types_only for difference in self.differences)
+
+    @property
+    def alters_what_runs(self) -> bool:
+        """Unlike new code, which waits to be called, and code that is dead by the time that it goes."""
+        return self.acts and (self.runs_uncalled or not (self.is_new or self.is_gone))
 
     @cached_property
     def is_follower(self) -> bool:

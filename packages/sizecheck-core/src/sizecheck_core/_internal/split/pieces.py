@@ -8,6 +8,7 @@ from sizecheck_core._internal.change import FileChange
 from sizecheck_core._internal.code.model import Definition, Kind, Role
 from sizecheck_core._internal.deltas.files import Delta
 from sizecheck_core._internal.reading.marks import Line
+from sizecheck_core._internal.split.implicit import runs_uncalled
 from sizecheck_core._internal.split.piece import Piece, words_in
 from sizecheck_core._internal.split.text.blocks import Sort
 from sizecheck_core._internal.split.text.weave import Stretch
@@ -134,7 +135,7 @@ class Pieces:
         for line in review.sifted.marked(file).lines() if has_lines else ():
             if line.mark != "context":
                 divided.give_line(line)
-        if not cut:
+        if len(pieces) == 1:
             pieces[0].has_lines = has_lines
             pieces[0].churn, pieces[0].to_read = file.churn, review.to_read[file.path]
         delta = self._deltas.get(file.path)
@@ -142,6 +143,7 @@ class Pieces:
             divided.give_differences(delta)
         for piece, label in zip(pieces, _labels(pieces), strict=True):
             piece.label = label
+            piece.runs_uncalled = bool(delta) and runs_uncalled(piece, self._analysis.code)
             piece.is_test = role.is_test or bool(cut and delta and _is_inline_test(piece, delta))
         return divided
 

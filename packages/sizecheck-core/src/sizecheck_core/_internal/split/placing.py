@@ -1,7 +1,7 @@
 """From a plan as it is reported, or as someone has edited it, back to the pieces of each part."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from sizecheck_core._internal.basics.errors import InputError
 from sizecheck_core._internal.basics.text import some
@@ -28,11 +28,12 @@ def groups_of(plan: Plan | WrittenPlan, groundwork: Groundwork) -> Groups:
     for number, part in enumerate(parts):
         for address in dict.fromkeys(part.definitions):
             naming[address].append(number)
+    _refuse_unknown(naming.keys(), listing, groundwork)
     for piece in groundwork.pieces.all:
         if len(listing[piece.path]) == 1:
             groups[listing[piece.path][0]].append(piece)
         elif piece not in followers:
-            groups[_part_of(piece, naming[piece.address], listing[piece.path])].append(piece)
+            groups[_part_of(piece, naming[piece.address])].append(piece)
     return followers.settled(groups)
 
 
@@ -48,7 +49,13 @@ def _parts_by_file(parts: Sequence[Part | WrittenPart], groundwork: Groundwork) 
     return listing
 
 
-def _part_of(piece: Piece, naming: Sequence[int], listing: Sequence[int]) -> int:
+def _refuse_unknown(addresses: Iterable[str], listing: Mapping[str, Sequence[int]], groundwork: Groundwork) -> None:
+    known = {piece.address for piece in groundwork.pieces.all}
+    if unknown := sorted(set(addresses) - known - listing.keys()):
+        raise InputError(f"the plan has {some(unknown)}, which this change does not", _PLAN_AGAIN)
+
+
+def _part_of(piece: Piece, naming: Sequence[int]) -> int:
     if piece.is_whole_file:
         raise InputError(f"{piece.path} cannot be cut, but several parts list it", "Leave it in the `files` of one.")
     if len(naming) != 1:

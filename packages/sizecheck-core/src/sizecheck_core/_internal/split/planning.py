@@ -21,6 +21,7 @@ from sizecheck_core._internal.split.units import Unit, find_units
 
 _ATTEMPTS = 3  # at planning, when a part that was thought to fit does not
 _CAUTION = 0.9  # what is then left of the room, at most
+_CRUMB = 0.05  # of the lines
 _REALLY_DIFFERENT = 0.2  # of the lines, in another part
 
 
@@ -34,11 +35,12 @@ class _Candidate(NamedTuple):
 
 class Planner:
     def __init__(self, groundwork: Groundwork, constraints: Constraints, limits: Limits, *, by_commits: bool) -> None:
-        self._groundwork, self._constraints, self._limits = groundwork, constraints, limits
+        self._groundwork, self.constraints, self._limits = groundwork, constraints, limits
         self._parts = Parts(groundwork, constraints, limits)
         self._runs = commit_runs(groundwork, constraints) if by_commits else []
         self.units = self._units(constraints)
         self.lines = sum(unit.lines for unit in self.units)
+        self.largest_unit = max(self.units, key=lambda unit: unit.lines)
         self._whole_files = self._units(_with_files_whole(groundwork, constraints))
         self._room = min(limits.lines or self.lines, math.ceil(UNDIVIDED_SHARE * self.lines) - 1)
 
@@ -123,9 +125,21 @@ class Planner:
     def _candidate(self, layout: Layout) -> _Candidate:
         settled = self._parts.followers.settled(self._refactoring_first(layout.groups()))
         groups = [group for group in settled if group]
+        if layout.misfit():
+            groups = self._without_crumbs(groups)
         return _Candidate(
             layout.cost(), not layout.misfit(), _is_clean(layout), groups, partial(self._parts.plan, groups)
         )
+
+    def _without_crumbs(self, groups: Groups) -> Groups:
+        """A part that only shaves a little off one that is too large anyway joins its neighbour."""
+        kept = groups[:1]
+        for group in groups[1:]:
+            if min(self.size(group), self.size(kept[-1])) < _CRUMB * self.lines:
+                kept[-1] = kept[-1] + group
+            else:
+                kept.append(group)
+        return self._parts.followers.settled(kept)
 
     def _refactoring_first(self, groups: Groups) -> Groups:
         """A part of mechanical edits passes the parts that it does not need, which would otherwise soon conflict."""
@@ -133,7 +147,7 @@ class Planner:
         for group in groups:
             place = len(ordered)
             if is_mechanical(group):
-                needed = {other for piece in group for other in self._constraints.of(piece)}
+                needed = {other for piece in group for other in self.constraints.of(piece)}
                 while place and needed.isdisjoint(ordered[place - 1]) and not is_mechanical(ordered[place - 1]):
                     place -= 1
             ordered.insert(place, group)

@@ -27,10 +27,16 @@ class Search:
                 starts[self._even(order, parts)] = None
             if needed <= self._most_parts:
                 starts[self._filled(order)] = None
-        layouts = [Layout(self._units, start, self._most_parts, self._excess) for start in starts]
-        for layout in layouts:
-            self._improve(layout)
-        return sorted(layouts, key=lambda layout: round(layout.cost(), 6))
+        layouts: dict[tuple[int, ...], Layout] = {}
+        for start in starts:
+            layouts[start] = self._layout(start)  # as it is, it may make a second plan
+            improved = self._layout(start)
+            self._improve(improved)
+            layouts[tuple(improved.part_of)] = improved
+        return sorted(layouts.values(), key=lambda layout: round(layout.cost(), 6))
+
+    def _layout(self, part_of: Sequence[int]) -> Layout:
+        return Layout(self._units, part_of, self._most_parts, self._excess)
 
     def parts_needed(self) -> int:
         """So many are enough, if no unit is too large alone."""

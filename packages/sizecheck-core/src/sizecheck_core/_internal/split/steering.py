@@ -22,7 +22,7 @@ def with_second_plan(report: SplitReport) -> SplitReport:
     if len(report.plans) < 2:
         raise InputError("this change has no plan B", "Leave out --plan, or give it a plan that you have edited.")
     second = report.plans[1]
-    return evolve(report, plans=(second,), recommendation=recommendation(second, "this plan"))
+    return split_report("split", recommendation(second, "this plan"), plans=(second,))
 
 
 def with_written_plan(written: WrittenPlan, groundwork: Groundwork, limits: Limits) -> SplitReport:

@@ -6,7 +6,7 @@ from itertools import chain
 
 from attrs import evolve
 
-from sizecheck_core._internal.split.advice import Adviser
+from sizecheck_core._internal.split.advice import advise
 from sizecheck_core._internal.split.checkouts import Checkouts
 from sizecheck_core._internal.split.constraints import Cause, Constraints
 from sizecheck_core._internal.split.followers import Followers, Groups
@@ -44,7 +44,7 @@ class Verifier:
             if not (report.verification and _is_fault_of_plan(report.verification)):
                 return report
             learnt = self._learn(report, report.verification, constraints)
-            report = evolve(Adviser(self._groundwork, limits, constraints).report(), repairs=(*report.repairs, learnt))
+            report = evolve(advise(self._groundwork, limits, constraints), repairs=(*report.repairs, learnt))
             if report.plans:
                 report = self.verify(report)
         return report

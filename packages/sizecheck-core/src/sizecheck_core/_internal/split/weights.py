@@ -33,7 +33,7 @@ SAME_CONCERN = 0.15  # the least share of a group's company that makes it one co
 TORN = 1.0  # if every line were parted from all of its company
 PART = 0.03
 UNEVEN = 0.05  # times the sum of the parts' squared shares
-CUT_FILE = 0.004  # each time that a file is in one more part
+CUT_FILE = 0.002  # each time that a file is in one more part
 TESTS_APART = 0.6  # a part of only tests, which leaves their code untested for a while
 MISFIT = 2.0  # a part that does not fit
 EXCESS = 10.0  # if every line of the change were over the limit
@@ -47,12 +47,14 @@ WORTH_CUTTING = 0.6
 class Caution(NamedTuple):
     """How much behaviour is taken to hang together, beyond what the code shows."""
 
+    follows_all: bool  # a test lands after all the code that it reaches, and not only what it is likely to be for
+    telling: float  # a test that is not this close to any code may be for all that it reaches
     nearly_as_close: float  # a test is for its closest code, and for any that has this share of that closeness
     kinship: float  # code that is this close to a test's code is the test's too
 
 
 # Between concerns, little does. Inside one, a cut that only builds has failed the tests about half of the time.
-BETWEEN_CONCERNS = Caution(nearly_as_close=0.6, kinship=0.4)
-INSIDE_A_CONCERN = Caution(nearly_as_close=0.3, kinship=0.15)
+BETWEEN_CONCERNS = Caution(follows_all=False, telling=0.03, nearly_as_close=0.6, kinship=0.4)
+INSIDE_A_CONCERN = Caution(follows_all=True, telling=0.15, nearly_as_close=0.3, kinship=0.1)
 CLEAN_CUT = 0.12  # a plan that tears less than this share of the lines runs between concerns
-WORKING_TOGETHER = 0.15  # inside one, edits to old code that are this close land together
+WORKING_TOGETHER = 0.3  # inside one, edits to old code that are this close land together

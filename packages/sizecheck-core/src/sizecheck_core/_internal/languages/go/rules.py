@@ -1,6 +1,6 @@
 """What Go's compiler refuses."""
 
-from sizecheck_core._internal.code.model import Definition, Import, Kind
+from sizecheck_core._internal.code.model import Import
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.languages.rules import COMMENTS, QUOTED, Rules
 from sizecheck_core._internal.projects.go import GoModules
@@ -16,13 +16,11 @@ class GoRules(Rules):
     built_in = frozenset(_BUILT_IN.split())
     has_constructors = False
     has_literals_by_position = True
+    refuses_unused_imports = True
 
     def __init__(self, tree: Tree, build: GoModules) -> None:
         super().__init__(tree)
         self._build = build
-
-    def refuses_unused(self, definition: Definition) -> bool:
-        return definition.kind is Kind.IMPORT
 
     def is_public(self, path: str, name: str) -> bool:
         return "/internal/" not in f"/{path}" and self.tree.outline(path).package != "main"

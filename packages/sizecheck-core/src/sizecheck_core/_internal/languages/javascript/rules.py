@@ -4,9 +4,10 @@ import functools
 import re
 from collections.abc import Callable, Iterable
 from importlib import resources
+from itertools import chain
 from typing import TYPE_CHECKING
 
-from sizecheck_core._internal.basics.paths import extension, folder_of, join
+from sizecheck_core._internal.basics.paths import extension, file_name, folder_of, folders_above, join
 from sizecheck_core._internal.code.mistakes import Mistake
 from sizecheck_core._internal.code.model import Binding, Definition, Form, Import, Kind, Visibility
 from sizecheck_core._internal.code.tree import Tree
@@ -21,6 +22,7 @@ _MODULES = ("mjs", "mts", "ts", "tsx")
 _EXPORT = re.compile(r"^export\b", re.MULTILINE)
 _BETWEEN_TAGS = re.compile(rb"(?<=[^=]>)[^<>{}]*(?=</)")
 _LOCAL = re.compile(rb"\b(?:const|let|var) +([\w$]+)")
+_MAY_REFUSE_UNUSED = re.compile(r'"noUnusedLocals"\s*:\s*true|"extends"\s*:\s*(?:\[|"(?!\.\.?/(?:\.\./)*tsconfig))')
 _BRACKETS = (b"()", b"[]", b"{}")
 _PRIMITIVES = frozenset(["bigint", "boolean", "null", "number", "string", "undefined"])
 _TEMPLATE = rb"`(?:[^`\\$]|\\.|\$\{(?:[^`}]|`[^`]*`)*+\}|\$)*+`"
@@ -55,14 +57,20 @@ class JavaScriptRules(Rules):
             return True
         return wanted_kinds | given_kinds <= _PRIMITIVES and not given_kinds - {"undefined"} <= wanted_kinds
 
-    def refuses_unused(self, definition: Definition) -> bool:
+    def refuses_unused(self, definition: Definition, path: str) -> bool:
         is_hidden = (
             not definition.exported_as if definition.is_top_level else definition.visibility is Visibility.PRIVATE
         )
-        return is_hidden and definition.kind not in (Kind.TEST, Kind.MODULE)
+        return is_hidden and definition.kind not in (Kind.TEST, Kind.MODULE) and not self._allows_unused(path)
 
-    def refused_if_unused(self, lines: Iterable[bytes]) -> list[str]:
-        return [name.decode() for name in _LOCAL.findall(b"\n".join(lines))]
+    def refused_if_unused(self, lines: Iterable[bytes], path: str) -> list[str]:
+        return [] if self._allows_unused(path) else [name.decode() for name in _LOCAL.findall(b"\n".join(lines))]
+
+    def _allows_unused(self, path: str) -> bool:
+        """Only settings that are all in sight can say so."""
+        beside = chain.from_iterable(map(self.tree.directly_in, folders_above(path)))
+        configs = self.tree.texts(other for other in beside if file_name(other).startswith("tsconfig"))
+        return bool(configs) and not any(map(_MAY_REFUSE_UNUSED.search, configs.values()))
 
     def requires_of_heirs(self, member: Definition) -> bool:
         return True

@@ -1,59 +1,30 @@
 """The constraints inside a cut file that leave no name missing, and none unused."""
 
 from collections import defaultdict
-from typing import NamedTuple
 
-from sizecheck_core._internal.code.model import EVERYTHING, MODULE, Binding, Definition, Facts, Form, Import, Kind
+from sizecheck_core._internal.code.model import EVERYTHING, MODULE, Binding, Definition, Import, Kind
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.deltas.files import Delta
 from sizecheck_core._internal.split.constraints import Cause, Constraints
 from sizecheck_core._internal.split.piece import Piece
 from sizecheck_core._internal.split.pieces import FilePieces
+from sizecheck_core._internal.split.rules.bindings import Bindings, Users
 from sizecheck_core._internal.split.text.blocks import Sort
-
-
-class _Users(NamedTuple):
-    pieces: list[Piece]
-    has_unchanged: bool
-
-
-class _Side:
-    """Who binds and who uses each name, in one version."""
-
-    def __init__(self, facts: Facts, file: FilePieces, *, is_new: bool) -> None:
-        self.facts, self._file, self.is_new = facts, file, is_new
-        self.imports = [one for one in facts.outline.imports if one.form is not Form.INLINE]
-        self._users: defaultdict[str, dict[Piece | None, None]] = defaultdict(dict)
-        for definition in facts.definitions.values():
-            holders = file.holding(definition, is_new=is_new)
-            for reference in definition.references:
-                name = reference.names[0] if reference.receiver is None else f".{reference.names[0]}"
-                self._users[name][file.at(reference.line, is_new=is_new)] = None
-                self._users[name].update(dict.fromkeys(holders if len(definition.spans) > 1 else ()))
-
-    def importers(self, imported: Import) -> list[Piece]:
-        return self._file.importing(imported.line, imported.alias, is_new=self.is_new)
-
-    def users(self, name: str) -> _Users:
-        users = self._users.get(name.partition(".")[0] or name, {})
-        return _Users([piece for piece in users if piece], has_unchanged=None in users)
-
-    def users_of(self, definition: Definition) -> _Users:
-        by_scope, as_member = self.users(definition.name), self.users(f".{definition.name}")
-        own = self._file.holding(definition, is_new=self.is_new)
-        others = [piece for piece in by_scope.pieces + as_member.pieces if piece not in own]
-        return _Users(others, by_scope.has_unchanged or as_member.has_unchanged)
 
 
 class BindingRules:
     def __init__(self, constraints: Constraints, code: ChangedCode, delta: Delta, file: FilePieces) -> None:
         self._constraints, self._delta, self._file = constraints, delta, file
         self._code, self._rules = code, code.after.sources.language(delta.path).rules
-        self._old, self._new = _Side(delta.old, file, is_new=False), _Side(delta.new, file, is_new=True)
+        self._old, self._new = (
+            Bindings(code.before, delta.file.path_before, file, is_new=False),
+            Bindings(code.after, delta.path, file, is_new=True),
+        )
 
     def apply(self) -> None:
         self._tie_halves()
         self._tie_exports()
+        self._follow_preamble()
         for piece in self._file.pieces:
             self._keep_locals_in_use(piece)
         for side in self._old, self._new:
@@ -61,12 +32,13 @@ class BindingRules:
                 self._follow_import(imported, side)
             for definition in side.facts.definitions.values():
                 self._follow_move(definition, side)
-        for definition in self._delta.new.definitions.values():
-            if definition.kind is Kind.IMPORT or self._rules.refuses_unused(definition):
-                self._keep_in_use(definition)
-        for definition in self._delta.old.definitions.values():
-            if definition.names not in self._delta.new.definitions and self._rules.refuses_unused(definition):
-                self._drop_with_last_user(definition)
+        for imported in self._new.imports:
+            self._keep_import_in_use(imported)
+        for names in dict.fromkeys([*self._delta.old.definitions, *self._delta.new.definitions]):
+            self._keep_definition_in_use(self._delta.old.definitions.get(names), self._delta.new.definitions.get(names))
+        for imported in self._old.imports:
+            if not self._new.import_like(imported):
+                self._drop_import_in_time(imported)
 
     def _tie_halves(self) -> None:
         """A name may be defined in several blocks, or leave one for another."""
@@ -95,7 +67,18 @@ class BindingRules:
                     holders = self._file.holding(definition, is_new=side.is_new)
                     self._constraints.tie_all([*statements, *holders], Cause.EXPORTED, name)
 
-    def _follow_move(self, definition: Definition, side: _Side) -> None:
+    def _follow_preamble(self) -> None:
+        """Code above all of a file's definitions may say how the rest is to be read."""
+        top, *others = self._file.pieces
+        if top.stretch.sort is not Sort.FILE or not top.differences:
+            return
+        code = [piece for piece in others if piece.differences and not piece.is_import]
+        if any(line.new < self._new.first_definition for line in top.added if line.is_substantial):
+            self._constraints.need_all((piece for piece in code if not piece.is_gone), [top], Cause.INSIDE)
+        if any(line.old < self._old.first_definition for line in top.removed if line.is_substantial):
+            self._constraints.need_all([top], (piece for piece in code if not piece.is_new), Cause.WAS_INSIDE)
+
+    def _follow_move(self, definition: Definition, side: Bindings) -> None:
         """Code that runs as its file loads can use only what stands above it."""
         for piece in self._file.holding(definition, is_new=side.is_new):
             if piece.stretch.has_moved:
@@ -108,14 +91,14 @@ class BindingRules:
         inside = [piece for piece in self._file.pieces if piece.parent is group] if group.stretch.children else []
         if group.stretch.sort is not Sort.DEFINITION:
             return
-        for name in self._rules.refused_if_unused(line.text for line in group.added):
+        for name in self._rules.refused_if_unused([line.text for line in group.added], group.path):
             users = [piece for piece in inside if name in piece.added_words]
             self._constraints.need_all([group], users[:1], Cause.KEEPS_IN_USE, name)
-        for name in self._rules.refused_if_unused(line.text for line in group.removed):
+        for name in self._rules.refused_if_unused([line.text for line in group.removed], group.path):
             users = [piece for piece in inside if name in piece.removed_words]
             self._constraints.need_all(users[-1:], [group], Cause.KEEPS_IN_USE, name)
 
-    def _follow_import(self, imported: Import, side: _Side) -> None:
+    def _follow_import(self, imported: Import, side: Bindings) -> None:
         """It lands no later than its first user, and goes no earlier than its last."""
         for importer in side.importers(imported):
             if importer.stretch.sort is Sort.DEFINITION and not importer.stretch.children:
@@ -126,53 +109,65 @@ class BindingRules:
             else:
                 self._constraints.need_all([importer], users, Cause.USED_IMPORT)
 
-    def _users_of_import(self, imported: Import, side: _Side, importer: Piece) -> list[Piece]:
-        """One that nothing names may be for any code in the file."""
-        alias = imported.alias
-        users = side.users(alias).pieces if alias else []
+    def _users_of_import(self, imported: Import, side: Bindings, importer: Piece) -> list[Piece]:
+        """One that nothing is seen to use may be for any code in the file."""
+        users = side.users_of_import(imported).pieces
         if imported.reexported or imported.binding is Binding.DECLARES:
             return users
-        text = (self._code.after if side.is_new else self._code.before).tree.text(self._delta.path)
-        if users and not self._rules.may_act_unnamed(alias, text):
-            return users
         on_this_side = [one for one in self._file.pieces if not (one.is_gone if side.is_new else one.is_new)]
-        code = [one for one in on_this_side if not one.is_import]
-        if not users and (naming := [one for one in code if alias in _words(one, is_new=side.is_new)]):
-            return naming  # in a comment, a string or a macro
-        if alias == EVERYTHING:
-            return [one for one in self._file.pieces if one.is_import and one.is_new is not side.is_new] + code
-        return [one for one in code if one is not importer.parent]
+        code = [one for one in on_this_side if not one.is_import and one is not importer.parent]
+        if imported.alias == EVERYTHING:  # it may stand in for some that the other side has
+            other_imports = [one for one in self._file.pieces if one.is_import and one not in on_this_side]
+            return other_imports + (users if users and self._rules.refuses_unused_imports else code)
+        if self._rules.may_act_unnamed(imported.alias, side.text):
+            return code
+        return users or [one for one in code if imported.alias in _words(one, is_new=side.is_new)] or code
 
-    def _keep_in_use(self, definition: Definition) -> None:
-        """It comes with a user, and gains a new user before it loses the last old one."""
-        new_users = self._new.users_of(definition)
-        was = self._delta.old.definitions.get(definition.names)
-        if was:
-            old_users = self._old.users_of(was)
-            if not (new_users.has_unchanged or set(new_users.pieces) & set(old_users.pieces)):
-                self._keep(old_users.pieces[-1:], new_users.pieces[:1], definition)
+    def _keep_import_in_use(self, imported: Import) -> None:
+        users = self._new.users_of_import(imported)
+        if was := self._old.import_like(imported):
+            self._hand_over(self._old.users_of_import(was), users, imported.alias)
             return
-        for piece in self._file.holding(definition, is_new=True):
-            if not (new_users.has_unchanged or self._follows_by_itself(piece, new_users)):
-                self._keep([piece], new_users.pieces[:1] or self._all_code(piece), definition)
+        for importer in self._new.importers(imported):
+            if users.pieces and not _is_placed_by_its_users(importer) and not users.has_unchanged:
+                self._constraints.need(importer, users.pieces[0], Cause.KEEPS_IN_USE, imported.alias)
+            elif not users.pieces and imported.alias and self._rules.refuses_unused_imports:
+                code = [piece for piece in self._file.pieces if not piece.is_import]  # one uses it under another name
+                self._constraints.need_all([importer], code, Cause.KEEPS_IN_USE, imported.spec)
 
-    def _drop_with_last_user(self, definition: Definition) -> None:
-        users = self._old.users_of(definition)
-        for piece in self._file.holding(definition, is_new=False):
-            if not self._follows_by_itself(piece, users):
-                self._keep(users.pieces[-1:], [piece], definition)
+    def _drop_import_in_time(self, imported: Import) -> None:
+        users = self._old.users_of_import(imported)
+        for importer in self._old.importers(imported):
+            if users.pieces and not _is_placed_by_its_users(importer):
+                self._constraints.need(users.pieces[-1], importer, Cause.KEEPS_IN_USE, imported.alias)
+            elif not users.pieces and imported.alias and self._rules.refuses_unused_imports:
+                code = [piece for piece in self._file.pieces if not piece.is_import]
+                self._constraints.need_all(code, [importer], Cause.KEEPS_IN_USE, imported.spec)
 
-    def _follows_by_itself(self, piece: Piece, users: _Users) -> bool:
-        """An import of just one name is placed by its users, whichever of them that turns out to be."""
-        return piece.is_import and len(piece.differences) == 1 and bool(users.pieces)
+    def _keep_definition_in_use(self, was: Definition | None, now: Definition | None) -> None:
+        """One that may not stand unused comes with a user, and goes with one."""
+        definition = now or was
+        assert definition
+        if definition.kind is Kind.IMPORT or not self._rules.refuses_unused(definition, self._delta.path):
+            return
+        name = definition.name
+        if was and now:
+            self._hand_over(self._old.users_of(was), self._new.users_of(now), name)
+        elif now and not (users := self._new.users_of(now)).has_unchanged:
+            self._constraints.need_all(self._file.holding(now, is_new=True), users.pieces[:1], Cause.KEEPS_IN_USE, name)
+        elif was:
+            last_user = self._old.users_of(was).pieces[-1:]
+            self._constraints.need_all(last_user, self._file.holding(was, is_new=False), Cause.KEEPS_IN_USE, name)
 
-    def _all_code(self, importer: Piece) -> list[Piece]:
-        """Whichever uses a package under a name that we could not tell."""
-        is_refused = any(self._rules.refuses_unused(one.definition) for one in importer.differences)
-        return [one for one in self._file.pieces if not one.is_import] if importer.is_import and is_refused else []
+    def _hand_over(self, old: Users, new: Users, name: str) -> None:
+        """A name that stays gains a new user before it loses the last old one."""
+        if not new.has_unchanged and set(new.pieces).isdisjoint(old.pieces):
+            self._constraints.need_all(old.pieces[-1:], new.pieces[:1], Cause.KEEPS_IN_USE, name)
 
-    def _keep(self, thens: list[Piece], firsts: list[Piece], definition: Definition) -> None:
-        self._constraints.need_all(thens, firsts, Cause.KEEPS_IN_USE, definition.name)
+
+def _is_placed_by_its_users(importer: Piece) -> bool:
+    """An import of one name lands with whichever of them comes first, or goes with whichever comes last."""
+    return importer.is_import and len(importer.differences) <= 1
 
 
 def _words(piece: Piece, *, is_new: bool) -> frozenset[str]:

@@ -12,6 +12,7 @@ from sizecheck_core._internal.selection.reach import EVERY_TEST, Reach
 from sizecheck_core._internal.split.concerns import Concerns
 from sizecheck_core._internal.split.constraints import Cause, Constraints
 from sizecheck_core._internal.split.piece import Piece
+from sizecheck_core._internal.split.rules.modules import TestedModules
 from sizecheck_core._internal.split.weights import Caution
 
 _SHORTEST_TELLING_WORD = 4
@@ -24,7 +25,7 @@ class _Test(NamedTuple):
 
 
 class TestRules:
-    def __init__(self, pieces: Sequence[Piece], concerns: Concerns, reach: Reach) -> None:
+    def __init__(self, pieces: Sequence[Piece], concerns: Concerns, reach: Reach, modules: TestedModules) -> None:
         self._concerns, self._reach = concerns, reach
         self._code = [piece for piece in pieces if piece.is_code]
         sources = {piece: self._tests_of(piece) for piece in pieces if piece.acts and not piece.is_test}
@@ -33,7 +34,8 @@ class TestRules:
             if piece.is_test and piece.differences and not piece.is_import:
                 # One that is gone may have been like any other in its file.
                 own = self._tests_of(piece) or reach.file_masks.get(piece.path) or EVERY_TEST
-                self._tests.append(_Test(piece, [source for source, tests in sources.items() if tests & own]))
+                reached = (source for source, tests in sources.items() if tests & own)
+                self._tests.append(_Test(piece, [one for one in reached if modules.may_be_for(piece.path, one.path)]))
 
     def _tests_of(self, piece: Piece) -> int:
         """A mask of the tests that run it."""
@@ -45,23 +47,25 @@ class TestRules:
         return mask
 
     def apply(self, constraints: Constraints, caution: Caution) -> None:
-        called = {need.first for need in constraints if need.cause is Cause.USES and need.then.is_code}
         for test, reached in self._tests:
-            # New code is not run until old code is edited to call it, and old code is dead before it goes.
-            running = [source for source in reached if not (source.is_gone or (source.is_new and source in called))]
+            running = [one for one in reached if one.alters_what_runs]
             if not test.is_gone:
-                present = [source for source in reached if not source.is_gone]
-                kin = self._concerns.kin_of(self._closest(test, present, caution), caution.kinship)
-                constraints.need_all([test], (source for source in present if source in kin), Cause.EXERCISES)
+                present = [source for source in reached if not source.is_gone or source.alters_what_runs]
+                needed = present if caution.follows_all else self._likely(test, present, caution)
+                constraints.need_all([test], needed, Cause.EXERCISES)
             if _was_rewritten(test):
-                constraints.need_all(self._closest(test, running, caution), [test], Cause.EDITED_FOR_CHANGE)
+                constraints.need_all(self._likely(test, running, caution), [test], Cause.EDITED_FOR_CHANGE)
             self._follow_tables(constraints, test)
 
-    def _closest(self, test: Piece, sources: Sequence[Piece], caution: Caution) -> list[Piece]:
-        """All of them, if it is close to none."""
+    def _likely(self, test: Piece, sources: Sequence[Piece], caution: Caution) -> list[Piece]:
+        """Those that it is closest to, with their kin. All of them, if it is close to none."""
         closeness = {source: self._concerns.closeness(test, source) for source in sources}
-        least = caution.nearly_as_close * max(closeness.values(), default=0)
-        return [source for source in sources if closeness[source] >= least]
+        most = max(closeness.values(), default=0)
+        if most < caution.telling:
+            return list(sources)
+        closest = [source for source in sources if closeness[source] >= caution.nearly_as_close * most]
+        kin = self._concerns.kin_of(closest, caution.kinship)
+        return [source for source in sources if source in kin]
 
     def _follow_tables(self, constraints: Constraints, test: Piece) -> None:
         """A test may look at the code without using it, as by listing what it is allowed to import."""

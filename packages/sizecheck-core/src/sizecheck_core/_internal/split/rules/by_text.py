@@ -24,12 +24,14 @@ def keep_well_formed(constraints: Constraints, file: FilePieces) -> None:
 
 
 def _place_inside(constraints: Constraints, piece: Piece, holder: Piece) -> None:
-    """A change to a type's own code, or to the set-up of some tests, may be for any change inside it."""
-    sets_the_scene = bool(holder.differences) and (holder.stretch.sort is Sort.DEFINITION or holder.is_test)
-    is_felt = sets_the_scene and bool(piece.differences) and not piece.is_import
-    if not piece.is_gone and (holder.is_new or is_felt):
+    """A type's new base may demand one member and replace another. A change to the set-up of tests may be for any."""
+    is_edited = not (holder.is_new or holder.is_gone) and bool(holder.differences)
+    is_felt = is_edited and bool(piece.differences) and not piece.is_import
+    if is_felt and holder.stretch.sort is Sort.DEFINITION and not holder.is_test:
+        constraints.tie(piece, holder, Cause.INSIDE)
+    if not piece.is_gone and (holder.is_new or (is_felt and holder.is_test)):
         constraints.need(piece, holder, Cause.INSIDE)
-    if not piece.is_new and (holder.is_gone or is_felt):
+    if not piece.is_new and (holder.is_gone or (is_felt and holder.is_test)):
         constraints.need(holder, piece, Cause.WAS_INSIDE)
 
 

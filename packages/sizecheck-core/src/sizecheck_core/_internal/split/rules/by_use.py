@@ -8,15 +8,13 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from sizecheck_core._internal.basics.walk import walk
-from sizecheck_core._internal.code.model import CALLABLES, Kind, Role
+from sizecheck_core._internal.code.model import CALLABLES, Kind
 from sizecheck_core._internal.languages.catalog import CATCHING, RAISING
 from sizecheck_core._internal.split.constraints import Cause, Constraints
 from sizecheck_core._internal.split.piece import Piece
 from sizecheck_core._internal.split.pieces import Pieces
-from sizecheck_core._internal.split.rules.effects import CALLED_UNNAMED, Change, Changed, Effect, Effects, Side
+from sizecheck_core._internal.split.rules.effects import Change, Changed, Effect, Effects, Side
 from sizecheck_core._internal.split.rules.meetings import Meetings
-
-_RUNS_UNCALLED = CALLED_UNNAMED | {Role.AMBIENT, Role.ENTRY_POINT}
 
 
 def follow_uses(constraints: Constraints, effects: Effects, pieces: Pieces) -> None:
@@ -40,21 +38,19 @@ def follow_uses(constraints: Constraints, effects: Effects, pieces: Pieces) -> N
 
 def _is_idle(user: Changed) -> bool:
     """A new function does nothing until it is called."""
-    function = user.definition
-    if not user.piece.is_new or user.piece.is_test or function.kind not in CALLABLES:
-        return False
-    return not function.decorators and function.roles.isdisjoint(_RUNS_UNCALLED)
+    piece = user.piece
+    return piece.is_new and not (piece.is_test or piece.runs_uncalled) and user.definition.kind in CALLABLES
 
 
 def _pass_on_to_callers(constraints: Constraints, deferred: Mapping[Piece, list[Change]]) -> None:
     """The behaviour that a new function relies on is needed by the old code, or the test, that comes to call it."""
     users = defaultdict(list)
     for need in constraints:
-        if need.cause is Cause.USES:
+        if need.cause in (Cause.USES, Cause.COMPLETES):
             users[need.first].append(need.then)
 
     def is_running(piece: Piece) -> bool:
-        return piece.is_test or not piece.is_new
+        return piece.is_test or piece.runs_uncalled or not piece.is_new
 
     for function, changes in deferred.items():
         above = walk([function], lambda piece: () if is_running(piece) else users[piece])
@@ -66,7 +62,9 @@ def _pass_on_to_callers(constraints: Constraints, deferred: Mapping[Piece, list[
 def _follow(constraints: Constraints, side: Side, user: Piece, change: Change) -> None:
     used, effect, name = change
     if side.is_new:
-        constraints.need(user, used, Cause.USES, name)
+        constraints.need(
+            user, used, Cause.USES_IMPORT if used.is_import and used.path == user.path else Cause.USES, name
+        )
     elif effect in (Effect.RESHAPES, Effect.DEMANDS):
         constraints.need(used, user, Cause.USED, name)
     elif effect is Effect.ALTERS and (user.may_remove(name) or _is_for_its_errors(user, used)):

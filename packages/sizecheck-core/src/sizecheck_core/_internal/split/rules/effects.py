@@ -4,7 +4,6 @@ from collections import defaultdict
 from enum import Enum, auto
 from typing import NamedTuple
 
-from sizecheck_core._internal.basics.paths import extension
 from sizecheck_core._internal.code.calls import takes_every_old_call
 from sizecheck_core._internal.code.comparing import Difference
 from sizecheck_core._internal.code.model import (
@@ -22,11 +21,10 @@ from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.deltas.files import Delta
 from sizecheck_core._internal.index.index import Index
 from sizecheck_core._internal.languages.catalog import GIVING_A_RESULT
+from sizecheck_core._internal.split.implicit import CALLED_UNNAMED
 from sizecheck_core._internal.split.piece import Piece
 from sizecheck_core._internal.split.pieces import Pieces
-from sizecheck_core._internal.split.rules.held_types import has_unwritten_result
-
-CALLED_UNNAMED = frozenset([Role.IMPLICIT, Role.OVERRIDE, Role.ON_SUBCLASSING])
+from sizecheck_core._internal.split.rules.held_types import checks_types, has_unwritten_result
 
 
 class Effect(Enum):
@@ -69,9 +67,6 @@ class Side:
     def path_of(self, piece: Piece) -> str:
         return piece.path if self.is_new else piece.file.path_before
 
-    def checks_types(self, path: str) -> bool:
-        return not self.index.sources.language(path).syntax(extension(path)).has_inert_annotations()
-
     def is_local(self, symbol: Symbol) -> bool:
         return self.index.scopes[symbol.path].holder_of_local(symbol.names) is not None
 
@@ -94,8 +89,8 @@ class Effects:
         path = side.path_of(piece)
         for difference in piece.differences:
             if definition := difference.new if side.is_new else difference.old:
-                effect = _effect_of(difference, checks_types=side.checks_types(path))
-                if effect is Effect.ALTERS and _may_change_its_result(piece, definition):
+                effect = _effect_of(difference, is_checked=checks_types(side.index, path))
+                if effect is Effect.ALTERS and _may_change_its_result(piece, difference.definition):
                     effect = Effect.RESHAPES
                 side.changed.append(Changed(piece, Symbol(path, difference.names), definition, difference, effect))
                 if not difference.is_types_only and definition.kind is not Kind.MODULE:
@@ -127,7 +122,9 @@ class Effects:
             side.keys[definition.name].append(Change(piece, Effect.DEMANDS, definition.name))
         elif Role.FIXTURE in definition.roles or (definition.kind is Kind.FIELD and _is_keyed(side, symbol)):
             side.keys[definition.name].append(change)
-        is_inferred = effect is Effect.RESHAPES and side.checks_types(symbol.path) and has_unwritten_result(definition)
+        is_inferred = (
+            effect is Effect.RESHAPES and checks_types(side.index, symbol.path) and has_unwritten_result(definition)
+        )
         if (definition.kind in TYPES or is_inferred) and changed.other_side:
             self.on_holding[symbol].append(change)
         if definition.kind in MEMBERS:
@@ -179,7 +176,7 @@ def _parameters(definition: Definition) -> set[str]:
     return names
 
 
-def _effect_of(difference: Difference, *, checks_types: bool) -> Effect:
+def _effect_of(difference: Difference, *, is_checked: bool) -> Effect:
     old, new = difference.old, difference.new
     if old is None:
         return Effect.OFFERS_MORE
@@ -190,25 +187,24 @@ def _effect_of(difference: Difference, *, checks_types: bool) -> Effect:
     if difference.is_exports_only:
         return Effect.OFFERS_MORE
     if new.kind in CALLABLES:
-        return (
-            _effect_on_callers(old, new, checks_types=checks_types) if difference.how == "signature" else Effect.ALTERS
-        )
+        return _effect_on_callers(old, new, is_checked=is_checked) if difference.how == "signature" else Effect.ALTERS
     if new.kind in (*TYPES, Kind.VARIANT, Kind.IMPORT, Kind.EXTENSION):
         return Effect.RESHAPES
-    is_retyped = (old.written_type, old.type, old.roles) != (new.written_type, new.type, new.roles)
-    return Effect.RESHAPES if is_retyped else Effect.ALTERS
+    is_retyped = is_checked and (old.written_type, old.type) != (new.written_type, new.type)
+    return Effect.RESHAPES if is_retyped or old.roles != new.roles else Effect.ALTERS
 
 
-def _effect_on_callers(old: Definition, new: Definition, *, checks_types: bool) -> Effect:
+def _effect_on_callers(old: Definition, new: Definition, *, is_checked: bool) -> Effect:
     def does_for(was: Signature, now: Signature) -> bool:
-        """It is the same, or has only gained parameters that may be left out."""
-        if was.text == now.text:
-            return True
-        takes = str.__eq__ if checks_types else None
-        return len(now.parameters) > len(was.parameters) and takes_every_old_call(was, now, takes)
+        """Where types are checked, any edit may matter but a new parameter that can be left out."""
+        if not is_checked:
+            return takes_every_old_call(was, now)
+        is_longer = len(now.parameters) > len(was.parameters)
+        return was.text == now.text or (is_longer and takes_every_old_call(was, now, str.__eq__))
 
     for was in old.signatures:
         if not any(does_for(was, now) for now in new.signatures):
             return Effect.RESHAPES
     # A new overload may take over an old call, or make it ambiguous.
-    return Effect.ALTERS if len(new.signatures) > len(old.signatures) else Effect.OFFERS_MORE
+    has_new_option = len(new.signatures) == len(old.signatures) and _parameters(new) > _parameters(old)
+    return Effect.OFFERS_MORE if has_new_option else Effect.ALTERS

@@ -1,13 +1,17 @@
 """The types that come with a definition: whoever calls a function holds its result, without having to name its type."""
 
+import re
 from collections.abc import Iterator
 
+from sizecheck_core._internal.basics.paths import extension
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.code.model import MEMBERS, Definition, Kind, Reference, Role, Symbol
 from sizecheck_core._internal.index.index import Index
 from sizecheck_core._internal.split.piece import words_in
 
 _MOST_HOPS = 4
+_QUOTED = re.compile(r"""["'](.*?)["']""")
+_DOTTED = re.compile(r"\w+(?:\.\w+)*")
 
 
 class HeldTypes:
@@ -39,10 +43,29 @@ class HeldTypes:
             yield from (other for other in self._index.follow(symbol, reference).named if other.names)
 
 
+def checks_types(index: Index, path: str) -> bool:
+    """Whether a wrong type stops the file from building."""
+    return not index.sources.language(path).syntax(extension(path)).has_inert_annotations()
+
+
 def has_unwritten_result(function: Definition) -> bool:
     """In a language with strict types, that means that there is no result."""
     is_plain = Role.CONSTRUCTOR not in function.roles
     return is_plain and any(not (signature.result or signature.is_strict) for signature in function.signatures)
+
+
+def quoted_types(definition: Definition) -> Iterator[Reference]:
+    """The names in the annotations that are written as strings, which are no references to the index."""
+    for signature in definition.signatures:
+        for written in signature.result, *(parameter.type for parameter in signature.parameters):
+            yield from _quoted(written, signature.line)
+    yield from _quoted(definition.written_type, definition.line)
+
+
+def _quoted(written: str, line: int) -> Iterator[Reference]:
+    for quoted in _QUOTED.findall(written):
+        for name in _DOTTED.findall(quoted):
+            yield Reference(tuple(name.split(".")), line, is_annotation=True)
 
 
 def _in_written_type(definition: Definition) -> list[Reference]:

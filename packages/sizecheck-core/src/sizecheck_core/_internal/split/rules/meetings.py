@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sizecheck_core._internal.code.model import Kind, Reference, Role, Symbol
 from sizecheck_core._internal.split.piece import Piece, words_in
 from sizecheck_core._internal.split.rules.effects import Change, Changed, Effect, Effects, Side
-from sizecheck_core._internal.split.rules.held_types import HeldTypes
+from sizecheck_core._internal.split.rules.held_types import HeldTypes, checks_types, quoted_types
 from sizecheck_core._internal.split.text.blocks import Sort
 
 _MOST_NAMESAKES = 20
@@ -30,7 +30,10 @@ class Meetings:
         for reference in user.definition.references:
             yield from self._by_name_alone(user, reference)
         yield from self._by_strings(user)
-        is_typed = self._side.checks_types(user.symbol.path)
+        is_typed = checks_types(self._index, user.symbol.path)
+        for reference in () if is_typed else quoted_types(user.definition):
+            for named in self._index.follow(user.symbol, reference).named:
+                yield from self._side.by_symbol.get(named, ())
         if self._effects.on_holding and user.definition.kind is not Kind.IMPORT:
             for held in self._held_types.of(used) if is_typed else used:
                 yield from self._effects.on_holding.get(held, ())

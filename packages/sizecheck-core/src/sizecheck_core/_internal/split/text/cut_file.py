@@ -55,7 +55,7 @@ def cut_file(delta: Delta, old: bytes, new: bytes, patch: Patch) -> CutFile | No
         return None
     weave = Weave(Lines(old_text), Lines(new_text), old_file if delta.file.old_mode else None, new_file)
     changed = [stretch for stretch in weave.stretches if stretch.is_changed]
-    return CutFile(old, new, weave, changed) if len(changed) > 1 and weave.gives_both_versions(changed) else None
+    return CutFile(old, new, weave, changed) if changed and weave.gives_both_versions(changed) else None
 
 
 def _page(text: bytes, file: FileChange) -> Block:

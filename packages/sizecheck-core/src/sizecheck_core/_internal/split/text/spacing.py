@@ -65,7 +65,8 @@ class Spacing:
     def _likeliest_gap(self, first: int, second: int) -> bytes:
         """The widest that either row has towards a neighbour that is indented like the other."""
         gaps = []
-        for version in self._old, self._new:
+        with_both = [one for one in (self._old, self._new) if first in one.chunks and second in one.chunks]
+        for version in with_both or (self._old, self._new):
             after, before = version.next.get(first), version.previous.get(second)
             if after is not None and self._chunks[after].indent == self._chunks[second].indent:
                 gaps.append(version.chunks[after].gap)

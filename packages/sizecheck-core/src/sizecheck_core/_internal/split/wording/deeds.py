@@ -22,6 +22,7 @@ _WORTH_NAMING = 0.3  # the lines of a second name, as a share of the first's
 _WORTH_LEADING = 0.25  # the share of its code that new definitions need, to give a part its title
 _MINOR = 0.1  # the share of a part's lines under which its code does not
 _MOSTLY = 0.75
+_SHORT_NAME = 3
 
 
 def title_from_deeds(group: Sequence[Piece], constraints: Constraints) -> str:
@@ -66,13 +67,20 @@ def _on_code(code: Sequence[Piece], constraints: Constraints) -> str:
             title = f"Replace {removed.most_common(1)[0][0]} with {added.most_common(1)[0][0]}"
             if len(title) <= LONGEST_TITLE:
                 return title
-        return _fitting("Add {}", added)
+        return _with_its_place(_fitting("Add {}", added), code)
     if removed.total() > changed.total():
         return _fitting("Remove {}", removed)
     edited = [piece for piece in code if not (piece.is_new or piece.is_gone)]
     if novelty := next(_new_things_used(edited, constraints), ""):
         return _fitting(f"Use {novelty.replace('{', '{{').replace('}', '}}')} in {{}}", changed or added)
     return _fitting(f"{_verb_for_edits(edited)} {{}}", changed or added)
+
+
+def _with_its_place(title: str, code: Sequence[Piece]) -> str:
+    """A name as short as `run` says little without its file's."""
+    name = title.removeprefix("Add ")
+    place = short_name(largest_files(code)[0])
+    return f"{title} to {place}" if len(name) <= _SHORT_NAME and name.lower() != place.lower() else title
 
 
 def _new_things_used(edited: Sequence[Piece], constraints: Constraints) -> Iterator[str]:

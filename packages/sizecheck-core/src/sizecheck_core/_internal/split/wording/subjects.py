@@ -10,7 +10,6 @@ from sizecheck_core._internal.code.comparing import Difference
 from sizecheck_core._internal.code.model import DEFAULT, Kind, Visibility
 from sizecheck_core._internal.files import names
 from sizecheck_core._internal.split.piece import Piece
-from sizecheck_core._internal.split.text.blocks import Sort
 
 _UNNAMED = (Kind.IMPORT, Kind.MODULE, Kind.ATTRIBUTE)
 _PRIVATE_SHARE = 0.4  # of its lines count for a private definition, when it competes for a title
@@ -85,10 +84,6 @@ def largest_files(pieces: Iterable[Piece]) -> list[str]:
     for piece in pieces:
         sizes[piece.path] += 1 + piece.to_read
     return [path for path, _ in sizes.most_common()]
-
-
-def is_entry(piece: Piece) -> bool:
-    return piece.stretch.sort is Sort.ENTRY and piece.is_new
 
 
 def joined(items: Sequence[str]) -> str:

@@ -9,7 +9,6 @@ from sizecheck_core._internal.split.history import Commit
 from sizecheck_core._internal.split.piece import Piece
 from sizecheck_core._internal.split.wording.authors import LONGEST_TITLE, title_from_entry, title_from_subject
 from sizecheck_core._internal.split.wording.deeds import title_from_deeds
-from sizecheck_core._internal.split.wording.subjects import is_entry
 
 _SPEAKS_FOR_A_PART = 0.4  # the share of its lines that a commit, or an entry's concern, must account for
 _MAY_BE_HOME = 0.2  # the share of a commit's lines that a part must have, to take its subject
@@ -71,7 +70,7 @@ def _by_entries(group: Sequence[Piece], groundwork: Groundwork) -> Iterator[str]
     def closeness(entry: Piece) -> float:
         return round(sum(concerns.closeness(entry, piece) * (1 + piece.churn) for piece in others), 6)
 
-    entries = [piece for piece in group if is_entry(piece)]
+    entries = [piece for piece in group if piece.is_entry]
     for entry in sorted(entries, key=closeness, reverse=True)[:2]:
         company = [piece for piece in others if len(entries) == 1 or concerns.are_together(entry, piece)]
         if _lines(company) >= _SPEAKS_FOR_A_PART * _lines(others) and (title := title_from_entry(entry)):
