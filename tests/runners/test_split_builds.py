@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import split_cases
-from sizecheck_core._internal.split.stack import Steps
+from sizecheck_core._internal.split.stack.steps import Steps
 from split_support import states
 from support import posix_only, require
 

@@ -13,7 +13,7 @@ from sizecheck_core._internal.split.limits import Limits
 from sizecheck_core._internal.split.report import SplitReport, split_report
 
 if TYPE_CHECKING:
-    from sizecheck_core._internal.split.verifying import Verifier
+    from sizecheck_core._internal.split.stack.verifying import Verifier
 
 
 @os_errors_explained()
@@ -32,8 +32,8 @@ def plan_split(
     limits = Limits(max_lines, max_parts, count_all)
     if plan in (None, "A", "a"):
         return _advice(change, limits)
-    from sizecheck_core._internal.split.steering import with_second_plan, with_written_plan
-    from sizecheck_core._internal.split.written import read_plan
+    from sizecheck_core._internal.split.editing.steering import with_second_plan, with_written_plan
+    from sizecheck_core._internal.split.editing.written import read_plan
 
     if plan in ("B", "b"):
         return with_second_plan(_advice(change, limits))
@@ -54,7 +54,7 @@ def apply_split(change: OpenChange, report: SplitReport, *, prefix: str) -> Spli
     _require_whole(change, "applied")
     if not report.plans:
         return report
-    from sizecheck_core._internal.split.stack import make_branches
+    from sizecheck_core._internal.split.stack.steps import make_branches
 
     branches = make_branches(change._analysis.groundwork, report.plans[0], prefix)
     return evolve(report, branches=branches, target=change._source.target_branch())
@@ -104,8 +104,8 @@ def repair_split(
 def _verifier(
     change: OpenChange, command: str, link: Sequence[str], starting: Callable[[str], None] | None
 ) -> "Iterator[Verifier]":
-    from sizecheck_core._internal.split.checkouts import Checkouts
-    from sizecheck_core._internal.split.verifying import Verifier
+    from sizecheck_core._internal.split.stack.checkouts import Checkouts
+    from sizecheck_core._internal.split.stack.verifying import Verifier
 
     comparison = change._analysis.comparison
     if comparison.repository.is_partial:

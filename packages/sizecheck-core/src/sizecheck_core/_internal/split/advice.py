@@ -8,8 +8,9 @@ from sizecheck_core._internal.split.groundwork import Groundwork
 from sizecheck_core._internal.split.limits import UNDIVIDED_SHARE, Limits
 from sizecheck_core._internal.split.obstacles import bindings_of, reading_order, what_is_bound
 from sizecheck_core._internal.split.parts import all_fit
-from sizecheck_core._internal.split.planning import Planner
 from sizecheck_core._internal.split.report import Plan, SplitReport, split_report
+from sizecheck_core._internal.split.search.planning import Planner
+from sizecheck_core._internal.split.search.units import Unit
 
 _BOLD = "It parts edits that may rely on each other. Its steps should build, but prove them with `--verify`."
 
@@ -21,14 +22,14 @@ def advise(groundwork: Groundwork, limits: Limits, learnt: Constraints | None = 
     """
     constraints = learnt or groundwork.constraints
     bold = Planner(groundwork, constraints, limits, by_commits=learnt is None)
-    if plans := bold.clean_plans():
+    if plans := bold.fitting_plans(only_clean=True):
         return _with_plans(plans)
     cautious = Planner(groundwork, groundwork.with_caution(constraints), limits, by_commits=learnt is None)
-    plans = [plan for plan in cautious.plans() if max(part.lines for part in plan.parts) < UNDIVIDED_SHARE * bold.lines]
-    if not plans:
+    plans = cautious.fitting_plans() or list(filter(None, [cautious.nearest_plan()]))
+    if not plans or max(part.lines for part in plans[0].parts) >= UNDIVIDED_SHARE * cautious.room.total:
         return _undivided(groundwork, cautious, limits)
     if not all_fit(plans[0]) or _has_tests_apart(plans[0], groundwork):
-        better = [plan for plan in bold.plans()[:1] if all_fit(plan) and not _has_tests_apart(plan, groundwork)]
+        better = [plan for plan in bold.fitting_plans() if not _has_tests_apart(plan, groundwork)]
         plans = [plans[0], evolve(better[0], risk=_BOLD)] if better else plans
     return _with_plans(plans) if all_fit(plans[0]) else _too_large(cautious, limits, plans)
 
@@ -47,12 +48,16 @@ def recommendation(plan: Plan, name: str) -> str:
     return f"Use {name}: {len(plan.parts)} parts, landed {order}, the largest with {largest} to read."
 
 
+def _largest_unit(planner: Planner) -> Unit:
+    return max(planner.candidates.units, key=lambda unit: unit.lines)
+
+
 def _undivided(groundwork: Groundwork, planner: Planner, limits: Limits) -> SplitReport:
-    bound = planner.largest_unit
-    if limits.parts < 2 and len(planner.units) > 1:
+    bound = _largest_unit(planner)
+    if limits.parts < 2 and len(planner.candidates.units) > 1:
         why = "--max-parts allows only one part"
-    elif 2 * bound.lines > planner.lines:
-        why = f"{what_is_bound(bound)}, of {planner.lines:,} in all"
+    elif 2 * bound.lines > planner.room.total:
+        why = f"{what_is_bound(bound)}, of {planner.room.total:,} in all"
     else:
         why = "nearly all of it stays in one part of any plan"
     return split_report(
@@ -64,9 +69,9 @@ def _undivided(groundwork: Groundwork, planner: Planner, limits: Limits) -> Spli
 
 
 def _too_large(planner: Planner, limits: Limits, plans: list[Plan]) -> SplitReport:
-    bound = planner.largest_unit
+    bound = _largest_unit(planner)
     other = " Plan B fits, but is a guess until `--verify` proves it." if len(plans) > 1 else ""
-    if not planner.excess(bound.lines, bound.lines_by_path):
+    if not planner.room.excess(bound.lines, bound.lines_by_path):
         return split_report("too_large", _on_more_parts(planner, limits) + other, plans=tuple(plans))
     return split_report(
         "too_large",
@@ -78,7 +83,7 @@ def _too_large(planner: Planner, limits: Limits, plans: list[Plan]) -> SplitRepo
 
 
 def _on_more_parts(planner: Planner, limits: Limits) -> str:
-    enough = planner.parts_needed()
+    enough = planner.candidates.parts_needed()
     if enough > limits.parts:
         return f"It needs more than {limits.parts} parts. Try `--max-parts {enough}`."
     return f"It does not fit in {limits.parts} parts. Raise `--max-parts`, or `--max-lines`."

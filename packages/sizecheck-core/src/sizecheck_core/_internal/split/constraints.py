@@ -6,7 +6,7 @@ from enum import Enum
 from itertools import pairwise
 from typing import NamedTuple
 
-from sizecheck_core._internal.split.piece import Piece
+from sizecheck_core._internal.split.pieces.piece import Piece
 
 
 class Cause(Enum):

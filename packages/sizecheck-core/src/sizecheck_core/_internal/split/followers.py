@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.split.constraints import Constraints
-from sizecheck_core._internal.split.piece import Piece
+from sizecheck_core._internal.split.pieces.piece import Piece
 
 Groups = list[list[Piece]]  # the pieces of each part
 

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.basics.errors import SizecheckError
 from sizecheck_core._internal.split import weights
-from sizecheck_core._internal.split.closeness import find_closeness
-from sizecheck_core._internal.split.concerns import Concerns
 from sizecheck_core._internal.split.constraints import Constraints
-from sizecheck_core._internal.split.history import Commit, attribute, own_commits
-from sizecheck_core._internal.split.likeness import Likeness
-from sizecheck_core._internal.split.piece import Piece
-from sizecheck_core._internal.split.pieces import Pieces
+from sizecheck_core._internal.split.followers import Followers
+from sizecheck_core._internal.split.grouping.closeness import find_closeness
+from sizecheck_core._internal.split.grouping.concerns import Concerns
+from sizecheck_core._internal.split.grouping.likeness import Likeness
+from sizecheck_core._internal.split.pieces.dividing import Pieces
+from sizecheck_core._internal.split.pieces.history import Commit, attribute, own_commits
+from sizecheck_core._internal.split.pieces.piece import Piece
 from sizecheck_core._internal.split.rules import find_constraints
 from sizecheck_core._internal.split.rules.by_concern import announce_last, tie_cooperating_edits
 from sizecheck_core._internal.split.rules.modules import TestedModules
@@ -83,6 +84,10 @@ class Groundwork:
                 for piece in commit.wrote:
                     writers[piece].append(commit.id)
         return writers
+
+    @cached_property
+    def followers(self) -> Followers:
+        return Followers(self.pieces.all, self.constraints)
 
     @cached_property
     def fingerprint(self) -> str:

@@ -11,8 +11,8 @@ from sizecheck_core._internal.reading.sifting import Sifted
 from sizecheck_core._internal.reading.texts import Texts
 from sizecheck_core._internal.reading.versions import Version
 from sizecheck_core._internal.split.groundwork import Groundwork
-from sizecheck_core._internal.split.piece import Piece
-from sizecheck_core._internal.split.pieces import by_path
+from sizecheck_core._internal.split.pieces.dividing import by_path
+from sizecheck_core._internal.split.pieces.piece import Piece
 
 Sides = tuple[bytes, bytes]
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from sizecheck_core._internal.basics.text import counted
 from sizecheck_core._internal.split.constraints import Cause, Constraints, Need
-from sizecheck_core._internal.split.piece import Piece
-from sizecheck_core._internal.split.pieces import by_path
-from sizecheck_core._internal.split.units import Unit
+from sizecheck_core._internal.split.pieces.dividing import by_path
+from sizecheck_core._internal.split.pieces.piece import Piece
+from sizecheck_core._internal.split.search.units import Unit
 
 _MOST_BINDINGS = 10
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from sizecheck_core._internal.basics.text import some
@@ -11,7 +12,7 @@ from sizecheck_core._internal.split.followers import Followers, Groups
 from sizecheck_core._internal.split.groundwork import Groundwork
 from sizecheck_core._internal.split.limits import Limits
 from sizecheck_core._internal.split.measuring import review_of
-from sizecheck_core._internal.split.piece import Piece
+from sizecheck_core._internal.split.pieces.piece import Piece
 from sizecheck_core._internal.split.report import Boundary, Part, Plan
 from sizecheck_core._internal.split.wording.summaries import summary_of
 from sizecheck_core._internal.split.wording.titles import titles_for
@@ -27,9 +28,9 @@ class _Step(NamedTuple):
 
 
 class Parts:
-    def __init__(self, groundwork: Groundwork, constraints: Constraints, limits: Limits) -> None:
+    def __init__(self, groundwork: Groundwork, constraints: Constraints, followers: Followers, limits: Limits) -> None:
         self._groundwork, self._constraints, self._limits = groundwork, constraints, limits
-        self.followers = Followers(groundwork.pieces.all, constraints)
+        self._followers = followers
 
     def plan(self, groups: Groups) -> Plan:
         steps = []
@@ -37,7 +38,7 @@ class Parts:
         for number, group in enumerate(groups):
             steps.append(_Step(group, review_of(self._groundwork, group, part_of), self._reasons(group, part_of)))
             part_of |= dict.fromkeys(group, number)
-        return self._plan(_boundary(steps), steps)
+        return self._plan(self._boundary(groups), steps)
 
     def plan_of_commits(self, groups: Groups, ends: Sequence[str]) -> Plan:
         """Each part has the pieces that its commits wrote, and ends at one of those."""
@@ -64,12 +65,22 @@ class Parts:
                     reasons.setdefault(part_of[other], f"both edit {path}")
         return dict(sorted(reasons.items()))
 
+    def _boundary(self, groups: Groups) -> Boundary:
+        if is_mechanical(groups[0]) and not is_mechanical(groups[-1]):
+            return "per-phase"
+        if sum(any(piece.is_code for piece in group) for group in groups) == 1:
+            return "per-file-type"
+        for below, group in pairwise(groups):
+            if set().union(*map(self._constraints.of, group)).isdisjoint(below):
+                return "per-domain"
+        return "per-layer"
+
     def _plan(self, boundary: Boundary, steps: Sequence[_Step]) -> Plan:
         titles = titles_for([step.pieces for step in steps], self._groundwork)
         parts = []
         for number, (step, title) in enumerate(zip(steps, titles, strict=True)):
             lines, tier = self._limits.measure(step.review)
-            later = {piece for other in steps[number + 1 :] for piece in other.pieces}
+            later = set().union(*(other.pieces for other in steps[number + 1 :]))
             files = (file.path for file in step.review.files) if step.commit else (one.path for one in step.pieces)
             part = Part(
                 title=title,
@@ -81,15 +92,15 @@ class Parts:
                 fits=self._limits.allow(lines, tier),
                 risk=self._risk(step.pieces, later),
                 commit=step.commit,
-                definitions=tuple(piece.address for piece in step.pieces if self.is_listed(piece)),
+                definitions=tuple(piece.address for piece in step.pieces if self._is_listed(piece)),
                 summary=summary_of(step.pieces),
             )
             parts.append(part)
         return Plan(boundary, self._overall_risk(parts), tuple(parts), self._groundwork.fingerprint)
 
-    def is_listed(self, piece: Piece) -> bool:
+    def _is_listed(self, piece: Piece) -> bool:
         """A follower is placed by the others, and a whole file with nothing to name is among the part's files."""
-        return bool(piece.label) and piece not in self.followers
+        return bool(piece.label) and piece not in self._followers
 
     def _risk(self, group: Sequence[Piece], later: Collection[Piece]) -> str:
         by_risk: defaultdict[str, dict[str, None]] = defaultdict(dict)
@@ -114,17 +125,6 @@ def is_mechanical(group: Sequence[Piece]) -> bool:
     """Most of its code only moves, repeats an edit or goes."""
     code = [piece for piece in group if piece.is_code and not piece.role.set_aside_as]
     return sum(piece.to_read for piece in code) < _MECHANICAL_SHARE * sum(piece.churn for piece in code)
-
-
-def _boundary(steps: Sequence[_Step]) -> Boundary:
-    with_code = [step for step in steps if any(piece.is_code for piece in step.pieces)]
-    if is_mechanical(steps[0].pieces) and not is_mechanical(steps[-1].pieces):
-        return "per-phase"
-    if len(with_code) == 1:
-        return "per-file-type"
-    is_chain = all(step.reasons for step in steps[1:])
-    has_use = any(not reason.startswith("both edit") for step in steps for reason in step.reasons.values())
-    return "per-layer" if is_chain and has_use else "per-domain"
 
 
 def all_fit(plan: Plan) -> bool:

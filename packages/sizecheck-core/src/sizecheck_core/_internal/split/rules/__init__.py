@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.deltas.files import State
 from sizecheck_core._internal.split.constraints import Constraints
-from sizecheck_core._internal.split.pieces import Pieces
+from sizecheck_core._internal.split.pieces.dividing import FilePieces, Pieces
+from sizecheck_core._internal.split.rules.bindings import Bindings
 from sizecheck_core._internal.split.rules.by_binding import BindingRules
 from sizecheck_core._internal.split.rules.by_import import ImportRules
 from sizecheck_core._internal.split.rules.by_likeness import follow_likenesses
@@ -13,6 +14,7 @@ from sizecheck_core._internal.split.rules.by_member import follow_members
 from sizecheck_core._internal.split.rules.by_name import NameRules
 from sizecheck_core._internal.split.rules.by_string import follow_strings
 from sizecheck_core._internal.split.rules.by_text import follow_moves, keep_well_formed
+from sizecheck_core._internal.split.rules.by_tidiness import TidinessRules
 from sizecheck_core._internal.split.rules.by_use import follow_uses
 from sizecheck_core._internal.split.rules.effects import Effects
 
@@ -39,8 +41,15 @@ def _follow_code(constraints: Constraints, code: ChangedCode, pieces: Pieces) ->
     follow_members(constraints, effects)
     follow_likenesses(constraints, effects, pieces)
     follow_strings(constraints, effects, pieces)
-    for path, file in pieces.files.items():
+    for file in pieces.files.values():
         if file.cut:
-            keep_well_formed(constraints, file)
-            if path in code.after.sources:
-                BindingRules(constraints, code, code.deltas[path], file).apply()
+            _follow_cut_file(constraints, code, file)
+
+
+def _follow_cut_file(constraints: Constraints, code: ChangedCode, file: FilePieces) -> None:
+    keep_well_formed(constraints, file)
+    if file.path in code.after.sources:
+        old, new = Bindings(code.before, file, is_new=False), Bindings(code.after, file, is_new=True)
+        rules = code.after.sources.language(file.path).rules
+        BindingRules(constraints, file, old, new, rules).apply()
+        TidinessRules(constraints, file, old, new, rules).apply()

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from sizecheck_core._internal.code.model import EVERYTHING, NO_CODE, Definition, Form, Import, Kind, Reference, Symbol
 from sizecheck_core._internal.index.index import Index
-from sizecheck_core._internal.split.piece import Piece
-from sizecheck_core._internal.split.pieces import FilePieces
+from sizecheck_core._internal.split.pieces.dividing import FilePieces
+from sizecheck_core._internal.split.pieces.piece import Piece
 from sizecheck_core._internal.split.rules.held_types import checks_types, quoted_types
 
 
@@ -23,8 +23,9 @@ class _Use(NamedTuple):
 
 
 class Bindings:
-    def __init__(self, index: Index, path: str, file: FilePieces, *, is_new: bool) -> None:
-        self._index, self._path, self._file, self.is_new = index, path, file, is_new
+    def __init__(self, index: Index, file: FilePieces, *, is_new: bool) -> None:
+        self._index, self._file, self.is_new = index, file, is_new
+        self._path = path = file.path  # a file that is cut keeps its path
         self.facts = index.tree.facts(path) if path in index.sources else NO_CODE
         self.imports = [one for one in self.facts.outline.imports if one.form is not Form.INLINE]
         self._by_meaning = {(one.spec, one.name, one.alias): one for one in self.imports}

@@ -6,9 +6,9 @@ from itertools import chain, combinations, pairwise
 
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.split import weights
-from sizecheck_core._internal.split.concerns import Concerns
 from sizecheck_core._internal.split.constraints import Cause, Constraints
-from sizecheck_core._internal.split.piece import Piece
+from sizecheck_core._internal.split.grouping.concerns import Concerns
+from sizecheck_core._internal.split.pieces.piece import Piece
 from sizecheck_core._internal.split.rules.modules import TestedModules
 
 _MOST_FILES = 20

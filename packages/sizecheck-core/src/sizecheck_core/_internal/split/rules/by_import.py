@@ -11,8 +11,8 @@ from sizecheck_core._internal.deltas.files import Delta
 from sizecheck_core._internal.index.index import Index
 from sizecheck_core._internal.languages import is_source
 from sizecheck_core._internal.split.constraints import Cause, Constraints
-from sizecheck_core._internal.split.piece import Piece
-from sizecheck_core._internal.split.pieces import Pieces
+from sizecheck_core._internal.split.pieces.dividing import Pieces
+from sizecheck_core._internal.split.pieces.piece import Piece
 
 _WORD = re.compile(r"\w+")
 

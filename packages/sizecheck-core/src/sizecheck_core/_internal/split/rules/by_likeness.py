@@ -5,8 +5,8 @@ from collections.abc import Hashable
 
 from sizecheck_core._internal.code.model import TYPES, Definition, Kind, Symbol
 from sizecheck_core._internal.split.constraints import Cause, Constraints
-from sizecheck_core._internal.split.piece import Piece, words_in
-from sizecheck_core._internal.split.pieces import Pieces
+from sizecheck_core._internal.split.pieces.dividing import Pieces
+from sizecheck_core._internal.split.pieces.piece import Piece, words_in
 from sizecheck_core._internal.split.rules.effects import Effect, Effects, Side
 
 _STATE = (Kind.FIELD, Kind.ATTRIBUTE, Kind.VARIABLE, Kind.VARIANT)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sizecheck_core._internal.code.model import MEMBERS, Definition, Kind, Role, Symbol, Visibility
 from sizecheck_core._internal.split.constraints import Cause, Constraints
-from sizecheck_core._internal.split.implicit import CALLED_UNNAMED
+from sizecheck_core._internal.split.pieces.implicit import CALLED_UNNAMED
 from sizecheck_core._internal.split.rules.effects import Changed, Effect, Effects, Side
 
 _ESSENTIAL = CALLED_UNNAMED | {Role.CONSTRUCTOR, Role.REQUIRED, Role.ABSTRACT, Role.AMBIENT}

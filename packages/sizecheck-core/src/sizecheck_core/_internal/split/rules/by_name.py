@@ -8,8 +8,8 @@ from sizecheck_core._internal.code.model import Kind, Visibility
 from sizecheck_core._internal.files import names
 from sizecheck_core._internal.languages.catalog import GENERATOR_WORDS
 from sizecheck_core._internal.split.constraints import Cause, Constraints
-from sizecheck_core._internal.split.piece import Piece
-from sizecheck_core._internal.split.pieces import Pieces
+from sizecheck_core._internal.split.pieces.dividing import Pieces
+from sizecheck_core._internal.split.pieces.piece import Piece
 
 _MOST_NAMESAKES = 5  # a name that more changed files share does not pick one out
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from sizecheck_core._internal.basics.paths import file_name
 from sizecheck_core._internal.split.constraints import Cause, Constraints
-from sizecheck_core._internal.split.pieces import Pieces
+from sizecheck_core._internal.split.pieces.dividing import Pieces
 from sizecheck_core._internal.split.rules.effects import Effects, Side
 
 _MOST_NAMESAKES = 20

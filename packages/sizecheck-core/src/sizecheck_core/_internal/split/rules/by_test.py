@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from sizecheck_core._internal.code.model import Kind, Symbol
 from sizecheck_core._internal.selection.reach import EVERY_TEST, Reach
-from sizecheck_core._internal.split.concerns import Concerns
 from sizecheck_core._internal.split.constraints import Cause, Constraints
-from sizecheck_core._internal.split.piece import Piece
+from sizecheck_core._internal.split.grouping.concerns import Concerns
+from sizecheck_core._internal.split.pieces.piece import Piece
 from sizecheck_core._internal.split.rules.modules import TestedModules
 from sizecheck_core._internal.split.weights import Caution
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from sizecheck_core._internal.reading.moved import MovedBlock
 from sizecheck_core._internal.split.constraints import Cause, Constraints
-from sizecheck_core._internal.split.piece import Piece
-from sizecheck_core._internal.split.pieces import FilePieces, Pieces
+from sizecheck_core._internal.split.pieces.dividing import FilePieces, Pieces
+from sizecheck_core._internal.split.pieces.piece import Piece
 from sizecheck_core._internal.split.text.blocks import Lines, Sort
 
 LEAST_MOVED_LINES = 8  # fewer may be boilerplate that two places happen to share

@@ -11,8 +11,8 @@ from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.code.model import CALLABLES, Kind
 from sizecheck_core._internal.languages.catalog import CATCHING, RAISING
 from sizecheck_core._internal.split.constraints import Cause, Constraints
-from sizecheck_core._internal.split.piece import Piece
-from sizecheck_core._internal.split.pieces import Pieces
+from sizecheck_core._internal.split.pieces.dividing import Pieces
+from sizecheck_core._internal.split.pieces.piece import Piece
 from sizecheck_core._internal.split.rules.effects import Change, Changed, Effect, Effects, Side
 from sizecheck_core._internal.split.rules.meetings import Meetings
 

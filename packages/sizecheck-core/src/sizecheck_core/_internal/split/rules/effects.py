@@ -21,9 +21,9 @@ from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.deltas.files import Delta
 from sizecheck_core._internal.index.index import Index
 from sizecheck_core._internal.languages.catalog import GIVING_A_RESULT
-from sizecheck_core._internal.split.implicit import CALLED_UNNAMED
-from sizecheck_core._internal.split.piece import Piece
-from sizecheck_core._internal.split.pieces import Pieces
+from sizecheck_core._internal.split.pieces.dividing import Pieces
+from sizecheck_core._internal.split.pieces.implicit import CALLED_UNNAMED
+from sizecheck_core._internal.split.pieces.piece import Piece
 from sizecheck_core._internal.split.rules.held_types import checks_types, has_unwritten_result
 
 

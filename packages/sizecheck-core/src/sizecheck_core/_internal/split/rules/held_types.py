@@ -7,7 +7,7 @@ from sizecheck_core._internal.basics.paths import extension
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.code.model import MEMBERS, Definition, Kind, Reference, Role, Symbol
 from sizecheck_core._internal.index.index import Index
-from sizecheck_core._internal.split.piece import words_in
+from sizecheck_core._internal.split.pieces.piece import words_in
 
 _MOST_HOPS = 4
 _QUOTED = re.compile(r"""["'](.*?)["']""")

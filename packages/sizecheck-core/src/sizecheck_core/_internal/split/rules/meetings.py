@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sizecheck_core._internal.code.model import Kind, Reference, Role, Symbol
-from sizecheck_core._internal.split.piece import Piece, words_in
+from sizecheck_core._internal.split.pieces.piece import Piece, words_in
 from sizecheck_core._internal.split.rules.effects import Change, Changed, Effect, Effects, Side
 from sizecheck_core._internal.split.rules.held_types import HeldTypes, checks_types, quoted_types
 from sizecheck_core._internal.split.text.blocks import Sort

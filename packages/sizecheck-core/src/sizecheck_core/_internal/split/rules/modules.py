@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from sizecheck_core._internal.basics.paths import closest
 from sizecheck_core._internal.files import names
-from sizecheck_core._internal.split.piece import Piece
+from sizecheck_core._internal.split.pieces.piece import Piece
 
 
 class TestedModules:

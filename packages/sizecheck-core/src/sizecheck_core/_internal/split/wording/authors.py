@@ -3,7 +3,7 @@
 import re
 
 from sizecheck_core._internal.basics.text import text_of
-from sizecheck_core._internal.split.piece import Piece
+from sizecheck_core._internal.split.pieces.piece import Piece
 
 LONGEST_TITLE = 72
 

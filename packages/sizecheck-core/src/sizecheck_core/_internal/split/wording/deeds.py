@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from sizecheck_core._internal.basics.paths import file_name, folder_name, stem
 from sizecheck_core._internal.files import names
 from sizecheck_core._internal.split.constraints import Cause, Constraints
-from sizecheck_core._internal.split.piece import Piece
+from sizecheck_core._internal.split.pieces.piece import Piece
 from sizecheck_core._internal.split.text.blocks import Sort
 from sizecheck_core._internal.split.wording.authors import LONGEST_TITLE
 from sizecheck_core._internal.split.wording.subjects import (

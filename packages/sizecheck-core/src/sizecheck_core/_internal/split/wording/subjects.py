@@ -9,7 +9,7 @@ from sizecheck_core._internal.basics.paths import file_name
 from sizecheck_core._internal.code.comparing import Difference
 from sizecheck_core._internal.code.model import DEFAULT, Kind, Visibility
 from sizecheck_core._internal.files import names
-from sizecheck_core._internal.split.piece import Piece
+from sizecheck_core._internal.split.pieces.piece import Piece
 
 _UNNAMED = (Kind.IMPORT, Kind.MODULE, Kind.ATTRIBUTE)
 _PRIVATE_SHARE = 0.4  # of its lines count for a private definition, when it competes for a title

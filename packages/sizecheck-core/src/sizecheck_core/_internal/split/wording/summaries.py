@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from sizecheck_core._internal.basics.text import counted
 from sizecheck_core._internal.files import names
-from sizecheck_core._internal.split.piece import Piece
+from sizecheck_core._internal.split.pieces.piece import Piece
 from sizecheck_core._internal.split.wording.subjects import Deed, joined, largest_files, subjects_of
 
 _MOST_NAMED = 5

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from sizecheck_core._internal.files import names
 from sizecheck_core._internal.split.groundwork import Groundwork
-from sizecheck_core._internal.split.history import Commit
-from sizecheck_core._internal.split.piece import Piece
+from sizecheck_core._internal.split.pieces.history import Commit
+from sizecheck_core._internal.split.pieces.piece import Piece
 from sizecheck_core._internal.split.wording.authors import LONGEST_TITLE, title_from_entry, title_from_subject
 from sizecheck_core._internal.split.wording.deeds import title_from_deeds
 

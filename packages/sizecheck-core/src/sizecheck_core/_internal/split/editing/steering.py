@@ -6,16 +6,16 @@ from attrs import evolve
 
 from sizecheck_core._internal.basics.errors import InputError
 from sizecheck_core._internal.split.advice import recommendation
-from sizecheck_core._internal.split.commits import commit_runs
 from sizecheck_core._internal.split.constraints import GUESSES
+from sizecheck_core._internal.split.editing.placing import groups_of
+from sizecheck_core._internal.split.editing.written import WrittenPart, WrittenPlan
 from sizecheck_core._internal.split.followers import Groups
 from sizecheck_core._internal.split.groundwork import Groundwork
 from sizecheck_core._internal.split.limits import Limits
 from sizecheck_core._internal.split.parts import Parts, all_fit
-from sizecheck_core._internal.split.piece import Piece
-from sizecheck_core._internal.split.placing import groups_of
+from sizecheck_core._internal.split.pieces.piece import Piece
 from sizecheck_core._internal.split.report import Plan, SplitReport, split_report
-from sizecheck_core._internal.split.written import WrittenPart, WrittenPlan
+from sizecheck_core._internal.split.search.commits import commit_runs
 
 
 def with_second_plan(report: SplitReport) -> SplitReport:
@@ -26,7 +26,7 @@ def with_second_plan(report: SplitReport) -> SplitReport:
 
 
 def with_written_plan(written: WrittenPlan, groundwork: Groundwork, limits: Limits) -> SplitReport:
-    parts = Parts(groundwork, groundwork.constraints, limits)
+    parts = Parts(groundwork, groundwork.constraints, groundwork.followers, limits)
     plan = _by_commits(written, groundwork, parts)
     if plan is None:
         groups = groups_of(evolve(written, parts=tuple(evolve(one, commit=None) for one in written.parts)), groundwork)

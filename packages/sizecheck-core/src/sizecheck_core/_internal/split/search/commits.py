@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from sizecheck_core._internal.split.constraints import Constraints
 from sizecheck_core._internal.split.groundwork import Groundwork
-from sizecheck_core._internal.split.history import MOST_COMMITS, Commit
 from sizecheck_core._internal.split.limits import Limits
-from sizecheck_core._internal.split.piece import Piece
-from sizecheck_core._internal.split.units import Unit, unit_of
+from sizecheck_core._internal.split.pieces.history import MOST_COMMITS, Commit
+from sizecheck_core._internal.split.pieces.piece import Piece
+from sizecheck_core._internal.split.search.units import Unit, unit_of
 
 Run = Sequence[Commit]  # commits that have to land together
 

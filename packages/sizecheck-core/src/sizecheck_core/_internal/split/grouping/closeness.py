@@ -9,8 +9,8 @@ from sizecheck_core._internal.basics.paths import closest, folder_of
 from sizecheck_core._internal.files import names
 from sizecheck_core._internal.split import weights
 from sizecheck_core._internal.split.constraints import GUESSES, Constraints, Need
-from sizecheck_core._internal.split.likeness import Likeness
-from sizecheck_core._internal.split.piece import Piece
+from sizecheck_core._internal.split.grouping.likeness import Likeness
+from sizecheck_core._internal.split.pieces.piece import Piece
 
 _REACH_IN_A_GROUP = 3  # each member of a group is linked to so many of the next
 _MOST_OF_A_TOPIC = 5

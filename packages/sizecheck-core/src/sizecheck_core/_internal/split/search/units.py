@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import Factory, define
 
-from sizecheck_core._internal.split.concerns import Concerns
 from sizecheck_core._internal.split.constraints import Constraints
-from sizecheck_core._internal.split.piece import Piece
+from sizecheck_core._internal.split.grouping.concerns import Concerns
+from sizecheck_core._internal.split.pieces.piece import Piece
 
 
 @define

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.split import weights
-from sizecheck_core._internal.split.concerns import mass_of
-from sizecheck_core._internal.split.piece import Piece
-from sizecheck_core._internal.split.units import Unit
+from sizecheck_core._internal.split.grouping.concerns import mass_of
+from sizecheck_core._internal.split.pieces.piece import Piece
+from sizecheck_core._internal.split.search.units import Unit
 
 Excess = Callable[[int, Mapping[str, int]], int]  # the lines too many, given a part's lines in all and by path
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.split import weights
-from sizecheck_core._internal.split.closeness import Links
-from sizecheck_core._internal.split.piece import Piece
+from sizecheck_core._internal.split.grouping.closeness import Links
+from sizecheck_core._internal.split.pieces.piece import Piece
 
 
 class Concerns:

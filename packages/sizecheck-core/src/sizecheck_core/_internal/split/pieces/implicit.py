@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.code.comparing import Difference
 from sizecheck_core._internal.code.model import Kind, Role, Symbol
-from sizecheck_core._internal.split.piece import Piece
+from sizecheck_core._internal.split.pieces.piece import Piece
 
 if TYPE_CHECKING:
     from sizecheck_core._internal.deltas.changed_code import ChangedCode

@@ -11,11 +11,11 @@ from sizecheck_core._internal.git.objects import nul_joined
 from sizecheck_core._internal.git.process import Git
 from sizecheck_core._internal.git.staging import Entry, stage
 from sizecheck_core._internal.sources.stacked import MADE_BY_SPLIT
+from sizecheck_core._internal.split.editing.placing import groups_of
 from sizecheck_core._internal.split.groundwork import Groundwork
-from sizecheck_core._internal.split.history import Author
-from sizecheck_core._internal.split.piece import Piece
-from sizecheck_core._internal.split.pieces import by_path
-from sizecheck_core._internal.split.placing import groups_of
+from sizecheck_core._internal.split.pieces.dividing import by_path
+from sizecheck_core._internal.split.pieces.history import Author
+from sizecheck_core._internal.split.pieces.piece import Piece
 from sizecheck_core._internal.split.report import Plan
 
 _NOBODY = Author("sizecheck", "")

@@ -8,8 +8,8 @@ from sizecheck_core._internal.change import FileChange
 from sizecheck_core._internal.code.model import Definition, Kind, Role
 from sizecheck_core._internal.deltas.files import Delta
 from sizecheck_core._internal.reading.marks import Line
-from sizecheck_core._internal.split.implicit import runs_uncalled
-from sizecheck_core._internal.split.piece import Piece, words_in
+from sizecheck_core._internal.split.pieces.implicit import runs_uncalled
+from sizecheck_core._internal.split.pieces.piece import Piece, words_in
 from sizecheck_core._internal.split.text.blocks import Sort
 from sizecheck_core._internal.split.text.weave import Stretch
 
@@ -25,7 +25,7 @@ class FilePieces:
     """Those of one file, in its order."""
 
     def __init__(self, pieces: Sequence[Piece], cut: "CutFile | None") -> None:
-        self.pieces, self.cut = pieces, cut
+        self.pieces, self.cut, self.path = pieces, cut, pieces[0].path
         self._by_stretch = {piece.stretch: piece for piece in pieces}
 
     def text(self, landed: Iterable[Piece]) -> bytes:

@@ -8,7 +8,7 @@ from functools import cache
 
 from sizecheck_core._internal.files import names
 from sizecheck_core._internal.split import weights
-from sizecheck_core._internal.split.piece import Piece, words_in
+from sizecheck_core._internal.split.pieces.piece import Piece, words_in
 
 _WINDOW = 20  # lines of old text that stand for one piece
 _MOST_WINDOWS = 600

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from sizecheck_core._internal.basics.errors import InputError
 from sizecheck_core._internal.basics.text import some
-from sizecheck_core._internal.split.followers import Followers, Groups
+from sizecheck_core._internal.split.editing.written import WrittenPart, WrittenPlan
+from sizecheck_core._internal.split.followers import Groups
 from sizecheck_core._internal.split.groundwork import Groundwork
-from sizecheck_core._internal.split.piece import Piece
+from sizecheck_core._internal.split.pieces.piece import Piece
 from sizecheck_core._internal.split.report import Part, Plan
-from sizecheck_core._internal.split.written import WrittenPart, WrittenPlan
 
 _PLAN_AGAIN = "Plan the change again with `sizecheck split --json`."
 
@@ -23,7 +23,7 @@ def groups_of(plan: Plan | WrittenPlan, groundwork: Groundwork) -> Groups:
     groups: Groups = [[] for _ in parts]
     if all(part.commit for part in parts):
         return groups
-    followers = Followers(groundwork.pieces.all, groundwork.constraints)
+    followers = groundwork.followers
     naming = defaultdict(list)
     for number, part in enumerate(parts):
         for address in dict.fromkeys(part.definitions):

@@ -12,8 +12,8 @@ from sizecheck_core._internal.change import Patch
 from sizecheck_core._internal.git.comparison import DIFF_OPTIONS, Comparison
 from sizecheck_core._internal.git.history import changed_paths
 from sizecheck_core._internal.sources.unified import read_git_patches
-from sizecheck_core._internal.split.piece import Piece
-from sizecheck_core._internal.split.pieces import Pieces
+from sizecheck_core._internal.split.pieces.dividing import Pieces
+from sizecheck_core._internal.split.pieces.piece import Piece
 
 MOST_COMMITS = 200  # past this, a commit is taken to have written all of each file that it touched
 _MOST_PATCH_BYTES = 32 * 2**20

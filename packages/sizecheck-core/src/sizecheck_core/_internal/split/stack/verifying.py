@@ -7,16 +7,16 @@ from itertools import chain
 from attrs import evolve
 
 from sizecheck_core._internal.split.advice import advise
-from sizecheck_core._internal.split.checkouts import Checkouts
 from sizecheck_core._internal.split.constraints import Cause, Constraints
+from sizecheck_core._internal.split.editing.placing import groups_of
 from sizecheck_core._internal.split.followers import Followers, Groups
 from sizecheck_core._internal.split.groundwork import Groundwork
 from sizecheck_core._internal.split.limits import Limits
-from sizecheck_core._internal.split.piece import Piece
-from sizecheck_core._internal.split.placing import groups_of
+from sizecheck_core._internal.split.pieces.piece import Piece
 from sizecheck_core._internal.split.report import SplitReport, Verification
-from sizecheck_core._internal.split.stack import Steps
-from sizecheck_core._internal.split.units import find_units
+from sizecheck_core._internal.split.search.units import find_units
+from sizecheck_core._internal.split.stack.checkouts import Checkouts
+from sizecheck_core._internal.split.stack.steps import Steps
 
 MOST_REPAIRS = 4
 

@@ -4,8 +4,8 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from sizecheck_core._internal.split.layout import Excess, Layout
-from sizecheck_core._internal.split.units import Unit
+from sizecheck_core._internal.split.search.layout import Excess, Layout
+from sizecheck_core._internal.split.search.units import Unit
 
 _MOST_GROUPS = 200  # that are tried as moves, the largest first
 _MOST_MOVES = 40_000  # of single units, in improving one layout

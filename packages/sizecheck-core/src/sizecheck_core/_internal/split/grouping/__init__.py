@@ -1,0 +1,1 @@
+"""What the pieces are about, and which are about the same thing."""

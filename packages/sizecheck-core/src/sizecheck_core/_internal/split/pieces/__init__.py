@@ -1,0 +1,1 @@
+"""The least that a plan can place, and who wrote each."""

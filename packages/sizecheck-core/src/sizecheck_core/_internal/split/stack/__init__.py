@@ -1,0 +1,1 @@
+"""Making a plan's steps as commits, and proving them."""
