@@ -79,6 +79,12 @@ GO = {
         ("a.go", "os.Exit(1)", "panic(1)"),
         ("a.go", "println(2)", "os.Clearenv()"),
     ),
+    "a package whose names are all imported": go(
+        "const Z = 1\n",
+        "const A = 1\n",
+        ("p/p.go", None, "package p\n\nconst P = 1\n"),
+        ("a.go", "const A = 1\n", 'import . "m/p"\n\nconst A = 1\n\nconst B = 2\n\nconst C = P\n'),
+    ),
     "a constant moves in its package": go(
         "const N = 1\n\nconst Z = 2\n",
         "var A = N\n",
@@ -124,6 +130,16 @@ RUST = {
         "pub fn f(v: &mut Vec<u8>) {\n    v.clear();\n}\n",
         ("a.rs", "pub fn f", "use std::io::Write;\n\npub fn g(_: impl Write) {}\n\npub fn f"),
         ("a.rs", "v.clear()", "v.flush().ok()"),
+    ),
+    "a directive that has to come first": rust(
+        "pub fn z() {}\n",
+        "pub use std::mem::swap;\n\npub fn f() {}\n",
+        ("a.rs", "pub use std::mem::swap;", "#![allow(unused)]\n\npub use std::cmp::max;"),
+    ),
+    "modules under one condition": rust(
+        "pub fn z() {}\n",
+        "pub fn f() {\n    crate::z::z()\n}\n",
+        ("lib.rs", "pub mod", "#[cfg(any())]\npub mod"),
     ),
     "a trait gains a method": rust(
         "pub trait T {\n    fn a(&self);\n}\n",
@@ -209,6 +225,17 @@ TYPESCRIPT = {
         "export const f = 1\n",
         ("a.ts", "export const f = 1", "import d, { n } from './z'\n\nexport const f = d\n\nexport const g = n"),
     ),
+    "a key of a computed type": ts(
+        "export type Of<T> = { n: T } & {\n  a: T\n}\nexport const api = { make: () => ({} as Of<number>) }\n",
+        "import { api } from './z'\nexport const f = () => [api][0].make().n\n",
+        ("z.ts", "a: T\n", "a: T\n  more: T\n"),
+        ("a.ts", ").n", ").more"),
+    ),
+    "a group's own helper": ts(
+        "declare function describe(n: string, f: () => void): void\ndeclare const it: typeof describe\n",
+        "export const f = 1\n",
+        ("b.test.ts", None, "describe('g', () => {\n  const n = () => 1\n\n  it('a', () => 0)\n\n  it('b', n)\n})\n"),
+    ),
     "a group's own variables": ts(
         "declare function describe(n: string, f: () => void): void\ndeclare const it: typeof describe\n",
         "export const f = 1\n",
@@ -256,6 +283,21 @@ PYTHON = {
         "import z\n\ndef f():\n    return z.A\n",
         ("z.py", None, "def g():\n    return 1\n\nA = 1\nB = g()\nC = 3\n"),
         ("z.py", "A = 1", "A = g()"),
+    ),
+    "methods move up to a new base": python(
+        "class Z:\n    def g(self):\n        return 1\n\n    def h(self):\n        pass\n",
+        "from z import Z\n\ndef f():\n    return Z().g()\n",
+        ("z.py", "    def g(self):\n        return 1\n\n", ""),
+        (
+            "z.py",
+            "class Z:",
+            "class Base:\n    def g(self, n=1):\n        assert n\n        return n\n\nclass Z(Base):",
+        ),
+    ),
+    "annotations that need a directive": python(
+        "class Z:\n    def g(self):\n        pass\n",
+        "import z\n\ndef f():\n    return 1\n",
+        ("z.py", "class Z:\n    def g(self)", "from __future__ import annotations\n\nclass Z:\n    def g(self) -> Z"),
     ),
     "a list of exports": python(
         "__all__ = ['g']\n\ndef g():\n    return 1\n",

@@ -68,7 +68,7 @@ def test_the_same_bytes_whatever_the_hash_seed(repo):
         ({"a.py": "x = 1\n"}, "Ready for review."),
         ({"a.md": lines(3000, "a")}, "Ready for review, though it is large enough for gaps."),
         ({"a.py": lines(1000, "a"), "b.py": lines(1000, "b")}, "Split first: two parts."),
-        ({"a.py": lines(4000, "a")}, "Too large for one review, and it cannot be split by files."),
+        ({"a.py": lines(4000, "a")}, "Too large for one review, and it does not divide."),
     ],
 )
 def test_verdicts(new_repo, change, verdict):

@@ -150,7 +150,7 @@ def test_new_code_lands_ahead_of_the_edits_that_start_to_call_it(new_repo):
 
     base, head = mutual(1, "low"), f"{mutual(15, 'middle')}\n\n{function('middle', 40, result='low()')}"
     parts = new_repo({"a.py": base}, {"a.py": head}).ask(plan_split, max_lines=50).plans[0].parts
-    assert [part.title for part in parts] == ["Add middle", "Use middle in top and low"]
+    assert [part.title for part in parts] == ["Add middle to a", "Use middle in top and low"]
 
 
 def test_a_refactoring_lands_before_the_feature(new_repo):

@@ -7,7 +7,7 @@ from sizecheck_core._internal.split.wording.authors import title_from_subject
 from split_support import function
 from support import lines
 
-OTHER = {"zz/other.py": function("unrelated", 60)}
+OTHER = {"zz/unrelated.py": function("unrelated", 60)}
 CART = "class Cart:\n    def total(self):\n{}        return 1\n"
 
 
@@ -23,7 +23,8 @@ def logged(entry):
 
 
 CASES = {
-    "Add Cart": ({}, {"a.py": CART.format(indented(50, "a"))}),
+    "Add rates": ({}, {"rates.py": lines(50, "a")}),
+    "Add Cart": ({}, {"cart.py": CART.format(indented(50, "a"))}),
     "Add Cart.refund": (
         {"a.py": CART.format("")},
         {"a.py": CART.format("") + f"\n    def refund(self):\n{indented(50, 'a')}"},

@@ -86,6 +86,7 @@ DEFINITION_START = re.compile(
 QUALIFIER = re.compile(r"\w+(?:\.|::)")
 BRANCH = re.compile(rb"\b(?:case|catch|elif|elsif|except|for|foreach|guard|if|rescue|unless|when|while)\b|&&|\|\|")
 GIVING_A_RESULT = frozenset(["return", "yield"])
+TYPE_ASSERTIONS = frozenset(["Equal", "Expect", "assertType", "expectType", "expectTypeOf"])
 RAISING = frozenset(["panic", "raise", "throw"])
 CATCHING = frozenset(["catch", "except", "recover", "rescue", "suppress"])
 

@@ -49,13 +49,16 @@ class Cause(Enum):
     EDITED_FOR_VERSION = "{then} was edited for the new version of {name}"
     USED_REQUIREMENT = "{first.path} used what {then} removes"
     MAY_USE_REQUIREMENT = "{then.path} may use what {first} adds"
+    MAY_HOLD = "{then} may hold a {name}, from {first.path}"
     MAY_READ = "{then} may read {first}"
     MAY_BE_EDITED_FOR = "{first} may have been edited for {then}"
     MAY_WORK_WITH = "{then} may only work with {first}"
     VERIFIED = "the command fails with {then} and without {first}"
 
 
-GUESSES = frozenset([Cause.MAY_USE_REQUIREMENT, Cause.MAY_READ, Cause.MAY_BE_EDITED_FOR, Cause.MAY_WORK_WITH])
+GUESSES = frozenset(
+    [Cause.MAY_HOLD, Cause.MAY_USE_REQUIREMENT, Cause.MAY_READ, Cause.MAY_BE_EDITED_FOR, Cause.MAY_WORK_WITH]
+)
 
 
 class Need(NamedTuple):

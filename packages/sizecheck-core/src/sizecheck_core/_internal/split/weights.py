@@ -2,14 +2,12 @@
 
 from typing import NamedTuple
 
-# How much a sign of what a piece is about counts, where a word that it gains or loses counts 1.
-KEPT_WORD = 0.5  # on its changed lines, before and after
+# How much a sign of what a piece is about counts, where a word on its changed lines counts 1.
 OWN_NAME = 2.0  # of a definition that it changes
-FILE_NAME = 1.0
+FILE_NAME = 2.0
 WORD_PART = 0.6  # `price` in `unitPrice`, as a share of the whole word
 STEM = 6  # the letters of a part that are compared
-RARITY = 1.5  # the power of a sign's inverse frequency
-SEEN_IN_A_PIECE = 0.5  # towards that frequency, where a stretch of the old text counts 1
+SEEN_IN_A_PIECE = 0.5  # towards how common a sign is, where a stretch of the old text counts 1
 
 # How close two pieces are, beside the likeness of their signs, which is at most 1.
 NEED = 0.3  # one needs the other

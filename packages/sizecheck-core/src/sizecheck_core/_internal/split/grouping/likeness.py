@@ -58,8 +58,7 @@ class Likeness:
                 signs[part] = max(signs[part], weight * weights.WORD_PART)
 
         for word in piece.added_words | piece.removed_words:
-            is_on_both_sides = word in piece.added_words and word in piece.removed_words
-            note(word, weights.KEPT_WORD if is_on_both_sides else 1)
+            note(word, 1)
         for difference in piece.differences:
             for name in difference.names[-2:]:
                 note(name, weights.OWN_NAME)
@@ -76,7 +75,7 @@ class Likeness:
 
     def _rarity(self, sign: str) -> float:
         seen = weights.SEEN_IN_A_PIECE * self._in_pieces[sign] + self._in_windows[sign] + 1
-        return float(math.log((self._samples + 2) / seen) ** weights.RARITY)
+        return math.log((self._samples + 2) / seen)
 
 
 def _windows(texts: Iterable[bytes]) -> list[list[bytes]]:

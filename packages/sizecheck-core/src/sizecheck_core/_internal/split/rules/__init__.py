@@ -9,6 +9,7 @@ from sizecheck_core._internal.split.pieces.dividing import FilePieces, Pieces
 from sizecheck_core._internal.split.rules.bindings import Bindings
 from sizecheck_core._internal.split.rules.by_binding import BindingRules
 from sizecheck_core._internal.split.rules.by_import import ImportRules
+from sizecheck_core._internal.split.rules.by_inference import follow_inferred_types, note_keys
 from sizecheck_core._internal.split.rules.by_likeness import follow_likenesses
 from sizecheck_core._internal.split.rules.by_member import follow_members
 from sizecheck_core._internal.split.rules.by_name import NameRules
@@ -36,11 +37,14 @@ def find_constraints(analysis: "Analysis", pieces: Pieces) -> Constraints:
 
 def _follow_code(constraints: Constraints, code: ChangedCode, pieces: Pieces) -> None:
     effects = Effects(code, pieces)
+    for side in effects.new, effects.old:
+        note_keys(side)
     ImportRules(constraints, code, pieces).apply()
     follow_uses(constraints, effects, pieces)
     follow_members(constraints, effects)
     follow_likenesses(constraints, effects, pieces)
     follow_strings(constraints, effects, pieces)
+    follow_inferred_types(constraints, effects)
     for file in pieces.files.values():
         if file.cut:
             _follow_cut_file(constraints, code, file)

@@ -19,6 +19,7 @@ class BindingRules:
     def apply(self) -> None:
         self._tie_halves()
         self._tie_exports()
+        self._tie_conditions()
         self._follow_preamble()
         for side in self._old, self._new:
             for imported in side.imports:
@@ -52,6 +53,11 @@ class BindingRules:
                 if definition := definitions.get((name,)):
                     holders = self._file.holding(definition, is_new=side.is_new)
                     self._constraints.tie_all([*statements, *holders], Cause.EXPORTED, name)
+
+    def _tie_conditions(self) -> None:
+        """An import that changes and yet binds the same is under a new condition, which others may have to share."""
+        kept = (piece for piece in self._file.pieces if piece.is_import and not (piece.is_new or piece.is_gone))
+        self._constraints.tie_all((piece for piece in kept if not piece.differences), Cause.IN_STEP)
 
     def _follow_preamble(self) -> None:
         """Code above all of a file's definitions may say how the rest is to be read."""

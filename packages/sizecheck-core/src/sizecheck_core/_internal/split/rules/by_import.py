@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from sizecheck_core._internal.basics.paths import folders_above
 from sizecheck_core._internal.code.model import Binding, Form, Import, Link, Namespace
@@ -10,11 +10,13 @@ from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.deltas.files import Delta
 from sizecheck_core._internal.index.index import Index
 from sizecheck_core._internal.languages import is_source
+from sizecheck_core._internal.reading.marks import Line
 from sizecheck_core._internal.split.constraints import Cause, Constraints
 from sizecheck_core._internal.split.pieces.dividing import Pieces
 from sizecheck_core._internal.split.pieces.piece import Piece
 
 _WORD = re.compile(r"\w+")
+_KEY = re.compile(rb"""\s*["']?([A-Za-z][\w-]+)""")
 
 Requirements = Mapping[str, list[Import]]  # imports that lead out of the repository, by what they import
 
@@ -86,14 +88,33 @@ class ImportRules:
             if not (removed - added).isdisjoint(_WORD.findall(spec.lower())):
                 importers = self._importers(path, old[spec][0], is_new=False)
                 self._constraints.need_all([manifest], importers, Cause.USED_REQUIREMENT)
+        self._follow_keys(path, manifest)
         for spec in sorted(old.keys() & new.keys()):
             if _package_word(spec) in added & removed:
                 self._follow_new_version(path, manifest, new[spec])
+
+    def _follow_keys(self, path: str, manifest: Piece) -> None:
+        """Code may name a requirement, or a feature, with no import of it."""
+        old_text, new_text = (index.tree.text(manifest.path) for index in (self._code.before, self._code.after))
+        gained, lost = _keys(manifest.added, unless_in=old_text), _keys(manifest.removed, unless_in=new_text)
+        for piece in self._pieces.of(path):
+            if not gained.isdisjoint(piece.added_words):
+                self._constraints.need(piece, manifest, Cause.MAY_USE_REQUIREMENT)
+            if not lost.isdisjoint(piece.removed_words):
+                self._constraints.need(manifest, piece, Cause.USED_REQUIREMENT)
+                if piece.is_import and not piece.is_gone:
+                    self._constraints.tie(piece, manifest, Cause.GOES_WITH)
 
     def _follow_new_version(self, path: str, manifest: Piece, imports: Sequence[Import]) -> None:
         for piece in self._pieces.of(path):
             if any(piece.may_add(one.alias) or piece.may_remove(one.alias) for one in imports):
                 self._constraints.tie(piece, manifest, Cause.EDITED_FOR_VERSION, imports[0].spec)
+
+
+def _keys(lines: Iterable[Line], *, unless_in: str) -> set[str]:
+    """The names that these lines of a manifest start with, as code would spell them."""
+    keys = (key[1].decode() for line in lines if (key := _KEY.match(line.text)))
+    return {key.replace("-", "_") for key in keys if key not in unless_in}
 
 
 def _declares(index: Index, path: str, link: Link) -> bool:

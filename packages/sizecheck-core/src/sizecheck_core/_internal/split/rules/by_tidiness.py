@@ -1,6 +1,5 @@
 """The constraints inside a cut file that leave no import unused, nor anything else that a compiler refuses so."""
 
-
 from sizecheck_core._internal.code.model import Definition, Import, Kind
 from sizecheck_core._internal.languages.rules import Rules
 from sizecheck_core._internal.split.constraints import Cause, Constraints

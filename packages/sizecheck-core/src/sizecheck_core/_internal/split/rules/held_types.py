@@ -32,10 +32,7 @@ class HeldTypes:
     def _find(self, symbol: Symbol, definition: Definition) -> Iterator[Symbol]:
         if definition.kind in MEMBERS:
             yield self._index.owner_of(symbol)
-        if definition.kind is Kind.TYPE:  # its members show their own types, to those that use them
-            yield from self._index.ancestors(symbol).types
-            return
-        if definition.kind is Kind.INTERFACE:
+        if definition.kind is Kind.INTERFACE:  # a class's members show their types only to those that use them
             members = self._index.scopes[symbol.path].definitions
             yield from (Symbol(symbol.path, names) for names in members if names[:-1] == symbol.names)
         is_inferred = has_unwritten_result(definition) or not (definition.signatures or definition.written_type)

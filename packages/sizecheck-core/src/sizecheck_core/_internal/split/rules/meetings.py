@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from sizecheck_core._internal.code.model import Kind, Reference, Role, Symbol
+from sizecheck_core._internal.code.model import MEMBERS, Kind, Reference, Role, Symbol
 from sizecheck_core._internal.split.pieces.piece import Piece, words_in
 from sizecheck_core._internal.split.rules.effects import Change, Changed, Effect, Effects, Side
 from sizecheck_core._internal.split.rules.held_types import HeldTypes, checks_types, quoted_types
@@ -35,6 +35,8 @@ class Meetings:
             for named in self._index.follow(user.symbol, reference).named:
                 yield from self._side.by_symbol.get(named, ())
         if self._effects.on_holding and user.definition.kind is not Kind.IMPORT:
+            if user.definition.kind in MEMBERS:  # it sees its type's parameters, and what bounds them
+                used += (use.used for use in self._index.uses_in(user.symbol.parent))
             for held in self._held_types.of(used) if is_typed else used:
                 yield from self._effects.on_holding.get(held, ())
 
@@ -75,10 +77,11 @@ class Meetings:
                 yield change
 
     def _by_strings(self, user: Changed) -> Iterator[Change]:
-        """A member may be looked up at run time, or patched by a test. A plain word is too likely to be chance."""
+        """A member may be looked up at run time, or patched by a test. A plain word counts only in a table."""
+        is_table = user.definition.kind in (Kind.CONSTANT, Kind.VARIABLE)
         known = user.other_side.strings if user.other_side else ()
         for text in user.definition.strings:
-            if text not in known and ("." in text or "_" in text):
+            if text not in known and (is_table or "." in text or "_" in text):
                 for member in self._side.members.get(text.rpartition(".")[2], ())[:_MOST_NAMESAKES]:
                     yield Change(member.piece, member.effect, member.definition.name)
 

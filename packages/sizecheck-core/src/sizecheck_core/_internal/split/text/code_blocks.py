@@ -36,7 +36,8 @@ class _Reader:
     def __init__(self, parsed: Parsed, facts: Facts) -> None:
         self._parsed, self._syntax, self._lines = parsed, parsed.syntax, Lines(parsed.source)
         self._imports = facts.outline.imports
-        self._groups = {names[:-1] for names, one in facts.definitions.items() if one.kind is Kind.TEST}
+        tests = {names for names, definition in facts.definitions.items() if definition.kind is Kind.TEST}
+        self._groups = tests.intersection(names[:-1] for names in tests)
         self._ending_at: defaultdict[int, list[tuple[Span, Definition]]] = defaultdict(list)
         for definition in sorted(facts.definitions.values(), key=lambda definition: len(definition.names)):
             if definition.kind not in (Kind.MODULE, Kind.IMPORT, Kind.ATTRIBUTE):
@@ -87,11 +88,12 @@ class _Reader:
         return Block(sort=Sort.STATEMENT, key=self._lines.text(lines), lines=lines)
 
     def _definition(self, statement: _Statement) -> Definition | None:
-        """The one that fills it."""
+        """The one that fills it. A helper inside a group of tests is a local variable, so it stays with the group."""
         own = self._lines_of(statement.code[0])
         for span, definition in self._ending_at.get(own[-1], ()):
             if statement.lines.start <= span.line <= own.start:
-                return definition
+                is_helper = definition.kind is not Kind.TEST and definition.names[:-1] in self._groups
+                return None if is_helper else definition
         return None
 
     def _definition_block(self, statement: _Statement, definition: Definition) -> Block:

@@ -8,7 +8,7 @@ from attrs import Factory, define
 
 from sizecheck_core._internal.basics.text import split_words, text_of
 from sizecheck_core._internal.split.text.blocks import Block, Lines, NameList, Sort
-from sizecheck_core._internal.split.text.pairing import pair_up
+from sizecheck_core._internal.split.text.pairing import Pair, pair_up
 from sizecheck_core._internal.split.text.spacing import Chunk, Spacing
 
 _ALIKE = 0.6  # the share of their words that a renamed block's two versions have in common
@@ -91,7 +91,7 @@ class Weave:
         return stretch
 
     def _add_children(self, old: tuple[Block, ...], new: tuple[Block, ...], holder: Stretch) -> None:
-        pairs = list(pair_up(old, new, attrgetter("key"), self._are_alike))
+        pairs = _statements_first(pair_up(old, new, attrgetter("key"), self._are_alike))
         moved = {was.key for was, now in pairs if was and not now} & {now.key for was, now in pairs if now and not was}
         sections: list[tuple[int, Stretch]] = []  # those that the next block is under, with their levels
         for was, now in pairs:
@@ -142,6 +142,18 @@ class Weave:
         """Blank lines at the end aside."""
         old, new = self._old.text(self._old.numbers), self._new.text(self._new.numbers)
         return self.text(()).rstrip() == old.rstrip() and self.text(set(changed)).rstrip() == new.rstrip()
+
+
+def _statements_first(pairs: Iterable[Pair[Block]]) -> list[Pair[Block]]:
+    """A new statement goes above the blocks that it replaces, since it may be a directive that has to come first."""
+    ordered: list[Pair[Block]] = []
+    for was, now in pairs:
+        place = len(ordered)
+        if was is None and now and now.sort is Sort.STATEMENT:
+            while place and ordered[place - 1][1] is None:
+                place -= 1
+        ordered.insert(place, (was, now))
+    return ordered
 
 
 def _owners(version: Lines, chunks: Sequence[tuple[Chunk, Stretch]]) -> dict[int, Stretch]:

@@ -22,7 +22,7 @@ _WORTH_NAMING = 0.3  # the lines of a second name, as a share of the first's
 _WORTH_LEADING = 0.25  # the share of its code that new definitions need, to give a part its title
 _MINOR = 0.1  # the share of a part's lines under which its code does not
 _MOSTLY = 0.75
-_SHORT_NAME = 3
+_STANDS_OUT = 0.2  # the share of the new lines that one definition needs
 
 
 def title_from_deeds(group: Sequence[Piece], constraints: Constraints) -> str:
@@ -67,7 +67,7 @@ def _on_code(code: Sequence[Piece], constraints: Constraints) -> str:
             title = f"Replace {removed.most_common(1)[0][0]} with {added.most_common(1)[0][0]}"
             if len(title) <= LONGEST_TITLE:
                 return title
-        return _with_its_place(_fitting("Add {}", added), code)
+        return _on_additions(added, code)
     if removed.total() > changed.total():
         return _fitting("Remove {}", removed)
     edited = [piece for piece in code if not (piece.is_new or piece.is_gone)]
@@ -76,11 +76,18 @@ def _on_code(code: Sequence[Piece], constraints: Constraints) -> str:
     return _fitting(f"{_verb_for_edits(edited)} {{}}", changed or added)
 
 
-def _with_its_place(title: str, code: Sequence[Piece]) -> str:
-    """A name as short as `run` says little without its file's."""
-    name = title.removeprefix("Add ")
-    place = short_name(largest_files(code)[0])
-    return f"{title} to {place}" if len(name) <= _SHORT_NAME and name.lower() != place.lower() else title
+def _on_additions(added: Counter[str], code: Sequence[Piece]) -> str:
+    """New files in which no definition stands out go by their names. A name unlike its file's gets that too."""
+    main, lines = added.most_common(1)[0]
+    in_new_files = [piece for piece in code if piece.file.status == "A"]
+    if lines < _STANDS_OUT * added.total() and _lines(in_new_files) >= _MOSTLY * _lines(code):
+        return _fitting("Add {}", _by_file(in_new_files))
+    title = _fitting("Add {}", added)
+    homes = {piece.path for piece in code for subject in subjects_of([piece]) if str(subject) in title.split()}
+    place = short_name(min(homes, default=""))
+    is_telling = "." in main or not set(names.words(place)).isdisjoint(names.words(title))
+    with_place = f"{title} to {place}"
+    return with_place if len(homes) == 1 and not is_telling and len(with_place) <= LONGEST_TITLE else title
 
 
 def _new_things_used(edited: Sequence[Piece], constraints: Constraints) -> Iterator[str]:

@@ -1,0 +1,75 @@
+"""The constraints of a language whose types go by their shapes, and can be computed from other types.
+
+Such a type has keys that are no definitions, and reaches code along ways that only its compiler can follow.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from sizecheck_core._internal.basics.text import text_of
+from sizecheck_core._internal.basics.walk import walk
+from sizecheck_core._internal.code.model import TYPES, Definition
+from sizecheck_core._internal.index.index import Index
+from sizecheck_core._internal.languages.catalog import TYPE_ASSERTIONS
+from sizecheck_core._internal.reading.marks import Line
+from sizecheck_core._internal.split.constraints import Cause, Constraints
+from sizecheck_core._internal.split.pieces.piece import Piece
+from sizecheck_core._internal.split.rules.effects import Change, Effect, Effects, Side
+from sizecheck_core._internal.split.rules.held_types import checks_types
+
+_KEY = re.compile(r"([\w$]+)(\??):")
+_MOST_IMPORT_HOPS = 6
+
+
+def note_keys(side: Side) -> None:
+    """Those that a type, or a type that is written in a signature, has on this side alone."""
+    if_optional = Effect.OFFERS_MORE if side.is_new else Effect.RESHAPES
+    for changed in side.changed:
+        if changed.other_side and _goes_by_shape(side.index, changed.symbol.path):
+            piece = changed.piece
+            own, others = (piece.added, piece.removed) if side.is_new else (piece.removed, piece.added)
+            for key, mark in sorted(_keys_of(changed.definition, own) - _keys_of(changed.other_side, others)):
+                side.keys[key].append(Change(piece, if_optional if mark else Effect.DEMANDS, key))
+
+
+def _keys_of(definition: Definition, changed_lines: Sequence[Line]) -> set[tuple[str, str]]:
+    """Each with the mark that makes it optional, if it has that."""
+    written = [text_of(line.text) for line in changed_lines] if definition.kind in TYPES else []
+    for signature in definition.signatures:
+        written += (parameter.type for parameter in signature.parameters)
+    return set(_KEY.findall(" ".join(written)))
+
+
+def follow_inferred_types(constraints: Constraints, effects: Effects) -> None:
+    """A test follows each changed type that its file loads. One that asserts on types cannot lag behind it."""
+    index = effects.new.index
+    changes = chain.from_iterable(effects.on_holding.values())
+    types = [change for change in changes if _goes_by_shape(index, change.piece.path) and not change.piece.is_test]
+    tests = dict.fromkeys(changed.piece for changed in effects.new.changed if changed.piece.is_test)
+    loaded: dict[str, set[str]] = {}
+    for test in tests if types else ():
+        if test.path not in loaded:
+            loaded[test.path] = _loaded_by(index, test.path)
+        for change in types:
+            if change.piece.path in loaded[test.path] and not test.is_import:
+                constraints.need(test, change.piece, Cause.MAY_HOLD, change.name)
+                if test.removed and _asserts_on_types(test):
+                    constraints.tie(test, change.piece, Cause.MAY_HOLD, change.name)
+
+
+def _goes_by_shape(index: Index, path: str) -> bool:
+    return path in index.sources and index.sources.language(path).rules.is_dynamic and checks_types(index, path)
+
+
+def _asserts_on_types(test: Piece) -> bool:
+    edits_a_type = any(difference.old and difference.definition.kind in TYPES for difference in test.differences)
+    return edits_a_type or not TYPE_ASSERTIONS.isdisjoint(test.removed_words)
+
+
+def _loaded_by(index: Index, path: str) -> set[str]:
+    def imported_by(importer: str) -> Iterator[str]:
+        for link in index.imports.links(importer):
+            yield from index.imports.files_of(link, importer)
+
+    return set(walk([path], imported_by, prepare=index.imports.link, most_hops=_MOST_IMPORT_HOPS))
