@@ -231,6 +231,12 @@ TYPESCRIPT = {
         ("z.ts", "a: T\n", "a: T\n  more: T\n"),
         ("a.ts", ").n", ").more"),
     ),
+    "a function that an object holds": ts(
+        "const g = (n: number) => n\nexport const api = { g }\n",
+        "import { api } from './z'\nexport const f = () => api.g(\n  1,\n)\n",
+        ("z.ts", "number", "string"),
+        ("a.ts", "1,", "'a',"),
+    ),
     "a group's own helper": ts(
         "declare function describe(n: string, f: () => void): void\ndeclare const it: typeof describe\n",
         "export const f = 1\n",

@@ -166,14 +166,19 @@ class Rating(NamedTuple):
     not_evaluated: tuple[str, ...]
 
 
+def shift_of(rules: Sequence[AppliedRule]) -> int:
+    """How many tiers worse they make a change."""
+    worse = min(MOST_WORSE, sum(rule.shift for rule in rules if rule.shift > 0))
+    better = min(MOST_BETTER, -sum(rule.shift for rule in rules if rule.shift < 0))
+    return math.ceil(worse - better)
+
+
 def rate(files: Sequence[Counted], context: Context) -> Rating:
     facts = _Facts(files, context)
     base = bisect.bisect_left(getattr(context.thresholds, facts.rated_as.lower()), facts.total)
     in_force = RULES if facts.total >= FLOOR else RULES[:1]
     applied = tuple(AppliedRule(name, shift, evidence) for name, shift, rule in in_force if (evidence := rule(facts)))
-    worse = min(MOST_WORSE, sum(rule.shift for rule in applied if rule.shift > 0))
-    better = min(MOST_BETTER, -sum(rule.shift for rule in applied if rule.shift < 0))
-    tier = min(max(math.ceil(base + worse - better), 0), len(TIERS) - 1)
+    tier = min(max(base + shift_of(applied), 0), len(TIERS) - 1)
     needs = {"all_modified": context.has_new_file, "vague_description": context.description}
     unknown = tuple(name for name, fact in needs.items() if fact is None and facts.total >= FLOOR)
     return Rating(TIERS[tier], TIERS[base], facts.rated_as, facts.is_mixed, facts.lines, applied, unknown)

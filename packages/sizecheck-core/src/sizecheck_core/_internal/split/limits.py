@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sizecheck_core._internal.reading.review import Review
-from sizecheck_core._internal.size.rubric import TIERS, Context, Counted, Tier, rate
+from sizecheck_core._internal.size.rubric import TIERS, Context, Counted, Tier, rate, shift_of
 
 _WORST_FIT = TIERS.index("Orange")
 
@@ -25,11 +25,8 @@ class Limits(NamedTuple):
         return TIERS.index(tier) <= _WORST_FIT if self.lines is None else lines <= self.lines
 
 
-def lines_past_orange(files: Sequence[Counted], context: Context) -> int:
-    """Roughly how many would have to go for these files to be rated Orange."""
+def most_for_orange(files: Sequence[Counted], context: Context) -> int:
+    """The most lines that files like these can have, and still be rated Orange."""
     rating = rate(files, context)
-    if TIERS.index(rating.tier) <= _WORST_FIT:
-        return 0
-    shift = TIERS.index(rating.tier) - TIERS.index(rating.base_tier)
-    ceiling: int = getattr(context.thresholds, rating.rated_as.lower())[max(0, _WORST_FIT - shift)]
-    return max(1, rating.lines.total() - ceiling)
+    ceilings: Sequence[int] = getattr(context.thresholds, rating.rated_as.lower())
+    return ceilings[_WORST_FIT - shift_of(rating.rules)]

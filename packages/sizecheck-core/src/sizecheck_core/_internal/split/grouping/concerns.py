@@ -1,7 +1,7 @@
 """Gathering pieces into ever larger groups, the largest of which are the change's concerns."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.split import weights
@@ -31,15 +31,18 @@ class Concerns:
     def are_together(self, one: Piece, other: Piece) -> bool:
         return self.of(one) == self.of(other)
 
-    def kin_of(self, code: Iterable[Piece], least: float) -> set[Piece]:
-        """These pieces, and all the code that a chain of links of at least this closeness leads to."""
-
-        def strongly_linked(number: int) -> Iterator[int]:
-            for other, link in self._closeness[number].items():
-                if link >= least and self._pieces[other].is_code:
-                    yield other
-
-        return {self._pieces[number] for number in walk(map(self._number_of.__getitem__, code), strongly_linked)}
+    def families(self, least: float) -> dict[Piece, Piece]:
+        """For each piece, one that stands for all the code that links of at least this closeness lead to."""
+        linked = defaultdict(list)
+        for one, other in self.close_pairs(least):
+            if one.is_code and other.is_code:
+                linked[one].append(other)
+                linked[other].append(one)
+        families: dict[Piece, Piece] = {}
+        for piece in self._pieces:
+            if piece not in families:
+                families |= dict.fromkeys(walk([piece], linked.__getitem__), piece)
+        return families
 
     def close_pairs(self, least: float) -> Iterator[tuple[Piece, Piece]]:
         for number, links in enumerate(self._closeness):

@@ -19,6 +19,7 @@ from sizecheck_core._internal.split.rules.effects import Change, Effect, Effects
 from sizecheck_core._internal.split.rules.held_types import checks_types
 
 _KEY = re.compile(r"([\w$]+)(\??):")
+_IN_BRACES = re.compile(r"\{[^{}]*")
 _MOST_IMPORT_HOPS = 6
 
 
@@ -37,7 +38,7 @@ def _keys_of(definition: Definition, changed_lines: Sequence[Line]) -> set[tuple
     """Each with the mark that makes it optional, if it has that."""
     written = [text_of(line.text) for line in changed_lines] if definition.kind in TYPES else []
     for signature in definition.signatures:
-        written += (parameter.type for parameter in signature.parameters)
+        written += _IN_BRACES.findall(signature.text)
     return set(_KEY.findall(" ".join(written)))
 
 

@@ -4,7 +4,7 @@ Most tests reach far more code than they are about. So a test is bound to the co
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from sizecheck_core._internal.code.model import Kind, Symbol
@@ -47,25 +47,27 @@ class TestRules:
         return mask
 
     def apply(self, constraints: Constraints, caution: Caution) -> None:
+        families = self._concerns.families(caution.kinship)
         for test, reached in self._tests:
             running = [one for one in reached if one.alters_what_runs]
             if not test.is_gone:
                 present = [source for source in reached if not source.is_gone or source.alters_what_runs]
-                needed = present if caution.follows_all else self._likely(test, present, caution)
+                needed = present if caution.follows_all else self._likely(test, present, caution, families)
                 constraints.need_all([test], needed, Cause.EXERCISES)
             if _was_rewritten(test):
-                constraints.need_all(self._likely(test, running, caution), [test], Cause.EDITED_FOR_CHANGE)
+                constraints.need_all(self._likely(test, running, caution, families), [test], Cause.EDITED_FOR_CHANGE)
             self._follow_tables(constraints, test)
 
-    def _likely(self, test: Piece, sources: Sequence[Piece], caution: Caution) -> list[Piece]:
+    def _likely(
+        self, test: Piece, sources: Sequence[Piece], caution: Caution, families: Mapping[Piece, Piece]
+    ) -> list[Piece]:
         """Those that it is closest to, with their kin. All of them, if it is close to none."""
         closeness = {source: self._concerns.closeness(test, source) for source in sources}
         most = max(closeness.values(), default=0)
         if most < caution.telling:
             return list(sources)
-        closest = [source for source in sources if closeness[source] >= caution.nearly_as_close * most]
-        kin = self._concerns.kin_of(closest, caution.kinship)
-        return [source for source in sources if source in kin]
+        kin = {families[source] for source in sources if closeness[source] >= caution.nearly_as_close * most}
+        return [source for source in sources if families[source] in kin]
 
     def _follow_tables(self, constraints: Constraints, test: Piece) -> None:
         """A test may look at the code without using it, as by listing what it is allowed to import."""

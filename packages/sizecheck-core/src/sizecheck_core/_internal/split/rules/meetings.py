@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sizecheck_core._internal.code.model import MEMBERS, Kind, Reference, Role, Symbol
+from sizecheck_core._internal.index.index import Use
 from sizecheck_core._internal.split.pieces.piece import Piece, words_in
 from sizecheck_core._internal.split.rules.effects import Change, Changed, Effect, Effects, Side
 from sizecheck_core._internal.split.rules.held_types import HeldTypes, checks_types, quoted_types
@@ -20,7 +21,7 @@ class Meetings:
 
     def of(self, user: Changed) -> Iterator[Change]:
         used = []
-        for use in self._index.uses_in(user.symbol):
+        for use in self._uses(user):
             used.append(use.used)
             yield from self._side.by_symbol.get(use.used, ())
             if use.call or (use.reference and use.reference.names in user.definition.bases):
@@ -29,6 +30,7 @@ class Meetings:
                 yield from self._effects.on_listing.get(use.used, ())
         for reference in user.definition.references:
             yield from self._by_name_alone(user, reference)
+            yield from self._through_object(user, reference)
         yield from self._by_strings(user)
         is_typed = checks_types(self._index, user.symbol.path)
         for reference in () if is_typed else quoted_types(user.definition):
@@ -39,6 +41,21 @@ class Meetings:
                 used += (use.used for use in self._index.uses_in(user.symbol.parent))
             for held in self._held_types.of(used) if is_typed else used:
                 yield from self._effects.on_holding.get(held, ())
+
+    def _uses(self, user: Changed) -> Iterator[Use]:
+        """A local definition may be edited for anything that the code around it uses."""
+        yield from self._index.uses_in(user.symbol)
+        if self._side.is_local(user.symbol):
+            yield from self._index.uses_in(user.symbol.parent)
+
+    def _through_object(self, user: Changed, reference: Reference) -> Iterator[Change]:
+        """An object may hold a function under that function's own name."""
+        trail = self._index.follow(user.symbol, reference)
+        for holder in trail.named[-1:] if trail.unknown else ():
+            definition = self._index.definition(holder)
+            if definition and trail.unknown[0] in (definition.entries or ()):
+                for symbol in self._index.meaning_of(trail.unknown[:1], holder):
+                    yield from self._side.by_symbol.get(symbol, ())
 
     def _on_building(self, symbol: Symbol) -> Iterator[Change]:
         definition = self._index.definition(symbol)

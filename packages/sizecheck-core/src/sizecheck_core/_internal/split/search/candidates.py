@@ -51,11 +51,20 @@ class Candidates:
 
     def best_first(self) -> list[Candidate]:
         """Those that cut files come last, unless whole files do not fit or keep concerns much worse together."""
-        whole = self._layouts(self._whole_files)
-        cut = self._layouts(self.units) if len(self.units) > len(self._whole_files) else []
+        can_cut = len(self.units) > len(self._whole_files)
+        is_hopeless = can_cut and not self._each_fits(self._whole_files)
+        whole = [] if is_hopeless else self._layouts(self._whole_files)
+        cut = self._layouts(self.units) if can_cut else []
         first, last = (whole + cut, []) if not whole or (cut and _is_worth_cutting(cut[0], whole[0])) else (whole, cut)
         ranked = sorted([*map(self._of_layout, first), *self._of_commits()], key=lambda one: round(one.cost, 6))
         return [*ranked, *map(self._of_layout, last)]
+
+    def any_may_fit(self) -> bool:
+        """False if that can be seen without searching."""
+        return bool(self._runs) or self._each_fits(self.units)
+
+    def _each_fits(self, units: Sequence[Unit]) -> bool:
+        return max(unit.lines for unit in units) <= self._room.at_best
 
     def parts_needed(self) -> int:
         return Search(self.units, self._limits.parts, self._room.excess).parts_needed()

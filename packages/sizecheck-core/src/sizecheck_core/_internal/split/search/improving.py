@@ -8,7 +8,7 @@ from sizecheck_core._internal.split.search.layout import Excess, Layout
 from sizecheck_core._internal.split.search.units import Unit
 
 _MOST_GROUPS = 200  # that are tried as moves, the largest first
-_MOST_MOVES = 40_000  # of single units, in improving one layout
+_MOST_MOVES = 8000  # of single units, in improving one layout
 _LEAST_GAIN = 1e-6  # less may be an error of rounding, which differs between machines
 
 

@@ -1,6 +1,7 @@
 """From a change to its plans, best first: the candidates are measured until one is found to fit."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from sizecheck_core._internal.split.constraints import Constraints
 from sizecheck_core._internal.split.groundwork import Groundwork
@@ -21,11 +22,14 @@ class Planner:
         self.room = Room(groundwork, limits)
         self.candidates = Candidates(groundwork, constraints, limits, self.room, by_commits=by_commits)
         self._parts = Parts(groundwork, constraints, self.candidates.followers, limits)
-        self._ranked = self.candidates.best_first()
+
+    @cached_property
+    def _ranked(self) -> list[Candidate]:
+        return self.candidates.best_first()
 
     def fitting_plans(self, *, only_clean: bool = False) -> list[Plan]:
         """The best, and the next that really differs from it."""
-        for _ in range(_ATTEMPTS):
+        for _ in range(_ATTEMPTS if self.candidates.any_may_fit() else 0):
             hopeful = [one for one in self._ranked if one.may_fit and (one.is_clean or not only_clean)]
             if not hopeful:
                 break
@@ -60,4 +64,4 @@ class Planner:
         for group, part in zip(misjudged.groups, plan.parts, strict=True):
             if not part.fits:
                 self.room.shrink(estimated=self.room.size(group), measured=part.lines)
-        self._ranked = self.candidates.best_first()
+        del self._ranked

@@ -18,10 +18,12 @@ def titles_for(groups: Sequence[Sequence[Piece]], groundwork: Groundwork) -> lis
     """No two are the same."""
     by_deeds = [title_from_deeds(group, groundwork.constraints) for group in groups]
     subjects: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    as_sets = list(map(set, groups))
     for commit in groundwork.commits:
         if commit.wrote and (subject := title_from_subject(commit.subject)):
-            home = _home_of(commit, groups, by_deeds)
-            subjects[home][subject] += sum(commit.wrote[piece] for piece in groups[home])
+            written = [commit.wrote.keys() & group for group in as_sets]
+            home = _home_of(commit, written, by_deeds)
+            subjects[home][subject] += sum(commit.wrote[piece] for piece in written[home])
     titles: list[str] = []
     for number, group in enumerate(groups):
         choices = [*_by_commits(subjects[number], group), *_by_entries(group, groundwork), by_deeds[number]]
@@ -29,13 +31,13 @@ def titles_for(groups: Sequence[Sequence[Piece]], groundwork: Groundwork) -> lis
     return titles
 
 
-def _home_of(commit: Commit, groups: Sequence[Sequence[Piece]], by_deeds: Sequence[str]) -> int:
+def _home_of(commit: Commit, groups: Sequence[set[Piece]], by_deeds: Sequence[str]) -> int:
     """Of the parts that have much of it: the one that does what its subject says, or else the one that completes it."""
     shares = [sum(commit.wrote[piece] for piece in group) / commit.wrote.total() for group in groups]
     said = _telling_words(commit.subject)
 
     def aptness(number: int) -> tuple[bool, bool, int, int]:
-        has_code = any(piece.is_code and commit.wrote[piece] for piece in groups[number])
+        has_code = any(piece.is_code for piece in groups[number])
         is_large = shares[number] >= min(_MAY_BE_HOME, max(shares))
         return is_large, has_code, len(said & _telling_words(by_deeds[number])), number
 
