@@ -37,6 +37,7 @@ class Groundwork:
         likeness = Likeness(self.pieces.all, self._old_texts())
         closeness = find_closeness(self.pieces.all, likeness, self.constraints, self._writers())
         self.concerns = Concerns(self.pieces.all, closeness)
+        announce_last(self.constraints, self.pieces.all, self.concerns)
         self._modules = TestedModules(self.pieces.all, self._imported_by)
         if self._test_rules:
             self._test_rules.apply(self.constraints, weights.BETWEEN_CONCERNS)
@@ -53,7 +54,6 @@ class Groundwork:
         """For a cut inside one concern, whose edits may rely on each other in ways that no name shows."""
         cautious = constraints.copy()
         tie_cooperating_edits(cautious, self.pieces.all, self.concerns, self._modules)
-        announce_last(cautious, self.pieces.all, self.concerns)
         if self._test_rules:
             self._test_rules.apply(cautious, weights.INSIDE_A_CONCERN)
         return cautious

@@ -1,7 +1,8 @@
-"""Edits to old code that may rely on each other in ways that no name shows, as the two ends of a new protocol do."""
+"""The constraints that go by closeness: what may rely on an edit to old code in ways that no name shows."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain, combinations, pairwise
 
 from sizecheck_core._internal.basics.walk import walk
@@ -37,13 +38,13 @@ def tie_cooperating_edits(
 
 
 def announce_last(constraints: Constraints, pieces: Sequence[Piece], concerns: Concerns) -> None:
-    """An entry of the changelog waits for the edits that make it true."""
+    """An entry of the changelog waits for the edit that it is closest to. New code alone does not make it true."""
     edits = [piece for piece in pieces if piece.is_code and piece.alters_what_runs]
     for entry in pieces:
-        if entry.is_entry:
-            constraints.need_all(
-                [entry], (edit for edit in edits if concerns.are_together(entry, edit)), Cause.DESCRIBES
-            )
+        if entry.is_entry and edits:
+            closest = max(edits, key=partial(concerns.closeness, entry))
+            if concerns.closeness(entry, closest) >= weights.BETWEEN_CONCERNS.telling:
+                constraints.need(entry, closest, Cause.DESCRIBES)
 
 
 def _near_pairs(group: Sequence[Piece]) -> Iterator[tuple[Piece, Piece]]:

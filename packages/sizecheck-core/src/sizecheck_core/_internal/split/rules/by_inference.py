@@ -9,7 +9,7 @@ from itertools import chain
 
 from sizecheck_core._internal.basics.text import text_of
 from sizecheck_core._internal.basics.walk import walk
-from sizecheck_core._internal.code.model import TYPES, Definition
+from sizecheck_core._internal.code.model import MEMBERS, TYPES, Definition
 from sizecheck_core._internal.index.index import Index
 from sizecheck_core._internal.languages.catalog import TYPE_ASSERTIONS
 from sizecheck_core._internal.reading.marks import Line
@@ -46,7 +46,7 @@ def follow_inferred_types(constraints: Constraints, effects: Effects) -> None:
     """A test follows each changed type that its file loads. One that asserts on types cannot lag behind it."""
     index = effects.new.index
     changes = chain.from_iterable(effects.on_holding.values())
-    types = [change for change in changes if _goes_by_shape(index, change.piece.path) and not change.piece.is_test]
+    types = [change for change in changes if _goes_by_shape(index, change.piece.path) and _edits_a_type(change.piece)]
     tests = dict.fromkeys(changed.piece for changed in effects.new.changed if changed.piece.is_test)
     loaded: dict[str, set[str]] = {}
     for test in tests if types else ():
@@ -61,6 +61,10 @@ def follow_inferred_types(constraints: Constraints, effects: Effects) -> None:
 
 def _goes_by_shape(index: Index, path: str) -> bool:
     return path in index.sources and index.sources.language(path).rules.is_dynamic and checks_types(index, path)
+
+
+def _edits_a_type(piece: Piece) -> bool:
+    return not piece.is_test and any(one.definition.kind in (*TYPES, *MEMBERS) for one in piece.differences)
 
 
 def _asserts_on_types(test: Piece) -> bool:

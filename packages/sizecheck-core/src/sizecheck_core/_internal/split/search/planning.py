@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from sizecheck_core._internal.split import weights
 from sizecheck_core._internal.split.constraints import Constraints
 from sizecheck_core._internal.split.groundwork import Groundwork
 from sizecheck_core._internal.split.limits import Limits
@@ -13,6 +14,7 @@ from sizecheck_core._internal.split.search.room import Room
 
 _ATTEMPTS = 3  # at searching, when parts that were thought to fit do not
 _MOST_MEASURED = 3  # of the candidates of one search
+_FAR_WORSE = weights.TESTS_APART / 2
 _REALLY_DIFFERENT = 0.2  # of the lines, in another part
 
 
@@ -50,7 +52,7 @@ class Planner:
         return self._parts.plan(candidate.groups)
 
     def _second_to(self, best: Candidate, others: Sequence[Candidate]) -> list[Plan]:
-        different = [other for other in others if self._differ(best, other)]
+        different = [other for other in others if other.cost < best.cost + _FAR_WORSE and self._differ(best, other)]
         return [plan for plan in map(self._measure, different[:1]) if all_fit(plan)]
 
     def _differ(self, first: Candidate, second: Candidate) -> bool:

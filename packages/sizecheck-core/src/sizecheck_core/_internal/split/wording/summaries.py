@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from sizecheck_core._internal.basics.paths import file_name
 from sizecheck_core._internal.basics.text import counted
-from sizecheck_core._internal.files import names
 from sizecheck_core._internal.split.pieces.piece import Piece
 from sizecheck_core._internal.split.wording.subjects import Deed, joined, largest_files, subjects_of
 
@@ -24,13 +24,19 @@ def _sentences(group: Sequence[Piece]) -> Iterator[str]:
         if own := [str(subject) for subject, _ in subjects.most_common() if subject.deed is deed]:
             yield f"{deed.value}s {_listed(own, 'other definition')}."
     if code and not subjects:
-        yield f"Edits the comments, imports or top-level code of {_listed(largest_files(code), 'other file')}."
+        yield f"Edits the comments, imports or top-level code of {_files(code)}."
     rest = [piece for piece in group if (not piece.is_code or piece.role.origin) and piece not in moved]
     if tests := [piece for piece in rest if piece.is_test]:
-        yield f"{_what_becomes_of(tests)} tests in {_listed(largest_files(tests), 'other file')}."
-    if others := largest_files(piece for piece in rest if not piece.is_test):
-        others.sort(key=names.is_changelog)
-        yield f"Updates {_listed(others, 'other file')}."
+        yield f"{_what_becomes_of(tests)} tests in {_files(tests)}."
+    if others := [piece for piece in rest if not piece.is_test]:
+        yield f"Updates {_files(others)}."
+
+
+def _files(pieces: Sequence[Piece]) -> str:
+    """By their names alone, where those differ."""
+    paths = largest_files(pieces)
+    short = list(map(file_name, paths))
+    return _listed(short if len(set(short)) == len(short) else paths, "other file")
 
 
 def _what_becomes_of(tests: Sequence[Piece]) -> str:
