@@ -102,9 +102,9 @@ class Effects:
         path = side.path_of(file.pieces[0])
         for names in facts.definitions if delta.file.status == "R" else ():
             side.by_symbol[Symbol(path, names)].append(Change(file.pieces[0], Effect.RESHAPES, ".".join(names)))
-        other_stars = {one.spec for one in (delta.old if side.is_new else delta.new).outline.imports}
+        other_specs = {one.spec for one in (delta.old if side.is_new else delta.new).outline.imports}
         for imported in facts.outline.imports:
-            if imported.alias == EVERYTHING and imported.spec not in other_stars:
+            if imported.alias == EVERYTHING and imported.spec not in other_specs:
                 for piece in file.importing(imported.line, "", is_new=side.is_new):
                     side.by_symbol[Symbol(path)].append(Change(piece, Effect.RESHAPES, "names"))
 
@@ -122,10 +122,8 @@ class Effects:
             side.keys[definition.name].append(Change(piece, Effect.DEMANDS, definition.name))
         elif Role.FIXTURE in definition.roles or (definition.kind is Kind.FIELD and _is_keyed(side, symbol)):
             side.keys[definition.name].append(change)
-        is_inferred = (
-            effect is Effect.RESHAPES and checks_types(side.index, symbol.path) and has_unwritten_result(definition)
-        )
-        if (definition.kind in TYPES or is_inferred) and changed.other_side:
+        is_inferred = has_unwritten_result(definition) and checks_types(side.index, symbol.path)
+        if changed.other_side and (definition.kind in TYPES or (is_inferred and effect is Effect.RESHAPES)):
             self.on_holding[symbol].append(change)
         if definition.kind in MEMBERS:
             self._add_member(side, changed)

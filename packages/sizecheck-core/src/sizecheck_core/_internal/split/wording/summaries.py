@@ -18,14 +18,15 @@ def _sentences(group: Sequence[Piece]) -> Iterator[str]:
     moved = [piece for piece in group if piece.file.status == "R"]
     if moved:
         yield f"Moves {_listed([f'{piece.file.old_path} to {piece.path}' for piece in moved], 'other file')}."
-    code = [piece for piece in group if piece.is_code and not piece.role.origin and piece not in moved]
+    in_place = [piece for piece in group if piece.file.status != "R"]
+    code = [piece for piece in in_place if piece.is_code and not piece.role.origin]
     subjects = subjects_of(code)
     for deed in Deed:
         if own := [str(subject) for subject, _ in subjects.most_common() if subject.deed is deed]:
             yield f"{deed.value}s {_listed(own, 'other definition')}."
     if code and not subjects:
         yield f"Edits the comments, imports or top-level code of {_files(code)}."
-    rest = [piece for piece in group if (not piece.is_code or piece.role.origin) and piece not in moved]
+    rest = [piece for piece in in_place if not piece.is_code or piece.role.origin]
     if tests := [piece for piece in rest if piece.is_test]:
         yield f"{_what_becomes_of(tests)} tests in {_files(tests)}."
     if others := [piece for piece in rest if not piece.is_test]:

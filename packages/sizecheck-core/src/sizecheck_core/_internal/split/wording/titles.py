@@ -9,6 +9,7 @@ from sizecheck_core._internal.split.pieces.history import Commit
 from sizecheck_core._internal.split.pieces.piece import Piece
 from sizecheck_core._internal.split.wording.authors import LONGEST_TITLE, title_from_entry, title_from_subject
 from sizecheck_core._internal.split.wording.deeds import title_from_deeds
+from sizecheck_core._internal.split.wording.phrases import lines_of
 
 _SPEAKS_FOR_A_PART = 0.4  # the share of its lines that a commit, or an entry's concern, must account for
 _MAY_BE_HOME = 0.2  # the share of a commit's lines that a part must have, to take its subject
@@ -49,18 +50,14 @@ def _telling_words(title: str) -> set[str]:
     return {word[:5] for word in names.words(title)[1:] if len(word) > 3}
 
 
-def _lines(pieces: Sequence[Piece]) -> int:
-    return sum(1 + piece.churn for piece in pieces)
-
-
 def _by_commits(subjects: Counter[str], group: Sequence[Piece]) -> Iterator[str]:
     """Two subjects where both matter and there is room."""
     largest = subjects.most_common(2)
     both = "; ".join(subject for subject, _ in largest)
-    do_both_matter = len(largest) == 2 and 2 * largest[1][1] > largest[0][1] >= _SPEAKS_FOR_A_PART * _lines(group) / 2
+    do_both_matter = len(largest) == 2 and 2 * largest[1][1] > largest[0][1] >= _SPEAKS_FOR_A_PART * lines_of(group) / 2
     if do_both_matter and len(both) <= LONGEST_TITLE:
         yield both
-    if largest and largest[0][1] >= _SPEAKS_FOR_A_PART * _lines(group):
+    if largest and largest[0][1] >= _SPEAKS_FOR_A_PART * lines_of(group):
         yield largest[0][0]
 
 
@@ -75,5 +72,5 @@ def _by_entries(group: Sequence[Piece], groundwork: Groundwork) -> Iterator[str]
     entries = [piece for piece in group if piece.is_entry]
     for entry in sorted(entries, key=closeness, reverse=True)[:2]:
         company = [piece for piece in others if len(entries) == 1 or concerns.are_together(entry, piece)]
-        if _lines(company) >= _SPEAKS_FOR_A_PART * _lines(others) and (title := title_from_entry(entry)):
+        if lines_of(company) >= _SPEAKS_FOR_A_PART * lines_of(others) and (title := title_from_entry(entry)):
             yield title
