@@ -82,6 +82,13 @@ CASES = {
         ["S.b"],
         "use std::{io};\n\npub struct S;\n\nimpl S {\n    #[inline]\n    pub fn b(_: io::Error) {}\n}\n",
     ),
+    "a body on one line": (
+        "a.ts",
+        "class E {}\n",
+        "class E {}\nclass F {}\nclass G {}\n",
+        ["G"],
+        "class E {}\nclass G {}\n",
+    ),
     "an entry brings its headings": (
         "CHANGELOG.md",
         LOG.format(""),

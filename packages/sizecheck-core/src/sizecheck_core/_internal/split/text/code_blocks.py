@@ -123,6 +123,8 @@ class _Reader:
             node = children[-1]
         lines = self._lines_of(node)
         if node.children and not node.children[0].is_named:  # a bracket
+            if len(lines) == 1:
+                return None, []
             lines = lines[1:-1]
         elif self._parsed.source[self._parsed.span_of_line(lines.start).start : node.start_byte].strip():
             return None, []
