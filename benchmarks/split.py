@@ -10,7 +10,7 @@ import tempfile
 
 from measure import Cost, measure, median
 
-RUNS = 5
+RUNS = 3
 NO_LIMIT = ("--max-lines", 10**9)
 
 

@@ -51,7 +51,7 @@ class Caution(NamedTuple):
     kinship: float  # code that is this close to a test's code is the test's too
 
 
-# Between concerns, little does. Inside one, a cut that only builds has failed the tests about half of the time.
+# Between concerns, little does. Inside one, a step that builds may well fail its tests.
 BETWEEN_CONCERNS = Caution(follows_all=False, telling=0.03, nearly_as_close=0.6, kinship=0.4)
 INSIDE_A_CONCERN = Caution(follows_all=True, telling=0.15, nearly_as_close=0.3, kinship=0.1)
 CLEAN_CUT = 0.12  # a plan that tears less than this share of the lines runs between concerns

@@ -17,7 +17,7 @@ _LINK = re.compile(r"\[([^\]]*)\]\([^)]*\)")
 _REFERENCE = re.compile(r"[:{](?:issue|pr|pull|gh\w*)[:}]`[^`]*`|\(?(?:#|GH-)\d+\)?|<?https?://\S+")
 _ROLE = re.compile(r"[:{]\w+[:}]`~?(?:[\w.]+\.(?=\w+\.\w+`))?")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)\.(?:\s|$)")
-_CLAUSE = re.compile(r"[,;] | \(| (?:so that|so|which|because|instead of|rather than|when|while) ")
+_CLAUSE = re.compile(r"; | \(| (?:so that|so|which|because|instead of|rather than|when|while) ")
 _FEWEST_WORDS = 3
 _IMPERATIVES = {
     form: verb

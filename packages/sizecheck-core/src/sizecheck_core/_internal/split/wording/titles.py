@@ -69,6 +69,8 @@ def _by_entries(group: Sequence[Piece], groundwork: Groundwork) -> Iterator[str]
     def closeness(entry: Piece) -> float:
         return round(sum(concerns.closeness(entry, piece) * (1 + piece.churn) for piece in others), 6)
 
+    if any(piece.is_test for piece in group) and not any(piece.changes_code for piece in group):
+        return  # an earlier part did what the entry says
     entries = [piece for piece in group if piece.is_entry]
     for entry in sorted(entries, key=closeness, reverse=True)[:2]:
         company = [piece for piece in others if len(entries) == 1 or concerns.are_together(entry, piece)]
