@@ -145,6 +145,11 @@ class ImportGraph:
         bound = {imported.alias for imported in outline.imports} if spelt else set()
         return [name for name in spelt if name not in bound]
 
+    def imported_by(self, path: str) -> Iterator[str]:
+        """The files that all of its links lead to."""
+        for link in self.links(path):
+            yield from self.files_of(link, path)
+
     def files_of(self, link: Link, importer: str) -> Sequence[str]:
         """The files that a link leads to."""
         if isinstance(link.target, Namespace):

@@ -39,9 +39,6 @@ VENDORED_TREES = re.compile(
     r"|\.yarn/(?:cache|plugins|releases|sdks|unplugged|versions)))/"
 )
 
-# Folders that only hold the layout of a project, and so say nothing of what their code is about.
-LAYOUT_FOLDERS = frozenset(["src", "lib", "pkg", "internal", "main", "java", "packages", "crates", "cmd"])
-
 # Of the build systems that we understand. A file that is no source belongs to the nearest folder with one of these.
 PROJECT_MANIFESTS = (
     *("pyproject.toml", "setup.py", "setup.cfg", "package.json", "go.mod", "Cargo.toml"),

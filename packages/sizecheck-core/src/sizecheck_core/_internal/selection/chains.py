@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -73,23 +73,6 @@ def _add_by_imports(hits: dict[str, Hit], test: str, chain: Chain, hops: int) ->
         hits[test] = Hit(chain, hops, chance, chance)
     elif known.chance < chance:
         hits[test] = Hit(chain, hops, chance, chance + known.chances)
-
-
-def chances_from(reach: Reach, seeds: Sequence[Symbol], tests: Collection[str]) -> dict[Symbol, float]:
-    """For each case in these files that the seeds reach, a rough chance that it runs them. A file is any of its own."""
-    chances: dict[Symbol, float] = {}
-
-    def note(mask: int, chance: float) -> None:
-        for case in reach.cases_in(mask):
-            for place in (case.outermost, Symbol(case.path)):
-                chances[place] = max(chances.get(place, 0), chance)
-
-    searched = [seed for seed in seeds if seed in reach.masks]
-    for chain in _likeliest_first(reach, searched, union(reach.file_masks, tests)):
-        note(chain.tests & reach.own_tests(chain.end), chain.chance)
-        if reach.search.steps[chain.end].widens:
-            note(chain.tests, chain.chance * math.exp(-DOUBTS.per_import))
-    return chances
 
 
 def _likeliest_first(reach: Reach, seeds: Sequence[Symbol], tests: int) -> Iterator[Chain]:

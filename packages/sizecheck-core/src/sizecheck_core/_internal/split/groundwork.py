@@ -4,7 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.basics.errors import SizecheckError
@@ -59,8 +59,7 @@ class Groundwork:
         return cautious
 
     def _imported_by(self, path: str) -> list[str]:
-        imports = self.analysis.code.after.imports
-        return list(chain.from_iterable(imports.files_of(link, path) for link in imports.links(path)))
+        return list(self.analysis.code.after.imports.imported_by(path))
 
     def _commits(self) -> list[Commit]:
         comparison = self.analysis.source.code()

@@ -1,12 +1,15 @@
 """Gathering pieces into ever larger groups, the largest of which are the change's concerns."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TypeVar
 
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.split import weights
 from sizecheck_core._internal.split.grouping.closeness import Links
 from sizecheck_core._internal.split.pieces.piece import Piece
+
+T = TypeVar("T")
 
 
 class Concerns:
@@ -38,11 +41,7 @@ class Concerns:
             if one.is_code and other.is_code:
                 linked[one].append(other)
                 linked[other].append(one)
-        families: dict[Piece, Piece] = {}
-        for piece in self._pieces:
-            if piece not in families:
-                families |= dict.fromkeys(walk([piece], linked.__getitem__), piece)
-        return families
+        return _first_of_each_group(self._pieces, linked)
 
     def close_pairs(self, least: float) -> Iterator[tuple[Piece, Piece]]:
         for number, links in enumerate(self._closeness):
@@ -65,11 +64,17 @@ class Concerns:
             if company[closest] >= weights.SAME_CONCERN * masses[group]:
                 joined[group].append(closest)
                 joined[closest].append(group)
-        merged: dict[int, int] = {}
-        for group in masses:
-            if group not in merged:
-                merged |= dict.fromkeys(walk([group], joined.__getitem__), group)
+        merged = _first_of_each_group(masses, joined)
         return [merged[group] for group in groups]
+
+
+def _first_of_each_group(nodes: Iterable[T], links: defaultdict[T, list[T]]) -> dict[T, T]:
+    """For each node, the first of all that it is connected to."""
+    firsts: dict[T, T] = {}
+    for node in nodes:
+        if node not in firsts:
+            firsts |= dict.fromkeys(walk([node], links.__getitem__), node)
+    return firsts
 
 
 def mass_of(piece: Piece) -> float:

@@ -42,7 +42,7 @@ def _follow_code(constraints: Constraints, code: ChangedCode, pieces: Pieces) ->
     ImportRules(constraints, code, pieces).apply()
     follow_uses(constraints, effects, pieces)
     follow_members(constraints, effects)
-    follow_likenesses(constraints, effects, pieces)
+    follow_likenesses(constraints, effects)
     follow_strings(constraints, effects, pieces)
     follow_inferred_types(constraints, effects)
     for file in pieces.files.values():

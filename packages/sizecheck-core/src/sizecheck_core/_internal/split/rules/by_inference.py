@@ -4,7 +4,7 @@ Such a type has keys that are no definitions, and reaches code along ways that o
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
 
 from sizecheck_core._internal.basics.text import text_of
@@ -73,8 +73,4 @@ def _asserts_on_types(test: Piece) -> bool:
 
 
 def _loaded_by(index: Index, path: str) -> set[str]:
-    def imported_by(importer: str) -> Iterator[str]:
-        for link in index.imports.links(importer):
-            yield from index.imports.files_of(link, importer)
-
-    return set(walk([path], imported_by, prepare=index.imports.link, most_hops=_MOST_IMPORT_HOPS))
+    return set(walk([path], index.imports.imported_by, prepare=index.imports.link, most_hops=_MOST_IMPORT_HOPS))

@@ -5,17 +5,16 @@ from collections.abc import Hashable
 
 from sizecheck_core._internal.code.model import TYPES, Definition, Kind, Symbol
 from sizecheck_core._internal.split.constraints import Cause, Constraints
-from sizecheck_core._internal.split.pieces.dividing import Pieces
 from sizecheck_core._internal.split.pieces.piece import Piece, words_in
 from sizecheck_core._internal.split.rules.effects import Effect, Effects, Side
 
 _STATE = (Kind.FIELD, Kind.ATTRIBUTE, Kind.VARIABLE, Kind.VARIANT)
 
 
-def follow_likenesses(constraints: Constraints, effects: Effects, pieces: Pieces) -> None:
+def follow_likenesses(constraints: Constraints, effects: Effects) -> None:
     _follow_moves(constraints, effects)
-    for side in effects.new, effects.old:
-        _follow_imports_of_moves(constraints, side, effects.old if side.is_new else effects.new, pieces)
+    _follow_imports_of_moves(constraints, effects.new, effects.old)
+    _follow_imports_of_moves(constraints, effects.old, effects.new)
     _follow_types(constraints, effects.new)
     _follow_state(constraints, effects.new)
 
@@ -43,7 +42,7 @@ def _home(side: Side, symbol: Symbol) -> tuple[str, Hashable]:
     return language.family, language.namespace_of(symbol.path)
 
 
-def _follow_imports_of_moves(constraints: Constraints, side: Side, other_side: Side, pieces: Pieces) -> None:
+def _follow_imports_of_moves(constraints: Constraints, side: Side, other_side: Side) -> None:
     """If a name is imported on one side and found with no import on the other, that import lands with its move."""
     for changed in side.changed:
         if changed.definition.kind is not Kind.IMPORT or changed.other_side:
@@ -71,7 +70,6 @@ def _follow_types(constraints: Constraints, side: Side) -> None:
 
 
 def _type_words(definition: Definition) -> set[str]:
-    """Numbered by place, so that a type which stays in one place and is lost in another counts as lost."""
     written = [definition.written_type]
     for signature in definition.signatures:
         written += [signature.result, *(parameter.type for parameter in signature.parameters)]

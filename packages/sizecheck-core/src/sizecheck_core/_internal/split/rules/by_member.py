@@ -15,13 +15,10 @@ _MOST_NAMESAKES = 100
 def follow_members(constraints: Constraints, effects: Effects) -> None:
     for side in effects.new, effects.old:
         _TypeRules(constraints, side).apply()
-    for name, new_members in effects.new.members.items():
-        namesakes = [(effects.new, member) for member in new_members]
+    for name in dict.fromkeys([*effects.new.members, *effects.old.members]):
+        namesakes = [(effects.new, member) for member in effects.new.members.get(name, ())]
         namesakes += [(effects.old, member) for member in effects.old.members.get(name, ())]
         _keep_in_step(constraints, namesakes)
-    for name, old_members in effects.old.members.items():
-        if name not in effects.new.members:
-            _keep_in_step(constraints, [(effects.old, member) for member in old_members])
 
 
 class _TypeRules:
@@ -65,7 +62,7 @@ class _TypeRules:
         is_checked = self._index.sources.language(owner.path).implements_unawares()
         if user.definition.kind is Kind.IMPORT or not (is_checked or (owner in self._unpaired and user.piece.is_code)):
             return
-        if not (user.piece.may_add(owner.name) if self._side.is_new else user.piece.may_remove(owner.name)):
+        if not self._side.says(user.piece, owner.name):
             return
         for member in self._members[owner]:
             is_offered = member.definition.visibility is not Visibility.PRIVATE or is_checked

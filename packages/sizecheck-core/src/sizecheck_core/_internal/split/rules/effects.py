@@ -67,6 +67,10 @@ class Side:
     def path_of(self, piece: Piece) -> str:
         return piece.path if self.is_new else piece.file.path_before
 
+    def says(self, piece: Piece, word: str) -> bool:
+        """Whether its changed lines on this side may hold the word."""
+        return piece.may_add(word) if self.is_new else piece.may_remove(word)
+
     def is_local(self, symbol: Symbol) -> bool:
         return self.index.scopes[symbol.path].holder_of_local(symbol.names) is not None
 

@@ -63,9 +63,6 @@ class Meetings:
             for ancestor in self._index.ancestors(symbol).types:
                 yield from self._effects.on_building.get(ancestor, ())
 
-    def _says(self, piece: Piece, word: str) -> bool:
-        return piece.may_add(word) if self._side.is_new else piece.may_remove(word)
-
     def _by_name_alone(self, user: Changed, reference: Reference) -> Iterator[Change]:
         """A member of a value whose type is not known may be any that has the name, and so may a keyword."""
         for name in reference.names:
@@ -73,10 +70,10 @@ class Meetings:
                 continue
             for member in self._side.members[name][:_MOST_NAMESAKES]:
                 is_reshaped = member.effect is Effect.RESHAPES and member.other_side is not None
-                if (is_reshaped or self._says(user.piece, name)) and self._may_use(user.piece, member):
+                if (is_reshaped or self._side.says(user.piece, name)) and self._may_use(user.piece, member):
                     yield Change(member.piece, member.effect, name)
         for keyword in reference.call.keywords if reference.call else ():
-            if self._says(user.piece, keyword):
+            if self._side.says(user.piece, keyword):
                 yield from self._by_key(user.piece, keyword)
 
     def _may_use(self, user: Piece, member: Changed) -> bool:
