@@ -12,6 +12,7 @@ from sizecheck_core._internal.basics.paths import file_name, folder_name, folder
 from sizecheck_core._internal.code.markers import Marker
 from sizecheck_core._internal.code.model import Definition, Names, Role, Symbol
 from sizecheck_core._internal.code.tree import Tree
+from sizecheck_core._internal.projects.manifests import is_well_formed
 
 DEFAULT_SUITE = "default"
 EXAMPLES: Names = ("(doctests)",)  # the case that stands for the examples in a file's documentation
@@ -136,6 +137,11 @@ class BuildSystem(ABC):
     def names_needed_by(self, root: str) -> Iterable[str]:
         """Any word of its manifest, since one dependency too many only costs some precision."""
         return _NAME_IN_MANIFEST.findall(self.manifest_text(root))
+
+    def unreadable_manifests(self, root: str) -> list[str]:
+        """Those of a project's manifests and test settings that make no sense, so that defaults stand in for them."""
+        texts = self.tree.texts(root + name for name in self.manifests)
+        return [path for path, text in texts.items() if not is_well_formed(path, text)]
 
     def manifest_text(self, root: str) -> str:
         names = (*self.manifests, *self.other_requirements)

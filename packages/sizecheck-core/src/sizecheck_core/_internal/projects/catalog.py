@@ -42,7 +42,7 @@ VENDORED_TREES = re.compile(
 # Of the build systems that we understand. A file that is no source belongs to the nearest folder with one of these.
 PROJECT_MANIFESTS = (
     *("pyproject.toml", "setup.py", "setup.cfg", "package.json", "go.mod", "Cargo.toml"),
-    *("pom.xml", "build.gradle", "build.gradle.kts"),
+    *("pom.xml", "build.gradle", "build.gradle.kts", "Gemfile", "composer.json", "Package.swift"),
 )
 SOURCE_FOLDER_OF_TESTS = {"__tests__/": "", "src/test/": "src/main/"}  # as parts of a path
 OTHER_PROGRAM_NAMES = {"python": ("python3",)}  # to try when a test command's own is not on PATH

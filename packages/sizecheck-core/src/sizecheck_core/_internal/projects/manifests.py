@@ -2,10 +2,43 @@
 
 import json
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 _JSONC_EXTRAS = re.compile(r'("(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*[}\]])', re.DOTALL)
+_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)\w+;")  # Maven knows those of HTML
+_XML_ENDINGS = (".xml", ".xml.dist", ".csproj", ".props", ".targets")
+
+
+def is_well_formed(path: str, text: str) -> bool:
+    """For JSON, TOML and XML. Any other kind of file passes."""
+    import tomllib
+
+    try:
+        if path.endswith(".json"):
+            json.loads(without_extras(text))
+        elif path.endswith(".toml"):
+            tomllib.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return not path.endswith(_XML_ENDINGS) or parse_xml(text).tag != "broken"
+
+
+def parse_xml(text: str) -> "Element":
+    """Without namespaces. What does not parse is an element `broken` that holds the text."""
+    from xml.etree import ElementTree
+
+    try:
+        top = ElementTree.fromstring(_ENTITY.sub("", text.lstrip()))
+    except (ElementTree.ParseError, ValueError):
+        top = ElementTree.Element("broken")
+        top.text = text
+    for element in top.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    return top
 
 
 def parse_json(text: str) -> dict[str, Any]:

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.basics.paths import as_folder, folder_of, join
 from sizecheck_core._internal.code.tree import Tree
+from sizecheck_core._internal.projects.manifests import parse_xml
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
 _PROPERTY = re.compile(r"\$\{([^}]*)\}")
-_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)\w+;")  # Maven knows those of HTML
 _OPTION = re.compile(r"(?<!\S)(?:-D\s*([\w.-]+)(?:=(\S*))?|(?:-P\s*|--activate-profiles[=\s]+)(\S+))")
 _MOST_ROUNDS = 5  # of properties that name others
 _LONGEST_VALUE = 10_000
@@ -22,24 +22,10 @@ def text_at(element: "Element", path: str) -> str:
     return element.findtext(path, "").strip()
 
 
-def _parse(text: str) -> "Element":
-    """Without namespaces. What does not parse is an element `broken` that holds the text."""
-    from xml.etree import ElementTree
-
-    try:
-        top = ElementTree.fromstring(_ENTITY.sub("", text.lstrip()))
-    except (ElementTree.ParseError, ValueError):
-        top = ElementTree.Element("broken")
-        top.text = text
-    for element in top.iter():
-        element.tag = element.tag.rpartition("}")[2]
-    return top
-
-
 class Pom:
     def __init__(self, root: str, text: str) -> None:
         self.root = root
-        self.xml = _parse(text)
+        self.xml = parse_xml(text)
         self.is_broken = self.xml.tag != "project"
         self.artifact = text_at(self.xml, "artifactId")
         self.profiles = {text_at(profile, "id"): profile for profile in self.xml.iterfind("profiles/profile")}
