@@ -1,0 +1,41 @@
+"""What can be told from the Ruby in a Gemfile, a gemspec or a Rakefile without running it."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from sizecheck_core._internal.basics.globs import translate
+
+_QUOTED = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+_COMMENT = re.compile(rf"({_QUOTED})|#.*|^=begin\b(?s:.*?)(?:^=end|\Z)", re.MULTILINE)
+_STRING_OR_LIST = re.compile(rf"({_QUOTED})|%[wW](?:\[([^\]]*)|\(([^)]*)|\{{([^}}]*))")
+_INNERMOST_BRACES = re.compile(r"\{([^{}]*)\}")
+_OPEN, _OR, _CLOSE = "\x01", "\x02", "\x03"  # stand in for braces while the rest of a glob is translated
+
+
+def without_comments(text: str) -> str:
+    return _COMMENT.sub(r"\1", "\n".join(text.splitlines()))
+
+
+def strings_in(code: str) -> list[str]:
+    """Quoted ones and the words of `%w[...]`, but none that is computed."""
+    strings = []
+    for quoted, *lists in _STRING_OR_LIST.findall(code):
+        strings += [quoted[1:-1]] if quoted else "".join(lists).split()
+    return [string for string in strings if string and "#{" not in string]
+
+
+def matches_any(globs: Iterable[str], path: str) -> bool:
+    """As `Dir.glob` reads them, with `{a,b}`."""
+    return any(_compiled(glob).fullmatch(path) for glob in globs)
+
+
+@lru_cache(maxsize=256)
+def _compiled(glob: str) -> re.Pattern[str]:
+    glob = glob.removeprefix("./").replace("**{,/*/**}", "**")  # RSpec's way to follow symbolic links
+    while braces := _INNERMOST_BRACES.search(glob):
+        glob = glob.replace(braces[0], _OPEN + braces[1].replace(",", _OR) + _CLOSE)
+    try:
+        return re.compile(translate(glob).replace(_OPEN, "(?:").replace(_OR, "|").replace(_CLOSE, ")"))
+    except (re.error, RecursionError):
+        return re.compile(re.escape(glob))
