@@ -19,8 +19,8 @@ _TASK_FOLDERS = ("rakelib/", "tasks/", "lib/tasks/")
 _TEST_FOLDER = re.compile(r"(?:.*?/)??(?:tests?|specs?)/")
 _USUAL_NAMES = "{*_test,test_*,*_spec,spec_*,tc_*}.rb"
 _NAMES_ANYWHERE = "{*_test,test_*,*_spec}.rb"
-_RSPEC = re.compile(r"rspec(?:-.*)?")
-_MINITEST = re.compile(r"m[ai][nx]itest.*|test-unit.*|rails|railties|acti(?:ve|on)[a-z]+")  # or what brings it
+_RSPEC = re.compile(r"rspec(?!-mocks|-expectations|-support).*")
+_MINITEST = re.compile(r"(?:minitest|maxitest|test-unit).*|rails|railties|acti(?:ve|on)[a-z]+")  # or what brings it
 _RAKE = re.compile(r"rake|rails|railties")
 
 
