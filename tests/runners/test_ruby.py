@@ -109,7 +109,7 @@ class ATest < Test::Unit::TestCase
 end
 """,
     "unit/Gemfile": 'gem "test-unit"\n',
-    "unit/test/test_b.rb": f'require "test/unit"\nclass B < Test::Unit::TestCase\n  def test_b() {says("b")} end\nend\n',
+    "unit/test/test_b.rb": f'require "test/unit"\nclass B < Test::Unit::TestCase\n  def test_b; {says("b")} end\nend\n',
     "task/task.gemspec": gemspec("task"),
     "task/Rakefile": 'require "minitest/test_task"\nMinitest::TestTask.create\n',
     "task/test/a_test.rb": f"class ATest < Minitest::Test\n  def test_a() {says('a')} end\nend\n",

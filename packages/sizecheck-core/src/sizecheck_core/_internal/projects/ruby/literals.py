@@ -19,7 +19,7 @@ def without_comments(text: str) -> str:
 
 def strings_in(code: str) -> list[str]:
     """Quoted ones and the words of `%w[...]`, but none that is computed."""
-    strings = []
+    strings: list[str] = []
     for quoted, *lists in _STRING_OR_LIST.findall(code):
         strings += [quoted[1:-1]] if quoted else "".join(lists).split()
     return [string for string in strings if string and "#{" not in string]
