@@ -5,7 +5,17 @@ import re
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.breaks.side import Side
 from sizecheck_core._internal.breaks.supply import Supply
-from sizecheck_core._internal.code.model import DEFAULT, EVERYTHING, Form, Kind, Namespace, Role, Symbol
+from sizecheck_core._internal.code.model import (
+    DEFAULT,
+    EVERYTHING,
+    Binding,
+    Form,
+    Import,
+    Kind,
+    Namespace,
+    Role,
+    Symbol,
+)
 from sizecheck_core._internal.index.exposure import module_name
 from sizecheck_core._internal.index.top_level import Place
 
@@ -119,8 +129,13 @@ class Absence:
         may_inherit = self._side.rules(path).inherits_overloads
         stars = [link for link in self._index.imports.links(path) if link.alias == EVERYTHING and link.target]
         known = {link.line for link in stars if not (link.names and may_inherit)}
-        imports = self._tree.outline(path).imports
-        return any(imported.alias == EVERYTHING and imported.line not in known for imported in imports)
+        unknown = (one for one in self._tree.outline(path).imports if one.alias == EVERYTHING and one.line not in known)
+        return any(one.binding is not Binding.IMPLIED or self._is_new(one, path) for one in unknown)
+
+    def _is_new(self, imported: Import, path: str) -> bool:
+        """Where such imports are the only kind, one that stood beside a name's own definition did not bring it."""
+        old_imports = self._before.tree.outline(path).imports if path in self._before.index.sources else ()
+        return all(old.spec != imported.spec for old in old_imports)
 
     def _type_lacks(self, owner: Symbol, name: str) -> bool:
         rules, ancestry = self._side.rules(owner.path), self._index.ancestors(owner)
@@ -129,6 +144,8 @@ class Absence:
         if self._side.has_unknown_bases(owner) and not name.isupper():  # nobody hides a constant of a base from outside
             return False
         if not all(map(self._side.is_all_written, ancestry.types)):
+            return False
+        if any(name in member.aliases for one in ancestry.types for member in self._side.members_of(one)):
             return False
         if rules.is_dynamic:
             return not self._may_be_assigned(owner.path, r"\.", name) and not self._side.an_heir_may_have(owner, name)

@@ -128,7 +128,7 @@ class Callers:
         now = self._shift.now
         if not self._after.rules(now.path).inherits_overloads or len(now.names) < 2:
             return False
-        return any(self._index.definition(base.child(now.name)) for base in self._index.ancestors(now.parent).types[1:])
+        return len(self._index.overloads_of(now)) > 1
 
     def _is_through_type(self, use: Use) -> bool:
         assert use.reference

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sizecheck_core._internal.breaks.side import Side, is_constructor
-from sizecheck_core._internal.code.calls import mismatch
+from sizecheck_core._internal.code.calls import may_take, mismatch
 from sizecheck_core._internal.code.model import (
     TYPES,
     Call,
@@ -44,18 +44,21 @@ class Fitting:
         if call is None or trail.unknown:
             return None
         is_alone = reference.receiver is None and len(reference.names) == 1
-        has_no_instance = is_alone or self.is_through_type(reference, trail)
+        has_no_instance = is_alone or self.is_through_type(reference, trail) or _is_through_module(trail)
         callees, problems = [], []
         for place in trail.end:
             callee = self._callee(place, call) if isinstance(place, Symbol) and place.names else None
             if callee is None:
                 return None
             callees.append(callee)
-            problems += [self._problem(one, call, callee.symbol.path, has_no_instance) for one in callee.signatures]
+            problems += [self._problem(one, call, callee.symbol, has_no_instance) for one in callee.signatures]
         if not problems or not all(problems):
             return None
-        is_checked = self._side.rules(user.path).checks_calls(user.path)
+        rules = self._side.rules(user.path)
+        is_tolerated = any(rules.tolerates(signature, call) for one in callees for signature in one.signatures)
+        is_checked = rules.checks_calls(user.path) and not is_tolerated
         is_certain = is_checked and all(map(self._has_no_other_signature, callees))
+        is_certain = is_certain and not any(self._may_be_overloaded_afar(one.symbol, call) for one in callees)
         is_certain = is_certain and self._side.is_plain_use(user.path, reference.line, reference.names[-1])
         problem = problems[0] if len(set(problems)) == 1 else "has no overload that takes these arguments"
         return Misfit(callees[0].symbol, problem, is_certain and self._is_in_plain_scope(user, reference))
@@ -67,8 +70,9 @@ class Fitting:
         holders = (symbol for symbol in trail.named if symbol.names and symbol not in trail.end)
         return [self._side.definition(holder).kind in TYPES for holder in holders][-1:] == [True]
 
-    def _problem(self, signature: Signature, call: Call, path: str, has_no_instance: bool) -> str:
-        may_pass_instance = Duty.INSTANCE in signature.duties and self._side.rules(path).passes_instance_first
+    def _problem(self, signature: Signature, call: Call, symbol: Symbol, has_no_instance: bool) -> str:
+        may_pass_instance = Duty.INSTANCE in signature.duties and self._side.rules(symbol.path).passes_instance_first
+        may_pass_instance = may_pass_instance or bool(self._side.definition(symbol).receivers)
         without_instance = call._replace(positional=call.positional - 1)
         if has_no_instance and may_pass_instance and call.positional and not mismatch(signature, without_instance):
             return ""
@@ -82,10 +86,8 @@ class Fitting:
             return self._constructor(symbol)
         if not definition.signatures or Role.PROPERTY in definition.roles:
             return None
-        overloads = [symbol]
-        if rules.inherits_overloads:
-            members = (base.child(symbol.name) for base in self._index.ancestors(symbol.parent).types[1:])
-            overloads += filter(self._index.definition, members)
+        is_member = definition.kind is Kind.METHOD
+        overloads = self._index.overloads_of(symbol) if is_member and rules.inherits_overloads else [symbol]
         return Callee(symbol, self._signatures_of(overloads), overloads)
 
     def _signatures_of(self, symbols: Sequence[Symbol]) -> list[Signature]:
@@ -104,7 +106,7 @@ class Fitting:
         types = classes if is_inherited else classes[:1]
         for depth, owner in enumerate(types, 1):
             definition = self._side.definition(owner)
-            written = [owner.child(one.name) for one in self._side.members_of(owner) if is_constructor(one)]
+            written = self._side.constructors_of(owner)
             if written or definition.signatures:
                 return Callee(built, self._signatures_of([owner, *written]), [*types[:depth], *written])
             if len(definition.bases) > 1 and is_inherited:  # which comes first is not worked out
@@ -144,6 +146,27 @@ class Fitting:
             return is_closed and symbol.name not in rules.always_inherited
         return Role.OVERRIDE not in self._side.definition(symbol).roles  # another trait may have its name
 
+    def _may_be_overloaded_afar(self, symbol: Symbol, call: Call) -> bool:
+        """By the language's library, or by anything of its name that is not shut up in a type."""
+        rules = self._side.rules(symbol.path)
+        if not rules.has_open_overloads:
+            return False
+        if rules.may_be_ambient(symbol.name, symbol.path):
+            return True
+        name = symbol.name
+        if self._side.is_class(symbol) and rules.constructor_name:
+            name = rules.constructor_name
+            if self._side.has_unknown_bases(symbol) or not self._side.is_all_written(symbol):
+                return True
+        namesakes = self._side.definitions_named(name, like=symbol.path)
+        if namesakes is None:
+            return True
+        for namesake in map(self._side.definition, namesakes):
+            is_free = namesake.is_top_level or namesake.receivers or Role.APART in namesake.roles
+            if is_free and any(may_take(signature, call) for signature in namesake.signatures):
+                return True
+        return False
+
     def _is_as_written(self, symbol: Symbol) -> bool:
         definition, rules = self._side.definition(symbol), self._side.rules(symbol.path)
         if not rules.checks_calls(symbol.path) or not self._side.was_read_whole(symbol.path):
@@ -153,9 +176,9 @@ class Fitting:
             is_plain = not guards.has_unwritten_members(definition)
         else:
             is_plain = not guards.has_unwritten_signature(definition)
-        if not rules.is_dynamic:
-            return is_plain
         is_bound_again = len(definition.spans) > max(1, len(definition.signatures))
+        if not rules.is_dynamic:  # a function may share its name with a type
+            return is_plain and not (is_bound_again and rules.has_open_overloads)
         return is_plain and not definition.decorators and not is_bound_again
 
     def _is_in_plain_scope(self, user: Symbol, reference: Reference) -> bool:
@@ -167,6 +190,10 @@ class Fitting:
         around = (Symbol(user.path, user.names[:depth]) for depth in range(2, len(user.names)))
         inherits_overloads = self._side.rules(user.path).inherits_overloads and len(reference.names) == 1
         return not (inherits_overloads and any(map(self._side.has_unknown_bases, around)))
+
+
+def _is_through_module(trail: Trail) -> bool:
+    return len(trail.named) > 1 and not trail.named[0].names
 
 
 def _parameter(field: Definition, passing: Passing) -> Parameter:

@@ -115,17 +115,26 @@ class Heirs:
             return  # it implements an heir of the owner, and another block implements the owner
         if not self._rules.requires_of_heirs(new) or self._is_abstract_by_its_members(heir):
             return
-        members = (self._index.definition(base.child(new.name)) for base in self._index.ancestors(heir).types)
-        supplied = [member for member in (own, *members) if member and member is not new and _has_a_body(member)]
+        supplied = [member for member in (own, *self._suppliers(heir, new)) if member and _has_a_body(member)]
         if supplied and not self._rules.inherits_overloads:
             return
-        counts = {len(one.parameters) for member in supplied for one in member.signatures}
+        forms = (one for member in supplied for one in member.signatures if Role.REQUIRED not in one.roles)
+        counts = {len(form.parameters) for form in forms}
         required = {len(one.parameters) for one in new.signatures if Role.REQUIRED in one.roles}
         if not supplied or required - counts:
             is_closed = not self._goes_outside(heir) and self._is_all_written(heir)
             problem = f"is not implemented by `{_name_of(heir, definition)}`"
             line = min(self._lines_naming_owner(definition), default=definition.line)
             yield self._finding(heir, problem, is_certain=is_closed, line=line)
+
+    def _suppliers(self, heir: Symbol, required: Definition) -> Iterator[Definition | None]:
+        """What may stand for a required member in an heir. Any block that extends a type may hold one."""
+        for base in self._index.ancestors(heir).types:
+            yield from (self._index.definition(base.child(name)) for name in (required.name, *required.aliases))
+        if self._rules.has_open_overloads:
+            holder = heir.parent if self._after.definition(heir).kind is Kind.EXTENSION else heir
+            yield from map(self._index.definition, self._index.overloads_of(holder.child(required.name)))
+            yield from map(self._index.definition, self._index.overloads_of(self._shift.now))
 
     def _lines_naming_owner(self, heir: Definition) -> list[int]:
         return [reference.line for reference in heir.references if reference.names[-1] == self._owner.name]

@@ -6,6 +6,7 @@ from sizecheck_core._internal.breaks.context import Context
 from sizecheck_core._internal.breaks.findings import Finding
 from sizecheck_core._internal.breaks.namesakes import likely_uses
 from sizecheck_core._internal.breaks.shifts import Shift
+from sizecheck_core._internal.breaks.side import is_used_as_member
 from sizecheck_core._internal.code.model import DEFAULT, MEMBERS, Kind, Reference, Role, Symbol
 from sizecheck_core._internal.index.index import Manner, Use
 from sizecheck_core._internal.index.resolver import Trail
@@ -20,12 +21,14 @@ class Losses:
         old = shift.old
         if old is None or not _may_be_lost(shift) or self.may_be_inherited(shift):
             return
+        if self._before.index.may_be_foreign(shift.was):
+            return
         uses = self._before.users_of(shift.was, leaving_out=self._context.code.touched)
         for use in (*uses, *self._in_changed_files(shift.was)):
             if use.certain and self._is_lost(use, shift):
                 problem = self._problem(shift) if self._is_certain(use, shift) else ""
                 yield Finding(use.user.path, use.line, problem, use.manner is Manner.IMPORT)
-        if old.kind in MEMBERS and shift.new is None:
+        if is_used_as_member(old) and shift.new is None:
             yield from (Finding(use.user.path, use.line) for use in likely_uses(self._context, uses, shift))
 
     def may_be_inherited(self, shift: Shift) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sizecheck_core._internal.breaks.context import Context
 from sizecheck_core._internal.breaks.shifts import Shift
 from sizecheck_core._internal.code.calls import may_take
-from sizecheck_core._internal.code.model import Definition, Kind, Role, Symbol
+from sizecheck_core._internal.code.model import CALLABLES, Definition, Role, Symbol
 from sizecheck_core._internal.index.index import Manner, Use
 
 
@@ -27,7 +27,7 @@ def likely_uses(context: Context, uses: Iterable[Use], shift: Shift) -> list[Use
             rivals = [context.after.definition(namesake) for namesake in namesakes]
         if any(_could_be_of(rival, use) for rival in rivals):
             continue
-        is_likely_by_name = namesakes is not None and _is_distinctive(old.name)
+        is_likely_by_name = namesakes is not None and (_is_distinctive(old.name) or bool(old.receivers))
         if is_likely_by_name or (use.user.path in naming_its_type and not _has_a_written_type(context, use)):
             likely.append(use)
     return likely
@@ -35,7 +35,7 @@ def likely_uses(context: Context, uses: Iterable[Use], shift: Shift) -> list[Use
 
 def _could_be_of(member: Definition, use: Use) -> bool:
     """What is not called is more likely a field."""
-    if member.kind is not Kind.METHOD or Role.PROPERTY in member.roles:
+    if member.kind not in CALLABLES or Role.PROPERTY in member.roles:
         return not use.call or bool(member.signatures)
     return use.call is not None and any(may_take(signature, use.call) for signature in member.signatures)
 

@@ -51,6 +51,8 @@ class Side:
         first = reference.names[0]
         if reference.receiver is not None:
             return False
+        if not first[0].isupper() and self.guards(path).is_in(Setting.REBOUND, reference.line, first):
+            return True
         imports = {(one.spec, one.name) for one in self.tree.outline(path).imports if one.alias == first}
         return len(imports) > 1 or self.guards(path).may_bind(first) or self.rules(path).may_be_foreign(first, path)
 
@@ -70,24 +72,34 @@ class Side:
     ) -> list[Use]:
         """Give what it was to find those that can no longer see it."""
         files = set(self.index.files_naming(symbol, as_it_was)) - leaving_out
-        if len(files) > _COMMON_WORD and self.definition(symbol).kind in MEMBERS:
+        definition = self.definition(symbol)
+        if len(files) > _COMMON_WORD and definition.kind in MEMBERS and not definition.receivers:
             files &= self.tree.words.files_with(self.index.owner_of(symbol).name)
         return self.index.users_of(symbol, as_it_was, among=files)
 
-    def members_named(self, name: str, like: str) -> list[Symbol] | None:
-        """Those of any type in the language of the file `like`. None if the word is too common to look."""
+    def definitions_named(self, name: str, like: str) -> list[Symbol] | None:
+        """Any in the language of the file `like`. None if the word is too common to look."""
         sources = self.index.sources
         family = sources.language(like).family
         files = [path for path in self.tree.words.files_with(name) if sources.language(path).family == family]
         if len(files) > _COMMON_WORD:
             return None
         self.index.scopes.load(files)
-        members = []
+        symbols = []
         for path in sorted(files):
-            for definition in self.index.scopes[path].definitions.values():
-                if definition.name == name and definition.kind in MEMBERS:
-                    members.append(Symbol(path, definition.names))
-        return members
+            symbols += [Symbol(path, names) for names in self.index.scopes[path].definitions if names[-1:] == (name,)]
+        return symbols
+
+    def members_named(self, name: str, like: str) -> list[Symbol] | None:
+        """The same, of those that are used after a dot."""
+        symbols = self.definitions_named(name, like)
+        return symbols and [symbol for symbol in symbols if is_used_as_member(self.definition(symbol))]
+
+    def constructors_of(self, owner: Symbol) -> list[Symbol]:
+        name = self.rules(owner.path).constructor_name
+        if name:
+            return self.index.member(owner, name)
+        return [owner.child(member.name) for member in self.members_of(owner) if is_constructor(member)]
 
     def an_heir_may_have(self, owner: Symbol, name: str) -> bool:
         own = self.index.member(owner, name)
@@ -167,6 +179,10 @@ class Side:
 
 def is_constructor(definition: Definition | None) -> bool:
     return definition is not None and Role.CONSTRUCTOR in definition.roles
+
+
+def is_used_as_member(definition: Definition) -> bool:
+    return definition.kind in MEMBERS or bool(definition.receivers)
 
 
 def is_read(definition: Definition) -> bool:

@@ -20,6 +20,7 @@ class Setting(StrEnum):
     EXHAUSTIVE = auto()  # a case in a match that has no catch-all
     DROPPED = auto()  # a call whose result is not used
     ASSIGNED = auto()
+    REBOUND = auto()  # code that may run with another receiver, whose members need no dot there
     FILLED_IN = auto()  # a function or a type that is given an object or a function, written out
 
 

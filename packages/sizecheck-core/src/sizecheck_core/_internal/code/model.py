@@ -70,6 +70,8 @@ class Role(Choice):
     STATIC = auto()
     PROPERTY = auto()  # a method that is read like a field
     RECORD = auto()  # a type that is built by giving its fields
+    PARTIAL = auto()  # a type that may have more of its members in other files
+    MIXIN = auto()  # a type whose methods become those of another, where they may hide any of their names
 
 
 class Visibility(Choice):
@@ -95,6 +97,7 @@ class Duty(Choice):
     NO_INSTANCE = auto()
     MUTABLE = auto()  # an instance that it may change
     OWNED = auto()  # an instance that it gives up
+    IN_ORDER = auto()  # named arguments in the order of the parameters
 
 
 class Passing(Choice):
@@ -149,6 +152,8 @@ class Call(NamedTuple):
     keywords: tuple[str, ...] = ()
     spread: bool = False  # it has more arguments than can be counted
     is_literal: bool = False  # it builds a type by naming its fields
+    has_trailing: bool = False  # a function is written after the brackets, as one more argument
+    keywords_may_be_one: bool = False  # what takes no keywords gets them all as one more argument
 
 
 class Reference(NamedTuple):
@@ -204,6 +209,8 @@ class Definition:
     type: Names = ()  # of its value or its result, as for a reference's receiver
     written_type: str = ""  # of a field or a variable
     bases: tuple[Names, ...] = ()  # of a type; or, of a member, the interfaces that it was written for
+    receivers: tuple[Names, ...] = ()  # of a function that is called as a member of types which it is not written in
+    aliases: tuple[str, ...] = ()  # what the other languages of its family call it
     entries: frozenset[str] | None = None  # of a variable that holds an object as it is written
     derives: tuple[str, ...] = ()  # the interfaces that the compiler implements for it
     decorators: tuple[Names, ...] = ()  # only those that may hand it to something
@@ -232,8 +239,9 @@ class Outline:
 
     imports: tuple[Import, ...] = ()
     exports: tuple[tuple[str, str], ...] = ()  # a name here and its name to importers, where a statement pairs them
-    package: str = ""
+    package: str = ""  # several, where a file may have them, with spaces between
     names: frozenset[str] = frozenset()  # at least those that other files can use with no import of this one
+    additions: frozenset[tuple[str, str]] = frozenset()  # each a type from elsewhere, and a name that this gives it
 
 
 class Digest(NamedTuple):

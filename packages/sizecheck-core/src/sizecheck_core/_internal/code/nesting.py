@@ -65,6 +65,7 @@ class Draft:
     roles: set[Role] = Factory(set)
     type: Names = ()
     bases: list[Names] = Factory(list)
+    receivers: list[Names] = Factory(list)
     decorators: list[Names] = Factory(list)
     references: list[Reference] = Factory(list)
     strings: list[str] = Factory(list)
@@ -193,14 +194,17 @@ class Nesting:
     def _prefix(self, draft: Draft, parent: Draft) -> Names | None:
         scope_start, _ = self.scopes.at(draft.start)
         is_in_type = parent.kind in _HAVE_MEMBERS
-        is_local = scope_start >= parent.start and scope_start != draft.start
+        is_in_scope = scope_start >= parent.start
+        is_local = is_in_scope and scope_start != draft.start  # a function is a scope itself
+        if "global" in draft.match:
+            return ()
         if owner := captured(draft.match, "owner"):
             return (*parent.inner_names, self._parsed.text(owner))
         if draft.kind is Kind.ATTRIBUTE:
             enclosing = parent.enclosing_type()
             return enclosing.inner_names if enclosing else None
         if draft.kind in (Kind.VARIABLE, Kind.CONSTANT):
-            if is_local or self.imports.at(draft.node.start_byte):
+            if is_in_scope or self.imports.at(draft.node.start_byte):
                 return None
             draft.kind = Kind.FIELD if is_in_type else draft.kind
         elif draft.kind is Kind.FUNCTION and is_in_type and not is_local:

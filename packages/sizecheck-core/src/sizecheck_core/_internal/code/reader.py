@@ -26,11 +26,11 @@ from sizecheck_core._internal.code.model import (
 from sizecheck_core._internal.code.nesting import Draft, Nesting
 from sizecheck_core._internal.code.parsing import Parsed, captured
 from sizecheck_core._internal.code.references import read_references
-from sizecheck_core._internal.code.syntax import Syntax, field
+from sizecheck_core._internal.code.syntax import Syntax
 
 T = TypeVar("T")
 
-_NAME_LIKE = re.compile(rb"[\w./:@-]{1,160}")
+_NAME_LIKE = re.compile(rb"[\w./:@-]{1,160}(?:(?<=\w)[?!=])?")
 _EXPORTED = (Visibility.PUBLIC, Visibility.PROJECT)
 _LONGEST_SIGNATURE = 2000
 _SPACE_IN_SIGNATURE = re.compile(r"(?<=[(\[<]) |,? (?=[)\]])|,(?=\))|\s*(?:=>|[:;={])$")
@@ -62,7 +62,7 @@ def _read_strings(parsed: Parsed, nesting: Nesting) -> None:
     for node in parsed.captures.nodes("string"):
         start, end = node.byte_range
         if _NAME_LIKE.fullmatch(parsed.source, start, end) and not nesting.imports.at(start):
-            nesting.at(start).strings.append(parsed.text(node))
+            nesting.at(start).strings.append(parsed.syntax.string_of(node, parsed))
 
 
 def _definition(names: Names, drafts: Sequence[Draft], parsed: Parsed) -> Definition:
@@ -93,6 +93,7 @@ def _definition(names: Names, drafts: Sequence[Draft], parsed: Parsed) -> Defini
         if declared and kind not in (*CALLABLES, Kind.INTERFACE)
         else "",
         bases=_distinct(map(_bases, drafts)),
+        receivers=_distinct(draft.receivers for draft in drafts),
         entries=None if entries is None else frozenset(entries),
         derives=_distinct(parsed.syntax.derives(draft.node, parsed) for draft in declared if kind is Kind.TYPE),
         decorators=_distinct(draft.decorators for draft in drafts),
@@ -121,7 +122,7 @@ def _first_of_each(references: Iterable[Reference]) -> tuple[Reference, ...]:
 def _signature(draft: Draft, visibility: Visibility, parsed: Parsed) -> Signature:
     syntax = parsed.syntax
     function = captured(draft.match, "function") or draft.node
-    body = field(function, "body")
+    body = syntax.body(function)
     end = min(body.start_byte if body else function.end_byte, function.start_byte + _LONGEST_SIGNATURE)
     header = parsed.code_between(function.start_byte, end)
     return Signature(

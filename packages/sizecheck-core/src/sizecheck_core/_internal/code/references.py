@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _SPACE = frozenset(b" \t\n\r\f\\")
 _LONGEST_RECEIVER = 6  # names; past this, a type is taken to be unknown
 _LONGEST_CHAIN = 12
-_PLACEHOLDER = re.compile(rb"\{([A-Za-z_]\w*)[:}]")
+_PLACEHOLDER = re.compile(rb"(?:\$|\{(?=\w+[:}]))([A-Za-z_]\w*)")
 
 # An end, minus the start, an order among equals; then what to do, and to what.
 _Step = tuple[int, int, int, Callable[[Any], None], Any]
@@ -68,6 +68,7 @@ class _Pass:
         self._comments = {node.end_byte: node.start_byte for node in captures.nodes("comment") if node.is_extra}
         self._selves, self._supers = captures.starts("self"), captures.starts("super")
         self._own_types, self._owners = captures.starts("own_type"), captures.starts("owner")
+        self._callees = captures.starts("callee")
         self._not_uses = set(captures.starts("label") | captures.starts("local"))
         for draft in nesting.with_tokens():
             if "extended" not in draft.match:
@@ -93,10 +94,12 @@ class _Pass:
             "reference": self._name,
             "member": self._member,
             "request": self._request,
-            "arguments": self._call,
             "suffix": self._suffix,
+            "bare_call": self._bare_call,
+            "arguments": self._call,
             "template": self._template,
             "base": self._base,
+            "receiver": self._receiver,
         }
         for order, (capture, act) in enumerate(actions.items()):
             for node in captures.nodes(capture):
@@ -135,7 +138,7 @@ class _Pass:
         before = self._ending_at.get(self._before(dot))
         if before is None:
             self._ending_at[end] = self._use(_Expression(start, (name,), (), start))
-        elif 0 < len(before.names) < _LONGEST_CHAIN:
+        elif 0 < len(before.names) < _LONGEST_CHAIN and before.call is None:
             before.names += (name,)
             before.named_at = start
             self._ending_at[end] = before
@@ -144,7 +147,8 @@ class _Pass:
 
     def _member(self, node: "Node") -> None:
         """One that is named with no receiver before it, as in taking an object apart."""
-        self._use(_Expression(node.start_byte, (self._parsed.text(node),), (), node.start_byte))
+        name = self._parsed.syntax.name_of(node, self._parsed)
+        self._use(_Expression(node.start_byte, (name,), (), node.start_byte))
 
     def _request(self, node: "Node") -> None:
         """A name that is declared here and yet may ask for something, as a test's parameter asks for a fixture."""
@@ -162,7 +166,7 @@ class _Pass:
         visible = self._locals.get(name)
         while visible and visible[-1].scope[1] <= start:
             visible.pop()
-        if visible:
+        if visible and start not in self._callees:
             return _Expression(start, (), visible[-1].type)
         return self._use(_Expression(start, (name,), None, start))
 
@@ -186,6 +190,12 @@ class _Pass:
             callee.call = self._parsed.syntax.call(arguments, self._parsed)
         is_known = callee.names or callee.start in self._selves or callee.start in self._supers
         self._ending_at[arguments.end_byte] = _Expression(callee.start, (), callee.type if is_known else ())
+
+    def _bare_call(self, node: "Node") -> None:
+        """A name that is a call even if no arguments follow it."""
+        callee = self._ending_at.get(node.end_byte)
+        if callee and callee.names:
+            callee.call = Call(0)
 
     def _literal(self, match: Match) -> None:
         """It is a call of its type, and a use of each field that it names."""
@@ -225,6 +235,9 @@ class _Pass:
     def _base(self, node: "Node") -> None:
         if names := self._active_name(node):
             self._nesting.at(node.start_byte).bases.append(names)
+
+    def _receiver(self, node: "Node") -> None:
+        self._nesting.at(node.start_byte).receivers.append(self._type_of(node))
 
     def _decorator(self, node: "Node") -> None:
         if names := self._active_name(node):

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 _ESCAPE = re.compile(rb"\\(.)")
 _SPACE_IN_TYPE = re.compile(r"(?<!\w)\s+|\s+(?!\w)|,(?=\s*[)\]>}])")
+_SPACE = re.compile(rb"\s*(?=\{)")
 _USED_FURTHER = re.compile(rb"[(\[.`!]|\s*\??\.")
 
 
@@ -111,6 +112,9 @@ class Syntax:
     import_lists: ClassVar[frozenset[str]] = frozenset()
     # Types of node whose children need no comma between them, so that a split may add or drop any one.
     bodies: ClassVar[frozenset[str]] = frozenset()
+    enclosures: ClassVar[frozenset[str]] = frozenset()  # types of node that hold definitions, and are none
+    # Lines that open or close a stretch of statements, as `#if` and `#endif` do. The first kind has the group `opens`.
+    paired: ClassVar[re.Pattern[bytes] | None] = None
 
     def for_source(self, source: bytes) -> "Syntax":
         """Where a file's extension does not settle its grammar."""
@@ -126,11 +130,19 @@ class Syntax:
     def name_of(self, name: "Node", parsed: "Parsed") -> str:
         return parsed.text(name)
 
+    def string_of(self, string: "Node", parsed: "Parsed") -> str:
+        """The name or the path that a `@string` may stand for."""
+        return parsed.text(string)
+
     def visibility(self, definition: "Node", name: str, parsed: "Parsed") -> Visibility:
         raise NotImplementedError
 
     def parameters(self, function: "Node", parsed: "Parsed") -> Iterable[Parameter]:
         raise NotImplementedError
+
+    def body(self, function: "Node") -> "Node | None":
+        """Where its signature ends."""
+        return field(function, "body")
 
     def result_node(self, function: "Node") -> "Node | None":
         """The type of what a call of it gives first."""
@@ -253,6 +265,17 @@ def node_around(node: "Node", *types: str) -> "Node | None":
     while around and around.type not in types:
         around = around.parent
     return around
+
+
+def child_of_type(node: "Node | None", *types: str) -> "Node | None":
+    """The first."""
+    return next(iter(named_children(node, *types)), None)
+
+
+def has_trailing_function(arguments: "Node", parsed: "Parsed") -> bool:
+    """Whether something that the query also takes for `@arguments` comes next."""
+    space = _SPACE.match(parsed.source, arguments.end_byte)
+    return space is not None and space.end() in parsed.captures.starts("arguments")
 
 
 def has_token(node: "Node", token: str) -> bool:

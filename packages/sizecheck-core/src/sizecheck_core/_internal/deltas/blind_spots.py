@@ -25,6 +25,8 @@ def blind_spots(code: ChangedCode) -> list[str]:
     if live := [delta.path for delta in code.live if delta.path in code.after.sources]:
         notes += _lost_imports(code, live)
         notes += unseen_users(code, live)
+    if manifests := unreadable_manifests(code):
+        notes.append(f"Could not be read, so the usual layout and tests are assumed: {some(manifests, _MOST_NAMED)}.")
     return notes
 
 
@@ -35,6 +37,16 @@ def _in_changed_files(code: ChangedCode) -> Iterator[str]:
     files = (delta.file for delta in code.live)
     if links := [file.path for file in files if {file.old_mode, file.new_mode} & {SUBMODULE_MODE, SYMLINK_MODE}]:
         yield f"Submodules and symlinks are not followed: {some(links, _MOST_NAMED)}."
+
+
+def unreadable_manifests(code: ChangedCode) -> list[str]:
+    """Those of the projects that the change touches, and of the projects that depend on these."""
+    index = code.after
+    unreadable: set[str] = set()
+    for build in index.sources.builds if code.live else ():
+        for root in {build.root_of(delta.path) for delta in code.live}:
+            unreadable.update(build.unreadable_manifests(root))
+    return sorted(unreadable)
 
 
 def _lost_imports(code: ChangedCode, live: Sequence[str]) -> Iterator[str]:

@@ -89,16 +89,14 @@ class ImportGraph:
 
     def _edges_to_namespace(self, target: str, names: Collection[str] | None) -> Iterator[Edge]:
         language = self._sources.language(target)
-        namespace = language.namespace_of(target)
-        if namespace is None:
-            return
-        implied = self._implied[namespace]
-        spellers: set[str] = set()
-        for name in language.names_offered(target) if names is None else names:
-            spellers |= implied.keys() & self._tree.words.files_with(name)
-        for edge in (*self._incoming.get(namespace, ()), *(Edge(path, implied[path]) for path in spellers)):
-            if language.sees(edge.importer, target):
-                yield edge
+        for namespace in language.namespaces_of(target):
+            implied = self._implied[namespace]
+            spellers: set[str] = set()
+            for name in language.names_offered(target) if names is None else names:
+                spellers |= implied.keys() & self._tree.words.files_with(name)
+            for edge in (*self._incoming.get(namespace, ()), *(Edge(path, implied[path]) for path in spellers)):
+                if language.sees(edge.importer, target):
+                    yield edge
 
     def importers_of(self, target: str, ignoring: Collection[Binding] = NO_DEPENDENCY) -> list[str]:
         """The files that may depend on `target`. With no import of it, a word in a comment is enough."""
@@ -139,10 +137,12 @@ class ImportGraph:
         """The target's names that a file spells, and neither defines nor imports from elsewhere."""
         if link.alias != EVERYTHING:
             return list(link.names[:1])
-        outline = self._tree.outline(importer)
+        language = self._sources.language(importer)
         offered = self._sources.language(target).names_offered(target)
-        spelt = [name for name in offered if name not in outline.names and self._tree.words.has(importer, name)]
-        bound = {imported.alias for imported in outline.imports} if spelt else set()
+        spelt = [
+            name for name in offered if self._tree.words.has(importer, name) and not language.hides(importer, name)
+        ]
+        bound = {imported.alias for imported in self._tree.outline(importer).imports} if spelt else set()
         return [name for name in spelt if name not in bound]
 
     def imported_by(self, path: str) -> Iterator[str]:

@@ -76,6 +76,12 @@ class Index:
     def ancestors(self, symbol: Symbol) -> Ancestry:
         return self._resolver.ancestry(symbol)
 
+    def overloads_of(self, member: Symbol) -> list[Symbol]:
+        return self._resolver.overloads_of(member)
+
+    def may_be_foreign(self, symbol: Symbol) -> bool:
+        return self._resolver.may_be_foreign(symbol)
+
     def look_up(self, place: Place, name: str, seen_from: str) -> Meaning:
         return self._resolver.member_of(place, name, seen_from)
 
@@ -101,13 +107,26 @@ class Index:
     def files_naming(self, symbol: Symbol, definition: Definition | None = None) -> list[str]:
         """The files that `users_of` would have to parse. Finding them parses none."""
         definition = definition or self.definition(symbol)
+        abroad = self._files_with_aliases(symbol, definition)
         if definition is None or definition.kind not in MEMBERS:
             exposure = self._exposure(symbol)
-            return sorted({*exposure.spellings, *(edge.importer for edge in exposure.opaque_imports)})
+            return sorted({*exposure.spellings, *(edge.importer for edge in exposure.opaque_imports), *abroad})
         language = self.sources.language(symbol.path)
-        files = (path for path in self.tree.words.files_with(symbol.name) if path in self.sources)
-        kin = (path for path in files if self.sources.language(path).family == language.family)
-        return sorted(path for path in kin if language.may_use(path, symbol.path, definition))
+        kin = self._kin_with(symbol.name, symbol.path)
+        return sorted({*(path for path in kin if language.may_use(path, symbol.path, definition)), *abroad})
+
+    def _kin_with(self, word: str, like: str) -> Iterator[str]:
+        """The files that hold a word, among those whose languages can call that of the file `like`."""
+        family = self.sources.language(like).family
+        files = (path for path in self.tree.words.files_with(word) if path in self.sources)
+        return (path for path in files if self.sources.language(path).family == family)
+
+    def _files_with_aliases(self, symbol: Symbol, definition: Definition | None) -> list[str]:
+        language = self.sources.language(symbol.path)
+        has_kin = any(other.family == language.family for other in self.sources.languages if other is not language)
+        aliases = definition.aliases if definition and has_kin else ()
+        files = {path for alias in aliases for path in self._kin_with(alias, symbol.path)}
+        return sorted(path for path in files if self.sources.language(path) is not language)
 
     def users_of(
         self, symbol: Symbol, definition: Definition | None = None, *, among: Collection[str] | None = None
@@ -116,12 +135,18 @@ class Index:
         definition = definition or self.definition(symbol)
         files = [path for path in self.files_naming(symbol, definition) if among is None or path in among]
         self.scopes.load(files)
+        uses = list(self._uses_by_alias(symbol, definition, set(files))) if definition else []
         if definition is None or definition.kind not in MEMBERS:
-            return list(self._uses_by_scope(symbol, definition, set(files)))
-        uses: list[Use] = []
+            return [*self._uses_by_scope(symbol, definition, set(files)), *uses]
         for path in files:
-            uses += self._uses_of_member(symbol, path)
+            uses += self._uses_of_member(symbol, definition, path)
         return uses
+
+    def _uses_by_alias(self, symbol: Symbol, definition: Definition, files: set[str]) -> Iterator[Use]:
+        for path in self._files_with_aliases(symbol, definition):
+            if path in files and self.projects.are_linked(path, symbol.path):
+                for user, reference in self._references_with(path, definition.aliases):
+                    yield Use(user, symbol, reference.line, certain=False, reference=reference._replace(call=None))
 
     def _exposure(self, symbol: Symbol) -> Exposure:
         if symbol not in self._exposures:
@@ -138,7 +163,9 @@ class Index:
                     reference = reference._replace(is_annotation=True)
                 if symbol in trail.named or symbol in trail.via:
                     yield _use(user, symbol, reference, trail, certain=True)
-                elif not exposure.modules.isdisjoint(trail.end) and (is_default or not trail.unknown):
+                    continue
+                holds_its_module = not exposure.modules.isdisjoint(trail.end) and (is_default or not trail.unknown)
+                if holds_its_module or (definition and self._may_be_hidden(definition, user, reference)):
                     yield _use(user, symbol, reference, trail, certain=False)
         for importer, link in exposure.named_imports:
             if importer in files and link.binding is not Binding.IMPLIED:
@@ -150,6 +177,15 @@ class Index:
         for importer, name in exposure.star_imports:  # a fixture may be asked for by a string
             if importer in files:
                 yield from self._uses_by_string(symbol, name, importer)
+
+    def _may_be_hidden(self, definition: Definition, user: Symbol, reference: Reference) -> bool:
+        """Whether a reference may be of a definition that it does not resolve to, since only types decide."""
+        if definition.receivers and definition.name in reference.names:
+            return True
+        if Role.APART in definition.roles and definition.name in self.follow(user, reference).loose:
+            return True
+        is_first = reference.receiver is None and reference.names[0] == definition.name
+        return is_first and self.sources.language(user.path).may_mean_any_namesake(reference)
 
     def _importing(self, path: str, link: Link) -> Symbol:
         """The function that holds an import, or else the name that it binds."""
@@ -176,7 +212,7 @@ class Index:
         for user in scope.by_string.get(text, ()):
             yield Use(user, symbol, scope.definitions[user.names].line, False, Manner.STRING)
 
-    def _uses_of_member(self, member: Symbol, path: str) -> Iterator[Use]:
+    def _uses_of_member(self, member: Symbol, definition: Definition, path: str) -> Iterator[Use]:
         by_name_alone = list(self._uses_by_string(member, member.name, path))
         for user, reference in self._references_with(path, [member.name]):
             trail = self.follow(user, reference)
@@ -184,19 +220,21 @@ class Index:
                 yield _use(user, member, reference, trail, certain=True)
             elif any(self._may_lead_to(other, member) for other in trail.named if other.name == member.name):
                 yield _use(user, member, reference, trail, certain=False)
-            elif member.name in trail.loose:
+            elif member.name in trail.loose or self._may_be_hidden(definition, user, reference):
                 by_name_alone.append(_use(user, member, reference, trail, certain=False))
         if by_name_alone and self.projects.are_linked(path, member.path):
             yield from by_name_alone
 
     def _may_lead_to(self, namesake: Symbol, member: Symbol) -> bool:
-        """Whether a use of one member may turn out to be of another: through an interface, or an override."""
+        """Whether a use of one member may turn out to be of another: through an interface, a mixin or an override."""
         definition = self.definition(namesake)
         if definition is None or definition.kind not in MEMBERS:
             return False
         its_owner, owner = self.owner_of(namesake), self.owner_of(member)
         holder = self.definition(its_owner)
         if Role.ABSTRACT in definition.roles or (holder and holder.kind is Kind.INTERFACE):
+            return True
+        if any(one and Role.MIXIN in one.roles for one in (holder, self.definition(owner))):
             return True
         return its_owner in self.ancestors(owner).types or owner in self.ancestors(its_owner).types
 

@@ -4,11 +4,11 @@ Types are not inferred. A receiver's type is what is written nearby, and where t
 be a member of anything.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from sizecheck_core._internal.basics.walk import walk
-from sizecheck_core._internal.code.model import TYPES, Definition, Kind, Names, Namespace, Reference, Symbol
+from sizecheck_core._internal.code.model import TYPES, Definition, Kind, Names, Namespace, Reference, Role, Symbol
 from sizecheck_core._internal.index.imports import ImportGraph
 from sizecheck_core._internal.index.scope import Scopes
 from sizecheck_core._internal.index.sources import Sources
@@ -28,7 +28,7 @@ class Trail(NamedTuple):
 
 
 class Ancestry(NamedTuple):
-    types: tuple[Symbol, ...]  # nearest first, starting with the type itself
+    types: tuple[Symbol, ...]  # nearest first, starting with the type itself and its other parts
     outside: tuple[Names, ...]  # what they extend from outside the repository
 
     @property
@@ -67,6 +67,8 @@ class Resolver:
             named, via, places, count = [], [], tuple(self.meaning_of(receiver, user)), 0
         for position in range(count, len(names)):
             inner = Meaning.of_all(self.member_of(place, names[position], user.path) for place in places)
+            if not inner.places:
+                inner = self._extension_of(places, names[position], user)
             via += inner.via
             if not inner.places:
                 is_in_module = any(isinstance(place, Namespace) or not place.names for place in places)
@@ -74,6 +76,31 @@ class Resolver:
             named += inner.symbols
             places = inner.places
         return Trail(tuple(named), tuple(via), places, (), ())
+
+    def _extension_of(self, values: Iterable[Place], name: str, user: Symbol) -> Meaning:
+        """The functions in the user's sight that are written for the type of a value, to be called as its members."""
+        if not self._sources.language(user.path).rules.has_open_overloads:
+            return NOTHING
+        types = {ancestor for value in values for ancestor in self._types_of(value)}
+        extensions = []
+        for function in self._functions_in_sight(name, user) if types else ():
+            definition = self._scopes.definition(function)
+            receivers = definition.receivers if definition else ()
+            if any(types.intersection(self.meaning_of(names, function.parent)) for names in receivers):
+                extensions.append(function)
+        return Meaning(tuple(extensions), self.top_level.inside(user.path, name).via if extensions else ())
+
+    def _types_of(self, value: Place) -> Iterator[Symbol]:
+        """With their ancestors."""
+        definition = self._scopes.definition(value) if isinstance(value, Symbol) else None
+        if isinstance(value, Symbol) and definition:
+            for its_type in [value] if self._is_type(value) else self.meaning_of(definition.type, value):
+                yield from self.ancestry(its_type).types
+
+    def _functions_in_sight(self, name: str, user: Symbol) -> Iterator[Symbol]:
+        yield from self.top_level.inside(user.path, name).symbols
+        for path in self._sources.language(user.path).files_adding(name, user.path):
+            yield from (Symbol(path, names) for names in self._scopes[path].definitions if names[1:] == (name,))
 
     def _loose_without_start(self, user: Symbol, names: Names) -> Names:
         if self._sees_members(user):
@@ -117,19 +144,27 @@ class Resolver:
         return meaning, count
 
     def _in_scopes_around(self, user: Symbol, name: str) -> tuple[Place, ...]:
-        language, own = self._sources.language(user.path), self._scopes.definition(user)
+        own = self._scopes.definition(user)
         around = user
         while around.names:
             definition = self._scopes.definition(around)
             if definition and definition.kind not in TYPES:
                 if self._scopes.definition(around.child(name)):
                     return (around.child(name),)
-            elif definition and own and language.sees_members_of(definition, own):
-                members = self.member_of(around, name, user.path).places
+            elif own and (holder := self._type_seen_at(around, own)):
+                members = self.member_of(holder, name, user.path).places
                 if members and (members != (user,) or self._is_callable(user)):  # not `name = name`
                     return members
             around = around.parent
         return ()
+
+    def _type_seen_at(self, around: Symbol, user: Definition) -> Symbol | None:
+        """The type whose members need no dot in the user. The file may only extend it, and not define it."""
+        language, definition = self._sources.language(around.path), self._scopes.definition(around)
+        if definition:
+            return around if language.sees_members_of(definition, user) else None
+        is_extended = language.rules.has_open_overloads and language.sees_members(user)
+        return next(iter(self.meaning_of(around.names, Symbol(around.path))), None) if is_extended else None
 
     def _is_callable(self, symbol: Symbol) -> bool:
         definition = self._scopes.definition(symbol)
@@ -164,16 +199,40 @@ class Resolver:
         return Meaning.of_all(Meaning(self.member_of(its_type, name, symbol.path).places) for its_type in types)
 
     def _own_members(self, owner: Symbol, name: str) -> tuple[Symbol, ...]:
-        if self._scopes.definition(owner.child(name)):
-            return (owner.child(name),)
-        words = self._sources.tree.words
-        members = []
-        for path in self._sources.language(owner.path).files_extending(owner.path):
+        """Those of all its parts, and of the blocks that extend it."""
+        members = [part.child(name) for part in self.parts_of(owner) if self._scopes.definition(part.child(name))]
+        language, words = self._sources.language(owner.path), self._sources.tree.words
+        if members and not language.rules.has_open_overloads:
+            return tuple(members)
+        for path in language.files_extending(owner.path):
             if words.has(path, name) and words.has(path, owner.name):
-                member = Symbol(path, (owner.name, name))
-                if self._scopes.definition(member) and self.owner_of(member) == owner:
-                    members.append(member)
-        return tuple(members)
+                for member in Symbol(path, (owner.name, name)), Symbol(path, (*owner.names, name)):
+                    if self._scopes.definition(member) and self.owner_of(member) == owner:
+                        members.append(member)
+        return tuple(dict.fromkeys(members))
+
+    def overloads_of(self, member: Symbol) -> list[Symbol]:
+        """Itself first, then the members of its name that its type has or inherits."""
+        ancestors = self.ancestry(self.owner_of(member)).types
+        others = (other for ancestor in ancestors for other in self._own_members(ancestor, member.name))
+        return list(dict.fromkeys([member, *others]))
+
+    def parts_of(self, symbol: Symbol) -> list[Symbol]:
+        """The definitions that make up one type, this one first."""
+        if not self._is_partial(symbol):
+            return [symbol]
+        files = self._sources.language(symbol.path).files_with_parts_of(symbol)
+        self._scopes.load(files)
+        others = (Symbol(path, symbol.names) for path in files if path != symbol.path)
+        return [symbol, *filter(self._is_partial, others)]
+
+    def _is_partial(self, symbol: Symbol) -> bool:
+        definition = self._scopes.definition(symbol)
+        return definition is not None and Role.PARTIAL in definition.roles
+
+    def may_be_foreign(self, symbol: Symbol) -> bool:
+        """Whether a type may be from outside the repository, for all that it has members here."""
+        return self._is_partial(symbol) and self._sources.language(symbol.path).may_only_amend(symbol)
 
     def owner_of(self, member: Symbol) -> Symbol:
         """The type that it is a member of, which may be in another file. If that is from outside, the name here."""
@@ -181,6 +240,8 @@ class Resolver:
         if holder and holder.kind is not Kind.IMPORT:
             return member.parent
         owners = self.meaning_of(member.names[-2:-1], member.parent.parent)
+        if not owners and len(member.names) > 2:  # of a block that extends a nested type
+            owners = self.meaning_of(member.names[:-1], Symbol(member.path))
         return owners[0] if owners else member.parent
 
     def ancestry(self, symbol: Symbol) -> Ancestry:
@@ -191,6 +252,9 @@ class Resolver:
         outside = []
 
         def bases_of(heir: Symbol) -> Iterator[Symbol]:
+            yield from self.parts_of(heir)
+            if self.may_be_foreign(heir):
+                outside.append(heir.names)
             definition = self._scopes.definition(heir)
             for names in definition.bases if definition else ():
                 bases = [base for base in self.meaning_of(names, heir.parent) if self._is_type(base)]

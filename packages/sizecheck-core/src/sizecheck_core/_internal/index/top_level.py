@@ -60,8 +60,9 @@ class TopLevel:
         """To the file's own code."""
         if (path, name) not in self._inside:
             meaning = self._bound(path, name)
-            if meaning == NOTHING:
-                meaning = self._from_everything(path, name, self._stars(path))
+            own = self._scopes.definition(Symbol(path, (name,)))
+            if meaning == NOTHING or (own and self._sources.language(path).joins_namesakes(own)):
+                meaning = Meaning.of_all([meaning, self._from_everything(path, name, self._stars(path))])
             self._inside[path, name] = meaning
         return self._inside[path, name]
 
@@ -86,7 +87,7 @@ class TopLevel:
 
     def declared_in(self, namespace: Namespace, name: str, seen_from: str) -> Meaning:
         files = self._sources.language(seen_from).files_declaring(name, namespace, seen_from)
-        symbols = (Symbol(path, (name,)) for path in files)
+        symbols = (Symbol(path, (self._scopes[path].local_name(name),)) for path in files)
         return Meaning(tuple(symbol for symbol in symbols if self._is_defined(symbol)))
 
     def along(self, links: Iterable[Link], path: str) -> Meaning:

@@ -8,11 +8,16 @@ if TYPE_CHECKING:
     from sizecheck_core._internal.languages.language import Language
 
 _BY_EXTENSION = {
+    ".cs": "csharp",
     ".go": "go",
     ".java": "java",
     **dict.fromkeys([".cjs", ".cts", ".js", ".jsx", ".mjs", ".mts", ".svelte", ".ts", ".tsx", ".vue"], "javascript"),
+    ".kt": "kotlin",
+    ".php": "php",
     **dict.fromkeys([".py", ".pyi"], "python"),
+    ".rb": "ruby",
     ".rs": "rust",
+    ".swift": "swift",
 }
 _PAGES = {".mdx": "javascript"}
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from sizecheck_core._internal.code.markers import Marker
-from sizecheck_core._internal.code.model import Definition, Facts, Link, Namespace, Outline
+from sizecheck_core._internal.code.model import Definition, Facts, Link, Namespace, Outline, Reference, Symbol
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.languages.rules import Rules
 from sizecheck_core._internal.projects.build_system import BuildSystem
@@ -74,6 +74,11 @@ class Language(ABC):
     def namespace_of(self, path: str) -> Namespace | None:
         return None
 
+    def namespaces_of(self, path: str) -> Sequence[Namespace]:
+        """That one, and any others that the file adds to."""
+        namespace = self.namespace_of(path)
+        return [namespace] if namespace else []
+
     def sees(self, user: str, path: str) -> bool:
         """Whether a link from the file `user` to the namespace of `path` reaches that file."""
         return True
@@ -101,6 +106,30 @@ class Language(ABC):
     def files_extending(self, path: str) -> Sequence[str]:
         """The other files that may give members to the types in this one."""
         return ()
+
+    def files_adding(self, name: str, seen_from: str) -> Sequence[str]:
+        """Those whose types hold a function of this name that the file `seen_from` may call as a member of others."""
+        return ()
+
+    def files_with_parts_of(self, partial: Symbol) -> Sequence[str]:
+        """Those whose type of the same names, if they have one, is this very type."""
+        return ()
+
+    def may_only_amend(self, partial: Symbol) -> bool:
+        """Whether the type may be one from outside the repository, to which all of its parts here only add."""
+        return False
+
+    def hides(self, path: str, name: str) -> bool:
+        """Whether a file has its own top-level definition of a name, and so cannot mean that of its namespace."""
+        return name in self.tree.outline(path).names
+
+    def joins_namesakes(self, definition: Definition) -> bool:
+        """Whether a top-level one is only one more meaning of its name in its own file, as an overload is."""
+        return False
+
+    def may_mean_any_namesake(self, reference: Reference) -> bool:
+        """Whether its first name may be of something other than what the scopes around it show."""
+        return False
 
     def can_be_imported(self, definition: Definition) -> bool:
         """For a top-level one. In most languages, some other file can use even what is private."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, ClassVar
 
 from sizecheck_core._internal.code.mistakes import Mistake, missing_semicolon, unbalanced
-from sizecheck_core._internal.code.model import Definition, Import, Kind, Visibility
+from sizecheck_core._internal.code.model import Call, Definition, Import, Kind, Signature, Visibility
 from sizecheck_core._internal.code.tree import Tree
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ class Rules:
     # Any code may give an object a member, a decorator may change anything, and a value may be of an heir of its type.
     is_dynamic: ClassVar[bool] = False
     has_constructors: ClassVar[bool] = True  # to call a type is to build it
+    constructor_name: ClassVar[str] = ""  # where one may be written apart from its type
     has_literals_by_position: ClassVar[bool] = False
     inherits_constructors: ClassVar[bool] = True
     inherits_overloads: ClassVar[bool] = False
@@ -38,6 +39,7 @@ class Rules:
     calls_fields: ClassVar[bool] = True  # `a.b()` may call what the field `b` holds
     passes_instance_first: ClassVar[bool] = True  # `Type.method(instance)` is a way to call a method
     extends_from_afar: ClassVar[bool] = False  # an interface may give its methods to types that do not name it
+    has_open_overloads: ClassVar[bool] = False  # a call that fits none of a function's overloads may fit one elsewhere
     # A build step or a dependency may add names to the repository's own namespaces.
     has_open_namespaces: ClassVar[bool] = False
 
@@ -62,6 +64,10 @@ class Rules:
         """Where most changes of type are harmless, whether this one is plainly not."""
         return False
 
+    def tolerates(self, signature: Signature, call: Call) -> bool:
+        """Whether a call that does not fit runs all the same."""
+        return False
+
     def refuses_unused(self, definition: Definition, path: str) -> bool:
         """Whether the compiler may be set to stop at this definition if its file does not use it."""
         return False
@@ -72,6 +78,10 @@ class Rules:
 
     def may_act_unnamed(self, alias: str, text: str) -> bool:
         """Whether code in a file with this text may need one of its imports without naming it."""
+        return False
+
+    def goes_by_shape(self) -> bool:
+        """Whether a checker takes one type for another that has the same members, though no code names both."""
         return False
 
     def requires_of_heirs(self, member: Definition) -> bool:

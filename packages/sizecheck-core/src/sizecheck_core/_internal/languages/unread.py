@@ -3,23 +3,20 @@
 SCHEMA_EXTENSIONS = frozenset(["proto", "sql", "thrift"])  # in a folder of tests, such a file is usually their data
 _KINDRED = (
     "ada adb",
-    "asm c cc cpp cu cxx h hh hpp m mm swift",
+    "asm c cc cpp cu cxx h hh hpp m mm",
     "bash sh zsh",
     "clj cljs",
-    "cs fs vb",
+    "fs vb",
     "erl ex exs",
-    "groovy kt kts sc scala",
+    "groovy kts sc scala",
     "pl pm",
 )
 
 # A project with one of these manifests has tests in such files, and they may read its templates, settings and data.
 TESTS_BY_MANIFEST = {
     ("CMakeLists.txt", "meson.build"): ("c", "cc", "cpp", "cxx"),
-    ("Directory.Build.props", "global.json"): ("cs", "fs", "vb"),
-    ("Gemfile",): ("rb",),
-    ("Package.swift",): ("swift",),
-    ("build.gradle", "build.gradle.kts", "build.sbt", "pom.xml"): ("groovy", "kt", "scala"),
-    ("composer.json",): ("php",),
+    ("Directory.Build.props", "global.json"): ("fs", "vb"),
+    ("build.gradle", "build.gradle.kts", "build.sbt", "pom.xml"): ("groovy", "scala"),
     ("deps.edn", "project.clj"): ("clj",),
     ("mix.exs", "rebar.config"): ("erl", "exs"),
     ("pubspec.yaml",): ("dart",),

@@ -130,6 +130,10 @@ class BuildSystem(ABC):
             self._projects[root] = Project(root, frozenset(needed - {root}))
         return self._projects[root]
 
+    def can_use(self, user: str, path: str) -> bool:
+        """False only if the build keeps the source file `user` from seeing another."""
+        return True
+
     def must_be_declared(self, root: str) -> bool:
         """Whether only those whose manifests name a project can use it."""
         return False

@@ -116,6 +116,8 @@ class Stepper:
     def _wholes(self, member: Symbol) -> tuple[Symbol, ...]:
         """Its type. Where that is from outside the repository, the types of ours that it was extended for."""
         owner = self._index.owner_of(member)
+        if self._index.may_be_foreign(owner):  # its values may be made anywhere
+            return (owner, Symbol(member.path))
         if self._is_type(owner):
             return (owner,)
         used: set[Symbol] = set()
@@ -212,6 +214,8 @@ class Stepper:
         if Role.TEST in definition.roles and self._is_type(owner) and self.is_test_code(member):
             return self._from_test_method(member, definition, owner)
         files = self._index.files_naming(member, definition)
+        if definition.receivers:
+            return self._from_extension(member, definition, is_common=len(files) > self._common_word)
         if len(files) > self._common_word:
             return Step(self._wholes(member), user_doubt=DOUBTS.unseen_call)
         uses = [use for use in self._index.users_of(member, definition) if use.user != member]
@@ -221,9 +225,14 @@ class Stepper:
         wholes = self._wholes(member) if is_unseen else ()
         namesakes = sum(self._index.scopes[path].count_named(member.name) for path in files)
         caller_doubt = DOUBTS.user + DOUBTS.per_log_namesakes * math.log(max(1, namesakes))
-        if not self._is_type(owner):
+        if not self._is_type(owner) or self._index.may_be_foreign(owner):
             return Step(_sorted((*wholes, *callers)))
         return Step(wholes, callers, owner, user_doubt=DOUBTS.unseen_call, caller_doubt=caller_doubt)
+
+    def _from_extension(self, member: Symbol, definition: Definition, *, is_common: bool) -> Step:
+        """Its callers need not name the type that holds it."""
+        users = () if is_common else _sorted(use.user for use in self._index.users_of(member, definition))
+        return Step(users, widens=not users)
 
     def _from_test_method(self, member: Symbol, definition: Definition, owner: Symbol) -> Step:
         """It is a test of each class that inherits it too."""

@@ -35,6 +35,7 @@
 ; References
 
 [(identifier) (type_identifier)] @reference
+(method_invocation !object name: (_) @callee)
 (this) @reference @self
 (super) @reference @super
 (explicit_constructor_invocation constructor: (_) @own_type)

@@ -1,5 +1,7 @@
 """What Java's compiler refuses."""
 
+from typing import ClassVar
+
 from sizecheck_core._internal.code.model import Visibility
 from sizecheck_core._internal.languages.rules import COMMENTS, QUOTED, Rules
 
@@ -14,7 +16,7 @@ _OF_COMMON_BASES = """call clone close compareTo equals finalize getClass hashCo
 class JavaRules(Rules):
     noise = rb'%s|"{3}(?:[^\\]|\\.)*?"{3}|%s' % (COMMENTS, QUOTED)
     needs_semicolons = True
-    conversions = (
+    conversions: ClassVar[tuple[tuple[str, str], ...]] = (
         ("Object", ".*"),
         ("CharSequence", "String"),
         ("(?i:(int|long|short|byte|float|double|boolean|char)(?:eger|acter)?)", "(?i:\\1(?:eger|acter)?)"),

@@ -20,6 +20,7 @@ from sizecheck_core._internal.code.model import (
 )
 from sizecheck_core._internal.code.parsing import Parsed
 from sizecheck_core._internal.code.syntax import Grammar, Mend, Syntax, blank, field, named_children
+from sizecheck_core._internal.languages.finishing import mark_test_classes
 from sizecheck_core._internal.languages.java.outline import outline_of
 from sizecheck_core._internal.projects.jvm.classes import TEST_ANNOTATION
 
@@ -31,6 +32,7 @@ _UNCHECKED = re.compile(
     r"Runtime|Illegal(?:Argument|State)|UnsupportedOperation|NullPointer|NumberFormat|Unchecked|Error$"
 )
 _MAKES_A_TEST = re.compile(TEST_ANNOTATION)
+_ACCESSOR = re.compile(r"[gs]et([A-Z]+)(\w*)")
 _PACKAGE = re.compile(r"\b(?:[a-z]\w*\.)+(?=[A-Z])")
 
 
@@ -100,7 +102,8 @@ class JavaSyntax(Syntax):
 
     def finish(self, definitions: dict[Names, Definition], outline: Outline, parsed: Parsed) -> None:
         _add_accessors(definitions)
-        _mark_test_classes(definitions)
+        _add_aliases(definitions)
+        mark_test_classes(definitions)
 
     def parameters(self, function: "Node", parsed: Parsed) -> Iterator[Parameter]:
         for node in named_children(field(function, "parameters"), "formal_parameter", "spread_parameter"):
@@ -112,12 +115,14 @@ class JavaSyntax(Syntax):
                 yield Parameter(parsed.text(field(node, "name")), Passing.POSITIONAL, True, written)
 
 
-def _mark_test_classes(definitions: dict[Names, Definition]) -> None:
-    """Those around a test, whatever they are called."""
-    tests = [names for names, one in definitions.items() if one.kind is Kind.METHOD and Role.TEST in one.roles]
-    for names in {test[:depth] for test in tests for depth in range(1, len(test))}:
-        if names in definitions and definitions[names].kind is Kind.TYPE:
-            definitions[names] = evolve(definitions[names], roles=definitions[names].roles | {Role.TEST})
+def _add_aliases(definitions: dict[Names, Definition]) -> None:
+    """Kotlin reads and writes a property where Java has a getter or a setter."""
+    for names, definition in definitions.items():
+        accessor = _ACCESSOR.fullmatch(definition.name)
+        if accessor and definition.kind is Kind.METHOD:
+            capitals, rest = accessor.groups()
+            start = capitals[:-1].lower() + capitals[-1] if rest and len(capitals) > 1 else capitals.lower()
+            definitions[names] = evolve(definition, aliases=(start + rest, f"is{capitals}{rest}"))
 
 
 def _add_accessors(definitions: dict[Names, Definition]) -> None:

@@ -49,6 +49,9 @@ class JavaScriptRules(Rules):
         code = parsed.syntax.code_in(parsed.source)
         return mistake if _is_uneven(code) and _is_uneven(_BETWEEN_TAGS.sub(b"", code)) else None
 
+    def goes_by_shape(self) -> bool:
+        return True
+
     def refuses(self, wanted: str, given: str) -> bool:
         wanted_kinds, given_kinds = set(wanted.split("|")), set(given.split("|"))
         if wanted_kinds <= _PRIMITIVES and given.startswith("{"):

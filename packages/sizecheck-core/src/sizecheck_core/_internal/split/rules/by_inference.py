@@ -16,7 +16,6 @@ from sizecheck_core._internal.reading.marks import Line
 from sizecheck_core._internal.split.constraints import Cause, Constraints
 from sizecheck_core._internal.split.pieces.piece import Piece
 from sizecheck_core._internal.split.rules.effects import Change, Effect, Effects, Side
-from sizecheck_core._internal.split.rules.held_types import checks_types
 
 _KEY = re.compile(r"([\w$]+)(\??):")
 _IN_BRACES = re.compile(r"\{[^{}]*")
@@ -60,7 +59,7 @@ def follow_inferred_types(constraints: Constraints, effects: Effects) -> None:
 
 
 def _goes_by_shape(index: Index, path: str) -> bool:
-    return path in index.sources and index.sources.language(path).rules.is_dynamic and checks_types(index, path)
+    return path in index.sources and index.sources.language(path).rules.goes_by_shape()
 
 
 def _edits_a_type(piece: Piece) -> bool:

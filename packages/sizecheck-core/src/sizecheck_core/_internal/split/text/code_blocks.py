@@ -1,14 +1,14 @@
 """The blocks of a source file: its definitions and imports, and those inside its types and its groups of tests."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from sizecheck_core._internal.basics.text import split_words
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.code.model import Definition, Facts, Kind, Span
 from sizecheck_core._internal.code.parsing import Parsed
-from sizecheck_core._internal.code.syntax import Syntax, named_children
+from sizecheck_core._internal.code.syntax import Syntax, has_token, named_children
 from sizecheck_core._internal.split.text.blocks import Block, Lines, NameList, Sort
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class _Reader:
 
     def file(self) -> Block:
         """What stands above the first code is the file's head, unless it is the comment on a definition."""
-        nodes = self._parsed.root.named_children
+        nodes = self._top_level()
         head = 0
         while head < len(nodes) and nodes[head].is_extra:
             head += 1
@@ -58,12 +58,36 @@ class _Reader:
         inside = range(start, everything.stop)
         return Block(sort=Sort.FILE, key="", lines=everything, inside=inside, children=self._blocks(nodes[head:]))
 
+    def _top_level(self) -> "list[Node]":
+        """A namespace that is written as one line stands beside what it holds."""
+        nodes = []
+        for node in self._parsed.root.named_children:
+            is_one_line = node.type in self._syntax.enclosures and has_token(node, ";")
+            nodes += node.named_children if is_one_line else [node]
+        return nodes
+
     def _lines_of(self, node: "Node") -> range:
         span = self._parsed.span(*node.byte_range)
         return range(span.line, span.end_line + 1)
 
     def _blocks(self, nodes: "Sequence[Node]") -> tuple[Block, ...]:
-        return tuple(map(self._block, self._statements(nodes)))
+        return tuple(map(self._block, self._joined(self._statements(nodes))))
+
+    def _joined(self, statements: Iterable[_Statement]) -> Iterator[_Statement]:
+        """All from a line that opens a stretch to the one that closes it is one statement."""
+        joined = None
+        for statement in statements:
+            if joined:
+                statement = _Statement(range(joined.lines.start, statement.lines.stop), joined.code + statement.code)
+            joined = statement if self._stretches_opened(statement.lines) > 0 else None
+            if not joined:
+                yield statement
+        if joined:
+            yield joined
+
+    def _stretches_opened(self, lines: range) -> int:
+        marks = self._syntax.paired.finditer(self._lines.text(lines)) if self._syntax.paired else ()
+        return sum(1 if mark["opens"] else -1 for mark in marks)
 
     def _statements(self, nodes: "Sequence[Node]") -> Iterator[_Statement]:
         lines, code = range(0), list["Node"]()
@@ -83,7 +107,7 @@ class _Reader:
         if len(code) == 1:
             if definition := self._definition(statement):
                 return self._definition_block(statement, definition)
-            if block := self._import_group(statement) or self._import(statement):
+            if block := self._enclosure(statement) or self._import_group(statement) or self._import(statement):
                 return block
         return Block(sort=Sort.STATEMENT, key=self._lines.text(lines), lines=lines)
 
@@ -132,6 +156,15 @@ class _Reader:
         if not all(self._lines_of(child).start in lines and self._lines_of(child)[-1] in lines for child in nodes):
             return None, []
         return lines, nodes
+
+    def _enclosure(self, statement: _Statement) -> Block | None:
+        node = statement.code[0]
+        inside, nodes = self._body(node) if node.type in self._syntax.enclosures else (None, [])
+        if inside is None:
+            return None
+        name = self._parsed.text(node.child_by_field_name("name"))
+        children = self._blocks(nodes)
+        return Block(sort=Sort.DEFINITION, key=name, lines=statement.lines, name=name, inside=inside, children=children)
 
     def _is_import(self, node: "Node") -> bool:
         return node.type in self._syntax.imports and self._syntax.is_import(node, self._parsed)

@@ -1,0 +1,64 @@
+"""A Kotlin file's package, imports and top-level names, from a lexer."""
+
+import re
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from sizecheck_core._internal.code.model import EVERYTHING, Binding, Form, Import, Outline
+from sizecheck_core._internal.languages.skimming import top_level, with_lines, without_noise
+
+_COMMENT = r"//[^\n]*|/\*(?:[^/*]++|/\*.*?\*/|/|\*(?!/))*+\*/"  # one may hold another
+_STRING = r'"{3}.*?"{3,}|"(?:[^"\\\n$]++|\\.|\$\{[^{}\n]*+\}|\$)*+"' r"|'(?:[^'\\\n]|\\.\w*)'"
+NOISE = rf"{_COMMENT}|{_STRING}|`[^`\n]*[^\w`\n][^`\n]*`"
+
+_PACKAGE = re.compile(r"(?:^|[\s;])package\s+([\w.]+)")
+_IMPORT = re.compile(r"\bimport[ \t]+(?P<spec>\w+(?:\.\w+)*)(?:(?P<all>\.\*)|[ \t]+as[ \t]+(?P<alias>\w+))?")
+_IN_FULL = re.compile(r"(?<![\w.])(?:[a-z][a-z\d_]*\.)+(?:[A-Z]\w*|(?<=\.)\w+(?=[ (<]*[({]))")
+_DECLARATION = re.compile(
+    r"(?P<modifiers>(?:\b[a-z]+\s+)*?)\b(?:(?:class|interface|object|typealias)\s+"
+    r"|(?:fun|val|var)\b(?!\s+interface\b)\s*(?P<receiver>[^=\n({]*?(?:\(\))?[.>]\s*)??)"
+    r"(?P<name>\w+)(?![\w.?])(?(receiver)(?!<)|(?!<[^(=:\n]*\.))"
+)
+_TYPE = re.compile(r"\b[A-Z]\w+")
+_FACADE = re.compile(r'@file:\s*\[?\s*(?:[\w.]+\.)?JvmName\(\s*"([\w$]+)"')
+
+
+def declarations_of(text: str) -> Outline:
+    """An operator is used without being named, so its users are looked for by the type that it is for."""
+    code = top_level(_code_in(text))
+    package = _PACKAGE.search(code)
+    names = set()
+    additions: set[tuple[str, str]] = set()
+    for declared in _DECLARATION.finditer(code):
+        modifiers = declared["modifiers"].split()
+        if "private" not in modifiers:
+            names.add(declared["name"])
+        if "operator" in modifiers:
+            additions.update((extended, declared["name"]) for extended in _TYPE.findall(declared["receiver"] or ""))
+    return Outline(package=package[1] if package else "", names=frozenset(names), additions=frozenset(additions))
+
+
+def facades_of(text: str) -> list[str]:
+    return _FACADE.findall(text)[:1]
+
+
+def outline_of(text: str) -> Outline:
+    return evolve(declarations_of(text), imports=tuple(_imports(_code_in(text))))
+
+
+def _code_in(text: str) -> str:
+    return without_noise(text, NOISE).replace("`", "")
+
+
+def _imports(code: str) -> Iterator[Import]:
+    header_end = 0
+    for match, line in with_lines(_IMPORT, code):
+        header_end = match.end()
+        alias = EVERYTHING if match["all"] else match["alias"] or match["spec"].rpartition(".")[2]
+        yield Import(match["spec"], "", alias, line)
+    seen = set()
+    for match, line in with_lines(_IN_FULL, code):
+        if match.start() > header_end and match[0] not in seen:
+            seen.add(match[0])
+            yield Import(match[0], "", match[0], line, Binding.IMPLIED, Form.INLINE)
