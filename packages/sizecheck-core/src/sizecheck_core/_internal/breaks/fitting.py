@@ -52,13 +52,12 @@ class Fitting:
                 return None
             callees.append(callee)
             problems += [self._problem(one, call, callee.symbol, has_no_instance) for one in callee.signatures]
-        if not problems or not all(problems):
+        if not problems or not all(problems) or any(self._fits_afar(one.symbol, call) for one in callees):
             return None
         rules = self._side.rules(user.path)
         is_tolerated = any(rules.tolerates(signature, call) for one in callees for signature in one.signatures)
         is_checked = rules.checks_calls(user.path) and not is_tolerated
         is_certain = is_checked and all(map(self._has_no_other_signature, callees))
-        is_certain = is_certain and not any(self._may_be_overloaded_afar(one.symbol, call) for one in callees)
         is_certain = is_certain and self._side.is_plain_use(user.path, reference.line, reference.names[-1])
         problem = problems[0] if len(set(problems)) == 1 else "has no overload that takes these arguments"
         return Misfit(callees[0].symbol, problem, is_certain and self._is_in_plain_scope(user, reference))
@@ -136,6 +135,8 @@ class Fitting:
         rules, symbol = self._side.rules(callee.symbol.path), callee.symbol
         if not all(map(self._is_as_written, callee.sources)):
             return False
+        if rules.has_open_overloads and self._may_have_unseen_overloads(symbol):
+            return False
         if self._side.definition(symbol).kind is not Kind.METHOD:
             return True
         owner = self._index.owner_of(symbol)
@@ -146,26 +147,26 @@ class Fitting:
             return is_closed and symbol.name not in rules.always_inherited
         return Role.OVERRIDE not in self._side.definition(symbol).roles  # another trait may have its name
 
-    def _may_be_overloaded_afar(self, symbol: Symbol, call: Call) -> bool:
-        """By the language's library, or by anything of its name that is not shut up in a type."""
+    def _fits_afar(self, symbol: Symbol, call: Call) -> bool:
+        """Whether the call may be of a namesake that is not shut up in a type, where any of these is an overload."""
         rules = self._side.rules(symbol.path)
         if not rules.has_open_overloads:
             return False
-        if rules.may_be_ambient(symbol.name, symbol.path):
-            return True
-        name = symbol.name
-        if self._side.is_class(symbol) and rules.constructor_name:
-            name = rules.constructor_name
-            if self._side.has_unknown_bases(symbol) or not self._side.is_all_written(symbol):
-                return True
-        namesakes = self._side.definitions_named(name, like=symbol.path)
-        if namesakes is None:
-            return True
-        for namesake in map(self._side.definition, namesakes):
+        namesakes = self._side.definitions_named(symbol.name, like=symbol.path)
+        for namesake in map(self._side.definition, namesakes or ()):
             is_free = namesake.is_top_level or namesake.receivers or Role.APART in namesake.roles
             if is_free and any(may_take(signature, call) for signature in namesake.signatures):
                 return True
         return False
+
+    def _may_have_unseen_overloads(self, symbol: Symbol) -> bool:
+        """In the language's library, from a base that we cannot see, or among too many namesakes to look at."""
+        rules = self._side.rules(symbol.path)
+        is_built_by_name = self._side.is_class(symbol) and bool(rules.constructor_name)
+        if is_built_by_name and self._side.has_unknown_bases(symbol):
+            return True
+        is_common = self._side.definitions_named(symbol.name, like=symbol.path) is None
+        return (is_common and not self._side.is_class(symbol)) or rules.may_be_ambient(symbol.name, symbol.path)
 
     def _is_as_written(self, symbol: Symbol) -> bool:
         definition, rules = self._side.definition(symbol), self._side.rules(symbol.path)

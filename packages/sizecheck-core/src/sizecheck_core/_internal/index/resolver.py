@@ -257,7 +257,7 @@ class Resolver:
                 outside.append(heir.names)
             definition = self._scopes.definition(heir)
             for names in definition.bases if definition else ():
-                bases = [base for base in self.meaning_of(names, heir.parent) if self._is_type(base)]
+                bases = [base for base in self.meaning_of(names, heir.parent) if self._is_type(base) and base != heir]
                 if not bases:
                     outside.append(names)
                 yield from bases

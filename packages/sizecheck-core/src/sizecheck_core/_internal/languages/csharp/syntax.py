@@ -136,6 +136,7 @@ class CSharpSyntax(Syntax):
         if parameters and has_token(parameters, "params"):
             its_type = self.type_text(field(parameters, "type"), parsed).removesuffix("[]")
             yield Parameter(_name(parameters, parsed), Passing.REST, False, its_type)
+            yield Parameter(_name(parameters, parsed), Passing.KEYWORD, False, its_type)
 
     def call(self, arguments: "Node", parsed: Parsed) -> Call:
         """A named argument that stands before an unnamed one is in its own place."""

@@ -127,6 +127,7 @@ class KotlinSyntax(Syntax):
             its_type = self.type_text(_after(":", node), parsed)
             if _is_variadic(node, parsed):
                 yield Parameter(name, Passing.REST, False, its_type)
+                yield Parameter(name, Passing.KEYWORD, False, its_type)
                 passing = Passing.KEYWORD
             else:
                 yield Parameter(name, passing, not _has_a_default(node), its_type)
@@ -138,7 +139,6 @@ class KotlinSyntax(Syntax):
         for argument in named_children(arguments):
             if has_token(argument, "="):
                 keywords.append(parsed.text(child_of_type(argument, "identifier")).strip("`"))
-                spread = spread or "arrayof(" in parsed.text(argument).lower() or "*" in parsed.text(argument)
             else:
                 spread = spread or bool(keywords) or parsed.text(argument).startswith("*")
                 positional += not keywords

@@ -50,7 +50,9 @@ class Constants:
         for length in range(len(parts), 0, -1):
             name = "::".join(parts[:length])
             nested = [path for scope in scopes for path in self._defining(f"{scope}::{name}")]
-            targets = [*nested, *self._defining(name)] or self._inheriting(parts[length - 1], user)
+            targets = [*nested, *self._defining(name)]
+            if not targets and (length == 1 or _last(name).isupper()):
+                targets = self._inheriting(_last(name), user)
             for target in dict.fromkeys(targets):
                 if target != user or length > 1:
                     yield Link(target, (_last(name),), name.replace("::", "."), imported.line, imported.binding)

@@ -46,11 +46,12 @@
 (call method: (identifier) @callee arguments: (_))
 (self) @reference @self
 (super) @member
+(alias alias: (_) @member @label)
 ((call receiver: (_) method: (identifier) @label @suffix) (#eq? @label "new"))
 ((call !receiver method: (identifier) @self @own_type) (#eq? @self "new"))
 (call operator: _ @dot)
 (scope_resolution scope: [(constant) (scope_resolution)] "::" @dot)
-(argument_list) @arguments
+[(argument_list) @arguments (assignment left: (call) "=" @arguments)]
 (pair key: (hash_key_symbol) @reference !value)
 [(string . (string_content) @string .) (bare_string) @string (bare_symbol) @string (simple_symbol) @string]
 

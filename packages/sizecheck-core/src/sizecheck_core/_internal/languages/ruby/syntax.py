@@ -122,7 +122,7 @@ class RubySyntax(Syntax):
                 yield Parameter(parsed.text(field(node, "name") or node), passing, is_required, "")
 
     def call(self, arguments: "Node", parsed: Parsed) -> Call:
-        positional, keywords, spread = 0, [], False
+        positional, keywords, spread = 0, [], arguments.type == "="  # what is assigned goes to the writer
         for argument in named_children(arguments):
             key = field(argument, "key") if argument.type == "pair" else None
             if key and key.type in ("hash_key_symbol", "simple_symbol"):

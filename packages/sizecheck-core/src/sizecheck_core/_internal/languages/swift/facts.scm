@@ -26,6 +26,7 @@
 (property_declaration name: (pattern bound_identifier: (_) @name @local) . value: (_) @value) @definition.variable
 (class_declaration body: (_ (property_declaration name: (pattern bound_identifier: (_) @name @role.property) (computed_property)) @definition.method))
 (protocol_property_declaration name: (pattern bound_identifier: (_) @name @role.abstract @role.required) (type_annotation (_) @type)) @definition.field
+(macro_declaration (simple_identifier) @name) @definition.constant
 (enum_entry name: (simple_identifier) @name) @definition.variant
 
 (function_declaration (modifiers (attribute . (user_type) @decorator)))
@@ -43,6 +44,8 @@
 (super_expression) @reference @super
 ([(simple_identifier) (type_identifier)] @self @own_type (#eq? @self "Self"))
 (call_expression . (simple_identifier) @callee (call_suffix (value_arguments "(")))
+((navigation_expression target: (_) @own_type suffix: (_ suffix: (_) @label @suffix)) (#eq? @label "init"))
+(macro_invocation (simple_identifier) @label @request)
 "." @dot
 (value_arguments "(") @arguments
 [(call_suffix (lambda_literal) @arguments) (constructor_suffix (lambda_literal) @arguments)]

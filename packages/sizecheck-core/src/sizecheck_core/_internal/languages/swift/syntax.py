@@ -53,7 +53,8 @@ class SwiftSyntax(Syntax):
     grammar = Grammar("tree_sitter_swift", __package__)
     mends = (
         Mend(rb"\b(nonisolated\((?:unsafe|nonsending)\)|sending|unsafe(?= \w))", blank),
-        Mend(rb"\bfor (try) await\b", blank),
+        Mend(rb"\bfor (?:try )?await \w+ in (try)\b", blank),
+        Mend(rb"(&)(?:<<|>>)", blank),
         Mend(rb"\b(?:if|while) (?:let|var) \w+ = ((?:try[?!]? )?await) ", blank),
         Mend(rb"(?m)^[ \t]*(#(?:if|elseif|else|endif|warning|error)\b.*)", blank),  # where the grammar allows none
         Mend(rb"(?:[(,:=]|return) ?(\(\))(?=[,)\n])", lambda _: b"[]"),  # the empty tuple
@@ -152,10 +153,11 @@ class SwiftSyntax(Syntax):
         is_closure = arguments.type == "lambda_literal"
         has_trailing = is_closure or has_trailing_function(arguments, parsed)
         given = [] if is_closure else named_children(arguments, "value_argument")
+        if any(field(argument, "value") is None for argument in given):
+            return Call(0, spread=True)
         labels = [parsed.text(field(argument, "name")).strip("`") for argument in given]
         has_more = has_trailing and _has_several_closures(arguments)
-        is_uncounted = has_more or any(field(argument, "value") is None for argument in given)
-        return Call(labels.count(""), tuple(filter(None, labels)), is_uncounted, has_trailing=has_trailing)
+        return Call(labels.count(""), tuple(filter(None, labels)), has_more, has_trailing=has_trailing)
 
     def finish(self, definitions: dict[Names, Definition], outline: Outline, parsed: Parsed) -> None:
         """A struct has the compiler's initialiser only if none is written in its own body."""
