@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sizecheck_core._internal.projects.jvm.classes import DECLARES_TEST_ANNOTATION, TEST_ANNOTATION, TEST_NAME, Fact
+from sizecheck_core._internal.projects.jvm.classes import TEST_ANNOTATION, TEST_NAME, Fact, annotation_words
 from sizecheck_core._internal.projects.jvm.tags import tag_words
 
 # One for each keyword, since a pattern that starts with plain text is found many times faster.
@@ -41,7 +41,7 @@ def words_of_types(source: str) -> Iterator[str]:
         if _can_be_run(declared, around, source):
             yield Fact.CLASS + "$".join(one.name for one in (*around, declared))
         if not around and "@" in declared.modifiers and (tags or _HAS_TESTS.search(source)):
-            yield DECLARES_TEST_ANNOTATION
+            yield from annotation_words(declared.name)
         around.append(declared)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 
 from sizecheck_core._internal.basics.paths import stem
 from sizecheck_core._internal.code.model import Definition
@@ -11,9 +12,10 @@ from sizecheck_core._internal.projects.jvm.classes import MARKERS, TEST_NAME, Cl
 from sizecheck_core._internal.projects.jvm.gradle import Gradle
 from sizecheck_core._internal.projects.jvm.gradle.builds import BUILD_FILES
 from sizecheck_core._internal.projects.jvm.maven import Maven
+from sizecheck_core._internal.projects.jvm.source_sets import are_apart, is_for_tests, is_main, source_set_in
 from sizecheck_core._internal.projects.jvm.targets import is_nameable
 
-_HOLDS_NO_TESTS = re.compile(r"(?:^|/)src/(?:main|[^/]+/resources)/")
+_HOLDS_NO_TESTS = re.compile(r"(?:^|/)src/(?:main|\w+Main|[^/]+/resources)/")
 
 
 class JvmProjects(BuildSystem):
@@ -26,6 +28,7 @@ class JvmProjects(BuildSystem):
         self._classes = Classes(tree)
         self._maven = Maven(tree, self._classes)
         self._gradle = Gradle(tree, self._classes)
+        self._source_set = cache(self._find_source_set)
 
     def _tool_of(self, root: str) -> Maven | Gradle | None:
         if f"{root}pom.xml" in self.tree.files:
@@ -52,6 +55,18 @@ class JvmProjects(BuildSystem):
     def names_needed_by(self, root: str) -> Iterable[str]:
         tool = self._tool_of(root)
         return tool.names_needed_by(root) if tool else ()
+
+    def can_use(self, user: str, path: str) -> bool:
+        """False only where source sets keep one file from another. Common code leads to that of every platform."""
+        own, other = self._source_set(user), self._source_set(path)
+        if is_main(own) and is_for_tests(other):
+            return self.root_of(user) != self.root_of(path)  # a project may publish its tests
+        return not are_apart(own, other)
+
+    def _find_source_set(self, path: str) -> str:
+        root = self.root_of(path)
+        tool = self._tool_of(root)
+        return (tool.source_set(path, root) if tool else source_set_in(path.removeprefix(root))) or ""
 
     def is_test(self, path: str) -> bool:
         if _HOLDS_NO_TESTS.search(path) or not self._classes.has_tests(path):

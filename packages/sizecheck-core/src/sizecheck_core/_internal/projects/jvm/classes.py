@@ -8,18 +8,26 @@ from itertools import product, starmap
 
 from sizecheck_core._internal.basics.paths import stem
 from sizecheck_core._internal.basics.walk import walk
-from sizecheck_core._internal.code.markers import HAS_TESTS, Marker
+from sizecheck_core._internal.code.markers import HAS_TESTS, PSEUDO, Marker
 from sizecheck_core._internal.code.tree import Tree
 
-# Of JUnit, TestNG, jqwik and those that build on them. `@BeforeTest` and `@VisibleForTest` make no test.
-TEST_ANNOTATION = r"@(?:\w+\.)*(?!Before|After|\w*ForTest)(?:\w*Test|TestFactory|TestTemplate|Theory)\b"
+# Of JUnit, TestNG, jqwik and those that build on them. `@BeforeTest` and `@VisibleForTest` make no test,
+# nor does a label such as `return@runTest`.
+TEST_ANNOTATION = r"@(?<!\w@)(?:\w+\.)*(?!Before|After|\w*ForTest)(?:\w*Test|TestFactory|TestTemplate|Theory)\b"
 TEST_NAME = re.compile(r"\w*(?:Tests?|TestCase|TestBase|IT|ITCase|Contract)")
+IS_SPEC = f"{PSEUDO}spec"  # of Kotest or Spek, whose tests are no methods
+_KOTEST_STYLES = rb":\s*[\w.]*\b(?:Annotation|Behavior|Describe|Expect|Feature|Free|Fun|Should|String|Word)Spec\s*\("
 MARKERS = (
     Marker(HAS_TESTS, b"@", TEST_ANNOTATION.encode()),
     Marker(HAS_TESTS, b"jqwik", rb"@(?:Property|Example)\b"),
     Marker(HAS_TESTS, b"@Suite"),
     Marker(HAS_TESTS, b"@RunWith", rb"@RunWith\(\w*(?:Suite|Enclosed|Categories|Cucumber|AllTests|JUnitPlatform)"),
     Marker(HAS_TESTS, b" suite()", rb"\bstatic [\w.]*Test\w* suite\(\)"),
+    Marker(HAS_TESTS, b"fun suite()", rb"@JvmStatic\s+fun suite\(\)"),
+    Marker(HAS_TESTS, b".Test as "),
+    Marker(IS_SPEC, b"io.kotest", _KOTEST_STYLES),
+    Marker(IS_SPEC, b"io.kotlintest", _KOTEST_STYLES),
+    Marker(IS_SPEC, b"Spek", rb":\s*[\w.]*Spek\b[^(\n]*\("),
 )
 
 
@@ -31,10 +39,20 @@ class Fact(StrEnum):
     CLASS = "jvm-class:"  # one that a runner could make: a top-level one, or `Outer$Inner` if that has tests
     BASE = "jvm-base:"  # a type that one of its own extends or implements
     TAG = "jvm-tag:"  # a word of a tag, a category or a group, in lower case
+    ANNOTATION = "jvm-annotation:"  # one that it declares, and that stands for a test or a tag
 
 
 NO_PACKAGE = "."
-DECLARES_TEST_ANNOTATION = "jvm-annotation"  # such a word too: the file's own type stands for a test or a tag
+
+
+def annotation_words(name: str) -> list[str]:
+    """The one without a name is for finding all such files."""
+    return [Fact.ANNOTATION, Fact.ANNOTATION + name]
+
+
+def as_pattern(name: str) -> str:
+    """A class's name as facts and commands have it. Between backticks, Kotlin allows what they do not."""
+    return re.sub(r"[^\w$]+", "*", name)
 
 
 class Classes:
@@ -61,7 +79,7 @@ class Classes:
         """Its own, or those of a base. A base from outside the repository is judged by the names."""
         if not self.facts(path, Fact.CLASS):
             return False
-        if self.mentions(path, HAS_TESTS):
+        if self.mentions(path, HAS_TESTS, IS_SPEC):
             return True
         outside = self.bases_outside(path)
         return bool(outside) and any(map(TEST_NAME.fullmatch, [stem(path), *outside]))
@@ -97,10 +115,12 @@ class Classes:
         return [file for file in files if self._may_see(user, file)]
 
     def _may_see(self, user: str, file: str) -> bool:
-        """From another package, it takes spelling out both the package and the file's outermost type."""
+        """From another package, it takes spelling out the package, and the type that a Java file is named after."""
         package = self.package(file)
-        return package == self.package(user) or self.tree.words.has(user, f"{package}.{stem(file)}")
+        outermost = stem(file) if file.endswith(".java") else ""
+        return package == self.package(user) or self.tree.words.has(user, f"{package}.{outermost}")
 
     @cached_property
     def _annotations(self) -> list[tuple[str, str]]:
-        return [(stem(file), file) for file in self.tree.words.files_importing(DECLARES_TEST_ANNOTATION)]
+        files = self.tree.words.files_importing(Fact.ANNOTATION)
+        return [(name, file) for file in files for name in self.facts(file, Fact.ANNOTATION) if name]

@@ -11,6 +11,7 @@ T = TypeVar("T")
 
 _ON_A_TEST = (
     re.compile(r"@Tag\(([^)]*)"),
+    re.compile(r"@Tags\(((?:[^()]|\([^()]*\))*)"),
     re.compile(r"@Category\(([^)]*)"),
     re.compile(r'groups ?= ?([\[{"A-Z][^)=;]*)'),
 )

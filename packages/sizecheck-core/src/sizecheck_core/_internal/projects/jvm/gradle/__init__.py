@@ -30,6 +30,9 @@ class Gradle:
     def names_needed_by(self, root: str) -> Iterable[str]:
         return self._project(root).needs()
 
+    def source_set(self, path: str, root: str) -> str | None:
+        return self._project(root).source_set(path)
+
     def runs(self, path: str, root: str) -> bool:
         return bool(self._project(root).tasks_for(path))
 

@@ -90,6 +90,9 @@ class Project:
     def _has_flavours(self) -> bool:
         return any(code.has("productFlavors") for code, _ in self._statements)
 
+    def source_set(self, path: str) -> str | None:
+        return self._tasks.source_set(path)
+
     def tasks_for(self, path: str) -> list[Task]:
         source_set = self._tasks.source_set(path)
         if not self._is_built:

@@ -7,6 +7,7 @@ from functools import cached_property
 from sizecheck_core._internal.basics.paths import as_folder, join
 from sizecheck_core._internal.projects.jvm.gradle.filters import FILTERS, Task
 from sizecheck_core._internal.projects.jvm.gradle.scripts import Code, Statement, literal_path
+from sizecheck_core._internal.projects.jvm.source_sets import is_for_tests, source_set_in
 
 TEST = "test"  # the source set that every project has, and its task
 
@@ -32,8 +33,7 @@ class Tasks:
         for folder, name in sorted(self._folders.items(), reverse=True):
             if path.startswith(folder):
                 return name
-        match = re.match(r"src/(\w[\w-]*)/", path.removeprefix(self._root))
-        return match and re.sub(r"-(\w)", lambda letter: letter[1].upper(), match[1])
+        return source_set_in(path.removeprefix(self._root))
 
     @cached_property
     def _folders(self) -> dict[str, str]:
@@ -53,8 +53,7 @@ class Tasks:
         """The usual one is first. A plug-in may declare it unseen, and then mostly calls it after the source set."""
         if name not in self._by_set:
             names = [task for task in self._declared if task != name and name in self._sets_run_by(task)]
-            is_named_for_tests = re.search(r"(?:^t|T)ests?(?![a-z])", name) and not name.endswith("Fixtures")
-            if name == TEST or name in self._declared or (is_named_for_tests and not names):
+            if name == TEST or name in self._declared or (is_for_tests(name) and not names):
                 names.insert(0, name)
             self._by_set[name] = [self._task(task) for task in names]
         return self._by_set[name]

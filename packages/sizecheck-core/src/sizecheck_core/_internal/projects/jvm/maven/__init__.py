@@ -8,6 +8,7 @@ from sizecheck_core._internal.projects.build_system import Runner
 from sizecheck_core._internal.projects.jvm.classes import Classes
 from sizecheck_core._internal.projects.jvm.maven.modules import Module, Run
 from sizecheck_core._internal.projects.jvm.maven.poms import Poms
+from sizecheck_core._internal.projects.jvm.source_sets import source_set_in
 
 
 class Maven:
@@ -26,6 +27,9 @@ class Maven:
 
     def names_needed_by(self, root: str) -> Iterable[str]:
         return self._module(root).needs
+
+    def source_set(self, path: str, root: str) -> str | None:
+        return source_set_in(path.removeprefix(root))
 
     def runs(self, path: str, root: str) -> bool:
         return any(module.runs_of(path) for module in self._compiling(path, root))
