@@ -101,7 +101,7 @@ class RubyProjects(BuildSystem):
     def _find_suite(self, path: str) -> Suite | None:
         root = self.root_of(path)
         inside = path.removeprefix(root)
-        if _is_foreign(root) or _is_foreign(folder_of_tests(inside)):
+        if _is_foreign(root) or _is_foreign(folder_of_tests(inside) or folder_of(inside)):
             return None
         return self._suites(root).running(inside)
 

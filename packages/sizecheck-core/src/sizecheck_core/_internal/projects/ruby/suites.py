@@ -8,6 +8,7 @@ from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.build_system import DEFAULT_SUITE, as_argument
 from sizecheck_core._internal.projects.ruby.gems import Gems
 from sizecheck_core._internal.projects.ruby.literals import matches_any
+from sizecheck_core._internal.projects.ruby.markers import LOADS_MINITEST
 from sizecheck_core._internal.projects.ruby.minitest import MinitestSuite, Rails, Ruby
 from sizecheck_core._internal.projects.ruby.rspec import RSpecSuite
 from sizecheck_core._internal.projects.ruby.settings import Task, read_options, read_tasks
@@ -16,16 +17,16 @@ Suite = RSpecSuite | MinitestSuite
 
 RAKEFILES = ("Rakefile", "rakefile", "Rakefile.rb")
 _TASK_FOLDERS = ("rakelib/", "tasks/", "lib/tasks/")
-_TEST_FOLDER = re.compile(r"(?:.*?/)??(?:tests?|specs?)/")
-_USUAL_NAMES = "{*_test,test_*,*_spec,spec_*,tc_*}.rb"
-_NAMES_ANYWHERE = "{*_test,test_*,*_spec}.rb"
+_TEST_FOLDER = re.compile(r"(?:(?!lib/|app/)[^/]+/)*?(?:tests?|specs?)/")
+_USUAL_NAMES = ("*_test.rb", "*_spec.rb", "test_*.rb", "spec_*.rb", "tc_*.rb")
+_OUTSIDE_TASKS = "other"  # the suite of what Rake would not run
 _RSPEC = re.compile(r"rspec(?!-mocks|-expectations|-support).*")
 _MINITEST = re.compile(r"(?:minitest|maxitest|test-unit).*|rails|railties|acti(?:ve|on)[a-z]+")  # or what brings it
 _RAKE = re.compile(r"rake|rails|railties")
 
 
 def folder_of_tests(path: str) -> str:
-    """The outermost `test` or `spec` folder in a path, if it has one."""
+    """The outermost `test` or `spec` folder in a path, if it has one. One in `lib` or `app` holds ordinary code."""
     folder = _TEST_FOLDER.match(path)
     return folder[0] if folder else ""
 
@@ -63,11 +64,11 @@ class Suites:
         """Minitest has specs too."""
         if task:
             return task.is_rspec
-        if self._tree.words.has(self._root + path, "RSpec"):
-            return path.endswith("_spec.rb") or self._is_rspec_default(path)
-        if self._tree.words.has(self._root + path, "minitest") or not self._uses_rspec:
+        if not (path.endswith("_spec.rb") or self._is_rspec_default(path)):
             return False
-        return path.endswith("_spec.rb") or self._is_rspec_default(path)
+        if self._tree.words.has(self._root + path, LOADS_MINITEST):
+            return self._tree.words.has(self._root + path, "RSpec")
+        return self._uses_rspec or self._tree.words.has(self._root + path, "RSpec")
 
     @cached_property
     def _uses_rspec(self) -> bool:
@@ -94,9 +95,7 @@ class Suites:
     def _rspec_finds(self, path: str, folder: str) -> bool:
         """A pattern counts from the folder that RSpec is given, and also from the project's."""
         patterns = ",".join(self.options.values("-P", "--pattern")) or "**/*_spec.rb"
-        included, excluded = (
-            ["{" + re.sub(r"\s*,\s*", ",", one) + "}"] for one in (patterns, self._last("--exclude-pattern"))
-        )
+        included, excluded = _as_globs(patterns), _as_globs(self._last("--exclude-pattern"))
         places = [path.removeprefix(folder)] if path.startswith(folder) else []
         if any(matches_any(excluded, place) for place in (*places, path)):
             return False
@@ -124,19 +123,18 @@ class Suites:
         return MinitestSuite(self._tree, self._root, name, ruby, whole)
 
     def _by_convention(self, path: str) -> MinitestSuite | None:
-        """Outside a folder of tests, `ab_test.rb` may be anything, so it has to name the library."""
-        folder = folder_of_tests(path)
-        glob = f"{folder}**/{_USUAL_NAMES}"
-        if not folder:
-            words = self._tree.words
-            if not (words.has(self._root + path, "autorun") or words.has(self._root + path, "TestCase")):
-                return None
-            glob = folder_of(path) + _NAMES_ANYWHERE
-        if is_fixture(path) or "/templates/" in folder_of(glob) or not matches_any([glob], path):
+        """Outside a folder of tests, `ab_test.rb` may be anything, so it has to load the library."""
+        tests = folder_of_tests(path)
+        if is_fixture(path) or not (tests or self._tree.words.has(self._root + path, LOADS_MINITEST)):
             return None
-        ruby = self._ruby([f"{folder_of(folder[:-1])}lib", folder[:-1]], self._minitest_tasks)
-        is_default = folder in ("test/", "spec/") and not any(task.globs for task in self._minitest_tasks)
-        name = DEFAULT_SUITE if is_default else (folder or folder_of(path)).rstrip("/") or DEFAULT_SUITE
+        place = f"{tests}**/" if tests else folder_of(path)
+        glob = next((place + name for name in _USUAL_NAMES if matches_any([place + name], path)), None)
+        if glob is None:
+            return None
+        ruby = self._ruby([f"{folder_of(tests[:-1])}lib", tests[:-1]], self._minitest_tasks)
+        name = (tests or folder_of(path)).rstrip("/")
+        if name in ("", "test", "spec"):
+            name = _OUTSIDE_TASKS if any(task.globs for task in self._minitest_tasks) else DEFAULT_SUITE
         return MinitestSuite(self._tree, self._root, name, ruby, ruby.with_globs([glob]))
 
     @cached_property
@@ -150,3 +148,8 @@ class Suites:
             requires += task.requires
         flags = [f"-I{folder}" for folder in dict.fromkeys(libs) if folder]
         return Ruby((*self.gems.command("ruby", _MINITEST), *flags), tuple(dict.fromkeys(requires)))
+
+
+def _as_globs(patterns: str) -> list[str]:
+    """RSpec takes several with commas between them."""
+    return ["{" + re.sub(r"\s*,\s*", ",", patterns) + "}"]
