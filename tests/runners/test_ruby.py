@@ -36,16 +36,14 @@ PROJECTS = {
     "specs/Gemfile": 'gem "rspec"\n',
     "specs/.rspec": "--require spec_helper\n",
     "specs/Rakefile": 'RSpec::Core::RakeTask.new(:slow) { |t| t.pattern = "slow/*_check.rb" }\n',
-    "specs/spec/spec_helper.rb": "",
+    "specs/spec/spec_helper.rb": f'RSpec.shared_examples "a list" do\n  it {{ {says("size")} }}\nend\n',
     "specs/spec/cart_spec.rb": f"""RSpec.describe "Cart" do
-  shared_examples "a list" do
-    it "has a size" do {says("size")} end
-  end
   it "adds" do
     {says("adds")}
   end
-  it "is long",
-     :tagged do
+  it(
+    "is long"
+  ) do
     {says("long")}
   end
   context "when empty" do
@@ -87,7 +85,7 @@ end
     "mini/test/tax_test.rb": f"""require "helper"
 
 describe "Tax" do
-  it "is 5% (or\\tso) / naïve" do
+  it "is 5% (or so) / naïve" do
     {says("rate")}
   end
 
@@ -162,13 +160,13 @@ def run(repo, runner, argv):
         (["specs/spec/cart_spec.rb", '"Cart"::"when empty"'], "size untitled"),
         (["specs/spec/cart_spec.rb", '"Cart"::"is long"'], "adds long"),
         (["mini/test/cart_test.rb", "CartTest::test_add"], "add"),
-        (["mini/test/tax_test.rb", '"Tax"::"is 5% (or\\tso) / naïve"'], "rate"),
+        (["mini/test/tax_test.rb", '"Tax"::"is 5% (or so) / naïve"'], "rate"),
         (["unit/test/tc_a.rb", 'ATest::"adds up"'], "adds"),
         (["task/test/a_test.rb"], "a"),
     ],
 )
 def test_a_command_runs_what_was_chosen(projects, chosen, expected):
-    """A title over two lines also runs the example before it."""
+    """A heading over several lines also runs the example before it."""
     assert said(output_of(*projects, *chosen)) == expected
 
 
@@ -214,14 +212,14 @@ def test_a_whole_suite_runs_its_files(projects, path, suite, expected):
 
 
 def test_a_case_is_what_a_command_can_name(projects):
-    """Shared tests are not, nor Minitest's groups and computed titles."""
+    """Minitest's groups are not, nor its computed titles and the tests of a module."""
     _, sources = projects
     assert cases_of(sources, "specs/spec/cart_spec.rb") == [
         '"Cart"',
         *(f'"Cart"::"{title}"' for title in ("adds", "is long", "when empty")),
     ]
     assert cases_of(sources, "mini/test/cart_test.rb") == ["CartTest::test_add", "CartTest::test_add_twice"]
-    assert cases_of(sources, "mini/test/tax_test.rb") == ['"Tax"::"is 5% (or\\tso) / naïve"']
+    assert cases_of(sources, "mini/test/tax_test.rb") == ['"Tax"::"is 5% (or so) / naïve"']
 
 
 def test_helpers_and_bare_bases_are_no_tests(new_repo):

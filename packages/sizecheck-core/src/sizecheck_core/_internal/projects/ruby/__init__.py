@@ -18,7 +18,7 @@ from sizecheck_core._internal.code.model import Definition, Symbol
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.build_system import BuildSystem, Chosen, Runner
 from sizecheck_core._internal.projects.ruby.gems import is_manifest
-from sizecheck_core._internal.projects.ruby.literals import strings_in
+from sizecheck_core._internal.projects.ruby.literals import is_damaged, strings_in
 from sizecheck_core._internal.projects.ruby.loading import configuring_rspec, factories, loaded_by_rails
 from sizecheck_core._internal.projects.ruby.markers import MARKERS, holds_tests
 from sizecheck_core._internal.projects.ruby.rspec import RSpecSuite
@@ -26,7 +26,6 @@ from sizecheck_core._internal.projects.ruby.suites import RAKEFILES, Suite, Suit
 
 _HELPER = re.compile(r"(?:(?:test|spec|rails)_)?helpers?\.rb")
 _NOT_OURS = frozenset(["vendor", "templates"])  # installed gems, and what a generator copies
-_NOT_TEXT = re.compile(r"\0|^<{7} ", re.MULTILINE)
 
 
 class RubyProjects(BuildSystem):
@@ -74,7 +73,7 @@ class RubyProjects(BuildSystem):
     def unreadable_manifests(self, root: str) -> list[str]:
         suites = self._suites(root)
         texts = self.tree.texts([*suites.gems.manifests, *(root + name for name in (*RAKEFILES, ".rspec"))])
-        unreadable = {path for path, text in texts.items() if _NOT_TEXT.search(text)}
+        unreadable = {path for path, text in texts.items() if is_damaged(text)}
         if not suites.options.is_understood:
             unreadable.add(f"{root}.rspec")
         return sorted(unreadable)

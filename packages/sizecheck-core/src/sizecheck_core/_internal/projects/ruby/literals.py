@@ -9,12 +9,22 @@ from sizecheck_core._internal.basics.globs import translate
 _QUOTED = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _COMMENT = re.compile(rf"({_QUOTED})|#.*|^=begin\b(?s:.*?)(?:^=end|\Z)", re.MULTILINE)
 _STRING_OR_LIST = re.compile(rf"({_QUOTED})|%[wW](?:\[([^\]]*)|\(([^)]*)|\{{([^}}]*))")
+_NOT_CODE = re.compile(r"\0|^<{7} ", re.MULTILINE)
+_OUTER_BLOCK = re.compile(r"^\S.* do(?: \|.*\|)?[ \t]*$", re.MULTILINE)
 _INNERMOST_BRACES = re.compile(r"\{([^{}]*)\}")
 _OPEN, _OR, _CLOSE = "\x01", "\x02", "\x03"  # stand in for braces while the rest of a glob is translated
 
 
 def without_comments(text: str) -> str:
     return _COMMENT.sub(r"\1", "\n".join(text.splitlines()))
+
+
+def is_damaged(text: str) -> bool:
+    """Whether it is no text, has the marks of a merge, or stops in the middle of a block."""
+    if _NOT_CODE.search(text):
+        return True
+    _, *blocks = _OUTER_BLOCK.split(without_comments(text))
+    return bool(blocks) and re.search(r"\bend\b", blocks[-1]) is None
 
 
 def strings_in(code: str) -> list[str]:

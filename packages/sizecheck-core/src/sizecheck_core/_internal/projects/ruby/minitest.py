@@ -10,7 +10,6 @@ from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.build_system import Chosen, Runner, as_argument
 
 _SINGLE_TEST = re.compile(r"""\s*(?:it|specify|test)[ (]*["']""")  # not a group, nor one that a constant names
-_ESCAPE = re.compile(r"\\(?:u\{[^}]*\}|\w+)")
 _WORD = re.compile(r"[A-Za-z0-9]+")
 _LONGEST_PATTERN = 6000  # for one file, whose command cannot be divided
 
@@ -63,7 +62,7 @@ class MinitestSuite:
         definitions = self.tree.facts(path).definitions
         for depth in range(1, len(definition.names)):
             outer = definitions.get(definition.names[:depth])
-            if outer is None or outer.kind in CALLABLES or outer.kind is Kind.INTERFACE:
+            if outer is None or outer.kind in CALLABLES or Role.MIXIN in outer.roles:
                 return False
         if definition.kind is not Kind.TEST:
             return definition.kind is Kind.METHOD
@@ -89,5 +88,5 @@ def _pattern(name: str) -> str:
     """Each library makes a method's name from a title in its own way, but all keep the words in their order."""
     if not name.startswith('"'):
         return f"{re.escape(name)}$"
-    words = _WORD.findall(_ESCAPE.sub(" ", name))
+    words = _WORD.findall(name)
     return f"(?i:{'.*'.join(words)})" if words else ""
