@@ -1,11 +1,10 @@
 """Which classes have tests, their own or a base's. Words and markers spare most files from being read."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from sizecheck_core._internal.basics.paths import stem
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.code.markers import HAS_TESTS, PSEUDO, Marker
 from sizecheck_core._internal.code.tree import Tree
@@ -13,6 +12,8 @@ from sizecheck_core._internal.code.tree import Tree
 TEST_ATTRIBUTE = re.compile(
     r"(?:\w*Fact|\w*Theory|(?!Before|After|\w*ForTest)\w*Test|TestCase|TestCaseSource|\w*TestMethod)(?:Attribute)?"
 )
+
+_DECLARES = "dotnet="  # with the name of a top-level type, this is among the import words of its file
 
 DERIVES = f"{PSEUDO}cs:derives"
 SETS_UP = f"{PSEUDO}cs:sets-up"  # runs for tests that never name it
@@ -26,11 +27,15 @@ def _attribute(names: str) -> str:
     return rf"(?m:^|[{{}};\]])[ \t]*\[(?:[^\n]{{0,200}}?,)?\s*(?:\w+:\s*)?(?:\w+\.)*(?:{names})(?:Attribute)?\s*[\](,<]"
 
 
-_TEST = re.compile(_attribute(TEST_ATTRIBUTE.pattern + "|Property(?=\\s*(?:\\]|\\(\\w+ =))"))
+_TEST = re.compile(_attribute(f"{TEST_ATTRIBUTE.pattern}|Property"))
 _SET_UP = "SetUpFixture|Assembly(?:Initialize|Cleanup|Fixture)|GlobalTest\\w+|ModuleInitializer|CollectionDefinition"
 _NAME_AND_BASE = r"(?:class|record(?:\s+class)?)\s+@?(\w+)\s*(<[^{:(]*>)?\s*(?:\([^{;]*?\)\s*)?"
 _BASE = r":\s*(?:\w+(?:\.|::))*(?!I[A-Z][a-z])(\w+)\b(?![.:])"  # an interface brings no tests
 _CLASS = re.compile(rf"(?m:^|(?<=[{{}};\]]))[ \t]*((?:[a-z]+[ \t]+)*?){_NAME_AND_BASE}(?:{_BASE})?")
+_NAMESPACE = re.compile(r"\bnamespace\s+([\w.]+)")
+_STRING_OR_COMMENT = re.compile(
+    r"""("{3,}+)(?s:.*?)\1|@\$?"(?:[^"]|"")*+"|"(?:[^"\\\n]|\\.)*+"|'\\?.'|//.*|/\*(?s:.*?)\*/"""
+)
 
 MARKERS = (
     Marker(HAS_TESTS, b"[", _attribute(TEST_ATTRIBUTE.pattern).encode()),
@@ -54,6 +59,7 @@ class Class(NamedTuple):
     modifiers: frozenset[str]
     is_generic: bool
     indent: int
+    namespaces: frozenset[str]  # of its file
     has_own_tests: bool = False
 
 
@@ -62,6 +68,7 @@ class Classes:
         self._tree = tree
         self._can_use = can_use
         self.declared_in = cache(self._scan)
+        self.runnable_in = cache(self._find_runnable)
         self._called = cache(self._find_called)
 
     def needs_reading(self, path: str) -> bool:
@@ -72,13 +79,12 @@ class Classes:
     def has_tests(self, path: str) -> bool:
         return bool(self.runnable_in(path)) if self.needs_reading(path) else self._tree.words.has(path, HAS_TESTS)
 
-    def runnable_in(self, path: str) -> list[Class]:
+    def _find_runnable(self, path: str) -> list[Class]:
         """The classes under whose names a runner finds tests that the file holds or inherits."""
         runnable = []
         for one in self.declared_in(path):
-            if any("abstract" in part.modifiers for part in self._parts_of(one)):
-                continue
-            if one.has_own_tests or any(base.has_own_tests for base in self._ancestors_of(one)):
+            has_tests = one.has_own_tests or any(base.has_own_tests for base in self._ancestors_of(one))
+            if has_tests and not any("abstract" in part.modifiers for part in self._parts_of(one)):
                 runnable.append(one)
         return runnable
 
@@ -96,40 +102,50 @@ class Classes:
         return [one, *(other for other in namesakes if self._is_part(other, one))]
 
     def _is_part(self, other: Class, one: Class) -> bool:
-        if "partial" not in other.modifiers or not self._can_use(other.path, one.path):
+        if "partial" not in other.modifiers or other.namespaces.isdisjoint(one.namespaces):
             return False
-        return self._namespace_of(other) == self._namespace_of(one) and self._can_use(one.path, other.path)
-
-    def _namespace_of(self, one: Class) -> list[str]:
-        return re.findall(r"^\s*namespace\s+([\w.]+)", self._tree.text(one.path), re.MULTILINE)
+        return self._can_use(other.path, one.path) and self._can_use(one.path, other.path)
 
     def _ancestors_of(self, one: Class) -> list[Class]:
         return list(walk(self._bases_of(one), self._bases_of))
 
-    def _bases_of(self, one: Class) -> Iterator[Class]:
-        for base in self._called(one.base) if one.base else ():
-            if base != one and self._can_use(one.path, base.path):
-                yield base
+    def _bases_of(self, one: Class) -> list[Class]:
+        """One in its own file comes before any namesake."""
+        if not one.base:
+            return []
+        beside = [base for base in self.declared_in(one.path) if base.name == one.base and base != one]
+        if beside and not any("partial" in base.modifiers for base in beside):
+            return beside
+        return [base for base in (*beside, *self._called(one.base)) if self._can_use(one.path, base.path)]
 
     def _find_called(self, name: str) -> list[Class]:
-        """Where files are named after it, only those are read."""
-        holders = self._tree.words.files_with(name)
-        paths = sorted(path for path in holders if path.endswith(".cs"))
-        paths = [path for path in paths if stem(path).startswith(name)] or paths
-        self._tree.texts(paths)  # in one batch
-        return [one for path in paths for one in self.declared_in(path) if one.name == name]
+        """The index knows where top-level classes are. A nested one matters only in a file with tests."""
+        words = self._tree.words
+        paths = words.files_importing(_DECLARES + name) or words.files_with(name) & words.files_with(HAS_TESTS)
+        texts = self._tree.texts(sorted(path for path in paths if path.endswith(".cs")))
+        declaration = re.compile(rf"(?:class|record)\s+@?{name}\b")
+        holders = (path for path, text in texts.items() if declaration.search(text))
+        return [one for path in holders for one in self.declared_in(path) if one.name == name]
 
     def _scan(self, path: str) -> list[Class]:
         """A test is taken to be of the last class before it that is indented less. With none, it may be of any."""
-        text = self._tree.text(path)
+        text = _STRING_OR_COMMENT.sub("", self._tree.text(path).replace("\r", "\n"))
+        namespaces = frozenset(_NAMESPACE.findall(text) or [""])
         by_place = {}
         for match in _CLASS.finditer(text):
             modifiers, name, parameters, base = match.groups("")
-            indent = _indent(text, match.start(2))
-            by_place[match.start()] = Class(path, name, base, frozenset(modifiers.split()), bool(parameters), indent)
+            by_place[match.start()] = Class(
+                path=path,
+                name=name,
+                base=base,
+                modifiers=frozenset(modifiers.split()),
+                is_generic=bool(parameters),
+                indent=_indent(text, match.start(2)),
+                namespaces=namespaces,
+            )
         with_tests: set[int] = set()
         for test in _TEST.finditer(text) if self._tree.words.has(path, HAS_TESTS) else ():
-            indent = _indent(text, test.end() - 1)
+            indent = _indent(text, text.index("[", test.start()))
             around = [place for place, one in by_place.items() if place < test.start() and one.indent < indent]
             with_tests.update(around[-1:] or by_place)
         return [one._replace(has_own_tests=place in with_tests) for place, one in by_place.items()]

@@ -48,16 +48,15 @@ class Commands:
         self._classes = classes
 
     def is_nameable(self, path: str, definition: Definition) -> bool:
-        """A class's name also stands for those inside it, but not for its heirs."""
+        """A test that a class inherits goes by the name of the heir."""
         if Role.TEST not in definition.roles or not all(map(_PLAIN_NAME.fullmatch, definition.names)):
             return False
         is_class = definition.kind is Kind.TYPE
         owners = definition.names if is_class else definition.names[:-1]
         declared = self._classes.declared_in(path)
         bases = {one.base for one in declared}
-        if not owners or (is_class and bases & {one.name for one in declared if one.has_own_tests}):
-            return False
-        if owners[-1] in bases or owners[-1] not in {one.name for one in self._classes.runnable_in(path)}:
+        without_heirs = {one.name for one in self._classes.runnable_in(path)} - bases
+        if not owners or owners[-1] not in without_heirs:
             return False
         if is_class and definition.is_top_level:
             return True

@@ -95,6 +95,8 @@ class SwiftPackages(BuildSystem):
         return self._imports(user, self.module_of(path))
 
     def _imports(self, path: str, module: str) -> bool:
+        if not self.tree.words.has(path, module):
+            return False
         return any(imported.spec.partition(".")[0] == module for imported in self.tree.outline(path).imports)
 
     def is_test(self, path: str) -> bool:
@@ -129,8 +131,8 @@ class SwiftPackages(BuildSystem):
     def _command(self, tests: Sequence[Chosen]) -> Sequence[str]:
         patterns: list[str] = []
         for test in tests:
-            own = self._suites.patterns_for(test)
-            if not own or not self._targets_of(test.path):
+            own = self._suites.patterns_for(test, self.module_of(test.path))
+            if not own:
                 return _WHOLE
             patterns += own
         pattern = "|".join(dict.fromkeys(patterns))

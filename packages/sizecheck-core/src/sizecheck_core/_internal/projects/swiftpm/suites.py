@@ -6,7 +6,7 @@ that of the extended type. They use no word boundary, since Swift's expressions 
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 
 from sizecheck_core._internal.basics.walk import walk
@@ -15,11 +15,13 @@ from sizecheck_core._internal.code.model import CALLABLES, Definition, Names, Ro
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.build_system import Chosen
 
+_DECLARES = "swift="  # with the name of a top-level type, this is among the import words of its file
+
 _DERIVES = f"{PSEUDO}swift:derives"
 _TESTING = f"{PSEUDO}swift:testing"  # has tests of Swift Testing's
 _UNNAMED = f"{PSEUDO}swift:unnamed"  # has tests whose ids the code does not show
 
-_SUBCLASS = r"\bclass\s+(\w+)\s*(?:<[^{]*?>)?\s*:\s*(?:\w+\.)*(?!XCTestCase\b)(\w+)\b(?!\.)"
+_SUBCLASS = r"\bclass\s+(\w+)\s*(?:<[^{]*?>)?\s*:\s*(?:\w+\.)*(\w+)"
 _TEST_METHOD = rb"(?m)(?:^|[{};])[ \t]*(?:(?!private|fileprivate|static|class)[@\w]+(?:\(.*?\))?[ \t]+)*func\s+test"
 _TEST_MACRO = rb"(?m)^(?:(?!//).)*@(?:Testing\.)?Test\b"
 _QUICK_SPEC = rb"\bfunc spec\(\)"
@@ -30,7 +32,7 @@ MARKERS = (
     Marker(HAS_TESTS, b"@Test", _TEST_MACRO),
     Marker(HAS_TESTS, b"func spec()", _QUICK_SPEC),
     Marker(_TESTING, b"@Test", _TEST_MACRO),
-    Marker(_DERIVES, b"class", _SUBCLASS.encode()),
+    Marker(_DERIVES, b"class", _SUBCLASS.encode() + rb"(?<!XCTestCase)\b(?!\.)"),
     Marker(_UNNAMED, b"func spec()", _QUICK_SPEC),
     Marker(_UNNAMED, b"@objc(", rb"@objc\(\w+\)\s*(?:\w+\s+)*class\s"),
 )
@@ -58,7 +60,11 @@ class Suites:
         return [name for name, base in self._subclasses_in(path) if self._inherits_tests(base)]
 
     def _find_inherited(self, base: str) -> bool:
-        return any(map(self._has_own_tests, walk([base], self._bases_of)))
+        """A base from outside the repository is judged by its name."""
+        lineage = walk([base], self._bases_of)
+        if not any(name.endswith(("TestCase", "Spec")) for name in lineage):
+            return False
+        return any(self._has_own_tests(name) for name in lineage if name != "XCTestCase")
 
     def _has_own_tests(self, name: str) -> bool:
         """Whether a file with tests declares the class or extends it."""
@@ -68,26 +74,29 @@ class Suites:
         return any(map(declaration.search, texts.values()))
 
     def _bases_of(self, name: str) -> list[str]:
-        return [base for heir, base in self._subclasses_near(name) if heir == name]
+        paths = self._tree.words.files_importing(_DECLARES + name)
+        return [base for heir, base in self._subclasses_among(paths) if heir == name]
 
     def _heirs_of(self, name: str) -> list[str]:
-        return [heir for heir, base in self._subclasses_near(name) if base == name]
+        paths = self._tree.words.files_with(name) & self._tree.words.files_with(_DERIVES)
+        return [heir for heir, base in self._subclasses_among(paths) if base == name]
 
-    def _subclasses_near(self, name: str) -> list[tuple[str, str]]:
-        """Each with its base, in the files that hold a name."""
-        paths = self._tree.texts(self._tree.words.files_with(name) & self._tree.words.files_with(_DERIVES))
-        return [pair for path in sorted(paths) for pair in self._subclasses_in(path)]
+    def _subclasses_among(self, paths: Iterable[str]) -> list[tuple[str, str]]:
+        """Each with its base."""
+        return [pair for path in self._tree.texts(sorted(paths)) for pair in self._subclasses_in(path)]
 
-    def patterns_for(self, test: Chosen) -> list[str]:
-        """There are none if some of the tests cannot be named."""
+    def patterns_for(self, test: Chosen, module: str) -> list[str]:
+        """Its whole module stands in for tests that cannot be named. There are none if even that would miss some."""
         words, facts = self._tree.words, self._tree.facts(test.path)
         functions = [
             one.names for one in facts.definitions.values() if Role.TEST in one.roles and one.kind in CALLABLES
         ]
         has_nested_class = not words.has(test.path, _TESTING) and any(len(names) > 2 for names in functions)
-        if words.has(test.path, _UNNAMED) or has_nested_class:  # XCTest knows one by its mangled name
+        if not module or words.has(test.path, _UNNAMED) or has_nested_class:  # XCTest knows one by its mangled name
             return []
-        cases = test.cases or self._all_in(test.path, functions)
+        return self._patterns(test.cases or self._all_in(test.path, functions), functions) or [rf"^{module}\."]
+
+    def _patterns(self, cases: Iterable[Names], functions: Collection[Names]) -> list[str]:
         patterns = []
         for case in cases:
             ending = r"(\(|$)" if case in functions else "/"
