@@ -9,6 +9,9 @@ from sizecheck_core._internal.selection.commands import Entry, commands_for
 from support import require
 
 QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+# Asked for the options that its own process has, Gradle starts no other.
+_OPTIONS = f"{QUICK_START} -Xms64m -Xmx1g"
+GRADLE_IN_ONE_PROCESS = {"GRADLE_OPTS": f'{_OPTIONS} -Dorg.gradle.daemon=false "-Dorg.gradle.jvmargs={_OPTIONS}"'}
 
 
 def java(name, body="@Test void a() {} @Test void b() {}", *, head="class {}", package="x"):
@@ -35,7 +38,7 @@ def commands_in(repo, cases=None):
     with sources_of(repo) as sources:
         chosen = []
         for path in sorted(sources.tests):
-            name = path.rpartition("/")[2].removesuffix(".java")
+            name = path.rpartition("/")[2].partition(".")[0]
             if cases is None or name in cases:
                 ids = cases and cases[name]
                 chosen.append(Chosen(path, ids and tuple((name, *one.split("::")) for one in ids)))

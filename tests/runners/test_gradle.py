@@ -3,7 +3,7 @@
 import pytest
 from attrs import evolve
 
-from jvm_support import QUICK_START, classes, commands_in, java, lines_of, printing, sources_of, what_runs
+from jvm_support import GRADLE_IN_ONE_PROCESS, classes, commands_in, java, lines_of, printing, sources_of, what_runs
 from sizecheck_core import select_tests
 
 LAYOUTS = {
@@ -158,7 +158,4 @@ def test_gradle_runs_just_the_chosen_tests(new_repo):
     repo = new_repo(BUILD)
     first, second = commands_in(repo, {"CartShould": ["twice", "In::nested"], "Whole": None, "Shop": None})
     both = evolve(first, argv=first.argv + second.argv[1:])  # Gradle is slow to start
-    # Asked for the options that its own process has, it starts no other.
-    options = f"{QUICK_START} -Xms64m -Xmx512m"
-    env = {"GRADLE_OPTS": f'{options} -Dorg.gradle.daemon=false "-Dorg.gradle.jvmargs={options}"'}
-    assert what_runs(repo, both, **env) == ["inner", "integrated", "nested", "twice", "twice"]
+    assert what_runs(repo, both, **GRADLE_IN_ONE_PROCESS) == ["inner", "integrated", "nested", "twice", "twice"]

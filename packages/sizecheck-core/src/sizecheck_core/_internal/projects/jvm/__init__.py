@@ -11,9 +11,11 @@ from sizecheck_core._internal.projects.build_system import BuildSystem, Chosen, 
 from sizecheck_core._internal.projects.jvm.classes import MARKERS, TEST_NAME, Classes
 from sizecheck_core._internal.projects.jvm.gradle import Gradle
 from sizecheck_core._internal.projects.jvm.gradle.builds import BUILD_FILES
+from sizecheck_core._internal.projects.jvm.gradle.plugins import CATALOG
 from sizecheck_core._internal.projects.jvm.maven import Maven
 from sizecheck_core._internal.projects.jvm.source_sets import are_apart, is_for_tests, is_main, source_set_in
 from sizecheck_core._internal.projects.jvm.targets import is_nameable
+from sizecheck_core._internal.projects.manifests import is_well_formed
 
 _HOLDS_NO_TESTS = re.compile(r"(?:^|/)src/(?:main|\w+Main|[^/]+/resources)/")
 
@@ -67,6 +69,12 @@ class JvmProjects(BuildSystem):
         root = self.root_of(path)
         tool = self._tool_of(root)
         return (tool.source_set(path, root) if tool else source_set_in(path.removeprefix(root))) or ""
+
+    def unreadable_manifests(self, root: str) -> list[str]:
+        build = self._gradle.builds.around(root)
+        catalogs = self.tree.texts([build.top + CATALOG] if build else [])
+        broken = [path for path, text in catalogs.items() if not is_well_formed(path, text)]
+        return [*super().unreadable_manifests(root), *broken]
 
     def is_test(self, path: str) -> bool:
         if _HOLDS_NO_TESTS.search(path) or not self._classes.has_tests(path):

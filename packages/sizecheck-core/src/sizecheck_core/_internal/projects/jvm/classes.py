@@ -12,8 +12,11 @@ from sizecheck_core._internal.code.markers import HAS_TESTS, PSEUDO, Marker
 from sizecheck_core._internal.code.tree import Tree
 
 # Of JUnit, TestNG, jqwik and those that build on them. `@BeforeTest` and `@VisibleForTest` make no test,
-# nor does a label such as `return@runTest`.
-TEST_ANNOTATION = r"@(?<!\w@)(?:\w+\.)*(?!Before|After|\w*ForTest)(?:\w*Test|TestFactory|TestTemplate|Theory)\b"
+# nor does a label such as `return@runTest`. Kotlin may list several, as in `@[JsName("a") Test]`.
+TEST_ANNOTATION = (
+    r"@(?<!\w@)(?:\[(?:[^\]\n]{0,300}\s)?)?"
+    r"(?:\w+\.)*(?!Before|After|\w*ForTest)(?:\w*Test|TestFactory|TestTemplate|Theory)\b"
+)
 TEST_NAME = re.compile(r"\w*(?:Tests?|TestCase|TestBase|IT|ITCase|Contract)")
 IS_SPEC = f"{PSEUDO}spec"  # of Kotest or Spek, whose tests are no methods
 _KOTEST_STYLES = rb":\s*[\w.]*\b(?:Annotation|Behavior|Describe|Expect|Feature|Free|Fun|Should|String|Word)Spec\s*\("

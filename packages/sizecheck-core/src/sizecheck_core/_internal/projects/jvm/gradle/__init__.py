@@ -6,9 +6,7 @@ from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.build_system import Runner
 from sizecheck_core._internal.projects.jvm.classes import Classes
 from sizecheck_core._internal.projects.jvm.gradle.builds import Builds
-from sizecheck_core._internal.projects.jvm.gradle.filters import Task
 from sizecheck_core._internal.projects.jvm.gradle.projects import Project
-from sizecheck_core._internal.projects.jvm.gradle.tasks import TEST
 
 
 class Gradle:
@@ -38,7 +36,7 @@ class Gradle:
 
     def runners(self, path: str, root: str) -> Sequence[Runner]:
         project = self._project(root)
-        return [project.runner(task) for task in project.tasks_for(path) or [Task(TEST)]]
+        return [project.runner(task) for task in project.tasks_for(path) or [project.usual_task]]
 
     def loaded_for(self, root: str) -> Sequence[str]:
         return self._project(root).settings

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sizecheck_core._internal.basics.paths import as_folder, file_name, folder_of, folders_above, join
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.code.tree import Tree
+from sizecheck_core._internal.projects.jvm.gradle.plugins import Plugins
 from sizecheck_core._internal.projects.jvm.gradle.scripts import (
     ALL,
     BELOW,
@@ -22,6 +23,7 @@ from sizecheck_core._internal.projects.jvm.gradle.scripts import (
 BUILD_FILES = ("build.gradle", "build.gradle.kts")
 SETTINGS_FILES = ("settings.gradle", "settings.gradle.kts")
 _RENAMING = re.compile(r"(?<!rootProject)\.name\s*=(?!=)|^name\s*=.*\bname\b|\bsetName\b")
+_VARIANTS = re.compile(r"[pP]roductFlavors|[tT]estBuildType|variantFilter")
 _SCRIPT_ENDINGS = (".gradle", ".gradle.kts")
 
 
@@ -36,6 +38,7 @@ class Build:
     def __init__(self, top: str, tree: Tree) -> None:
         self.top = top
         self._tree = tree
+        self.plugins = Plugins(top, tree)
         self._scripts: dict[str, Script] = {}
         self._settings = self._script(tree.first_of(top + name for name in SETTINGS_FILES) or "").statements
 
@@ -123,6 +126,12 @@ class Build:
         scripts = [path for path in self.plugin_files if "/src/main/" in path and path.endswith(_SCRIPT_ENDINGS)]
         return {file_name(path).rpartition(".gradle")[0]: path for path in scripts}
 
+    @cached_property
+    def may_hide_variants(self) -> bool:
+        """Whether a plug-in that is a class, and so is not read, may give an Android project flavours."""
+        classes = (path for path in self.plugin_files if path.endswith((".groovy", ".java", ".kt")))
+        return any(map(_VARIANTS.search, self._tree.texts(classes).values()))
+
     def configuration(self, root: str) -> tuple[list[Statement], list[str]]:
         """The statements that apply to a project, and the scripts that Gradle reads for it."""
 
@@ -152,7 +161,7 @@ class Build:
     def _script_called(self, name: str, root: str) -> str | None:
         if name.endswith(_SCRIPT_ENDINGS) and (path := literal_path(name)):
             return self._tree.first_of([join(root, path), join(self.top, path)])
-        return self._conventions.get(name)
+        return self._conventions.get(self.plugins.id_of(name))
 
 
 def _sets_plainly(setting: str, code: Code) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum, auto
 
 from sizecheck_core._internal.basics.globs import translate
 from sizecheck_core._internal.projects.jvm.gradle.scripts import Code
@@ -14,9 +15,22 @@ _PATHS_OUT = ("exclude", "excludes", "setExcludes")
 FILTERS = (*_TAGS_IN, *_TAGS_OUT, *_PATHS_IN, *_PATHS_OUT, "includeTestsMatching", "excludeTestsMatching")
 
 
+class Naming(Enum):
+    """How a command tells a task which tests to run."""
+
+    OPTION = auto()  # `--tests`
+    INSTRUMENTATION = auto()  # a list of classes, for a device
+    NONE = auto()
+
+
 class Task:
-    def __init__(self, name: str) -> None:
+    def __init__(
+        self, name: str, *, naming: Naming = Naming.OPTION, is_usual: bool = False, without: Sequence[str] = ()
+    ) -> None:
         self.name = name
+        self.naming = naming
+        self.is_usual = is_usual  # it is in the default suite
+        self.without = without  # the tasks that it would start, and that have commands of their own
         self._includes: list[re.Pattern[str]] = []  # each for the path of a class file
         self._excludes: list[re.Pattern[str]] = []
         self._doubts: list[re.Pattern[str]] = []  # for what it leaves out on some condition, or in part

@@ -8,23 +8,23 @@ from sizecheck_core._internal.basics.paths import file_name, folder_of, in_test_
 from sizecheck_core._internal.projects.build_system import DEFAULT_SUITE, Chosen, Runner
 from sizecheck_core._internal.projects.jvm.classes import Classes
 from sizecheck_core._internal.projects.jvm.gradle.builds import BUILD_FILES, SETTINGS_FILES, Build
-from sizecheck_core._internal.projects.jvm.gradle.filters import Task
+from sizecheck_core._internal.projects.jvm.gradle.filters import Naming, Task
+from sizecheck_core._internal.projects.jvm.gradle.kinds import Kind
+from sizecheck_core._internal.projects.jvm.gradle.plugins import CATALOG
 from sizecheck_core._internal.projects.jvm.gradle.scripts import Code
-from sizecheck_core._internal.projects.jvm.gradle.tasks import TEST, Tasks
+from sizecheck_core._internal.projects.jvm.gradle.tasks import Tasks
 from sizecheck_core._internal.projects.jvm.tags import Share, runs_for
-from sizecheck_core._internal.projects.jvm.targets import Target, targets_of
+from sizecheck_core._internal.projects.jvm.targets import GENERATES_CLASSES, Target, targets_of
 from sizecheck_core._internal.projects.jvm.tools import settings_of_junit, wrapper_or
 
 _SETTINGS = (
     *SETTINGS_FILES,
-    *("gradle.properties", "gradle/libs.versions.toml", "gradle/wrapper/gradle-wrapper.properties"),
+    *("gradle.properties", CATALOG, "gradle/wrapper/gradle-wrapper.properties"),
 )
 _ANY_PROJECT = "*"  # a name that all have, for a dependency that a script works out as it runs
 _COMPUTED_PROJECT = re.compile(r"""\bproject\(\s*(?!path\b|["'][^$"']*["']\s*[,)])""")
 _ACCESSOR = re.compile(r"\bprojects((?:\.\w+)+)")
-_ANDROID_TASKS = {"test": "testDebugUnitTest", "testDebug": "testDebugUnitTest", "testRelease": "testReleaseUnitTest"}
 _COVERAGE_CHECK = "jacocoTestCoverageVerification"
-_ON_A_DEVICE = "connectedAndroidTest"
 
 
 class Project:
@@ -36,6 +36,7 @@ class Project:
         self._path = build.path_of(root)
         self._statements, self._scripts = build.configuration(root)
         self._tasks = Tasks(root, self._statements)
+        self._kind = Kind(root, build, self._tree, self._statements, self._tasks)
         self._share = cache(self._find_share)
 
     def names(self) -> Iterator[str]:
@@ -81,37 +82,25 @@ class Project:
         is_sample = re.search(r"(?:^|/)src/\w*[tT]est\w*/", self._build.top)
         return not is_sample and not self._build.leaves_out(self._root)
 
-    @cached_property
-    def _is_android(self) -> bool:
-        has_block = any(code.words == ("android",) and not within for code, within in self._statements)
-        return has_block or f"{self._root}src/main/AndroidManifest.xml" in self._tree.files
-
-    @cached_property
-    def _has_flavours(self) -> bool:
-        return any(code.has("productFlavors") for code, _ in self._statements)
-
     def source_set(self, path: str) -> str | None:
         return self._tasks.source_set(path)
+
+    @property
+    def usual_task(self) -> Task:
+        return self._kind.usual_task
 
     def tasks_for(self, path: str) -> list[Task]:
         source_set = self._tasks.source_set(path)
         if not self._is_built:
             return []
         if source_set is None:  # a plug-in may have added its folder
-            return [Task(TEST)] if in_test_folder(path) else []
-        if self._is_android:
-            return [Task(name) for name in self._android_tasks(source_set)]
+            return [self.usual_task] if in_test_folder(path) else []
+        if (tasks := self._kind.tasks_of(source_set)) is not None:
+            return [task for task in tasks if self._share(task, path)]
         tasks = self._tasks.of_set(source_set)
         shares = {task: share for task in tasks if (share := self._share(task, path))}
         usual = {task: shares.pop(task) for task in tasks[:1] if task in shares}
         return runs_for(usual, lambda: shares)
-
-    def _android_tasks(self, source_set: str) -> Iterator[str]:
-        """Android's `test` runs the tasks of all variants, and takes no filter."""
-        if source_set.startswith("androidTest"):
-            yield _ON_A_DEVICE
-        elif source_set.startswith(TEST) and source_set != "testFixtures":
-            yield TEST if self._has_flavours else _ANDROID_TASKS.get(source_set, TEST)
 
     def _find_share(self, task: Task, path: str) -> Share | None:
         if self._tasks.source_set(path) is None:
@@ -123,12 +112,13 @@ class Project:
     def runner(self, task: Task) -> Runner:
         top = self._build.top
         program = wrapper_or("gradle", "gradlew", self._tree, top)
-        if self._path is None:
-            whole: tuple[str, ...] = (program, "-p", f"./{self._root[len(top) : -1]}", task.name)
-        else:
-            whole = (program, f"{self._path}:{task.name}")
-        suite = DEFAULT_SUITE if task.name in (TEST, *_ANDROID_TASKS.values()) else task.name
-        return Runner(top, whole, partial(self._some, task, whole), suite=suite)
+        prefix = "" if self._path is None else f"{self._path}:"
+        whole = [program] if prefix else [program, "-p", f"./{self._root[len(top) : -1]}"]
+        whole.append(prefix + task.name)
+        for name in task.without:
+            whole += ["-x", prefix + name]
+        suite = DEFAULT_SUITE if task.is_usual else task.name
+        return Runner(top, tuple(whole), partial(self._some, task, whole), suite=suite)
 
     def _some(self, task: Task, whole: Sequence[str], tests: Sequence[Chosen]) -> Sequence[str]:
         """Gradle fails a task whose filters leave it no test. So unless one is sure to be left, all are run."""
@@ -137,11 +127,14 @@ class Project:
             return whole
         targets: list[Target] = []
         for test, share in zip(tests, shares, strict=True):
-            is_divisible = share is Share.ALL and task.name != _ON_A_DEVICE
+            is_divisible = share is Share.ALL and task.naming is Naming.OPTION
             targets += targets_of(self._classes, test if is_divisible else Chosen(test.path))
         names = list(map(self._name_of, targets))
-        if task.name == _ON_A_DEVICE:
-            return [*whole, f"-Pandroid.testInstrumentationRunnerArguments.class={','.join(names)}"]
+        if task.naming is Naming.INSTRUMENTATION:
+            classes = ",".join(names)
+            return (
+                whole if "*" in classes else [*whole, f"-Pandroid.testInstrumentationRunnerArguments.class={classes}"]
+            )
         argv = list(whole)
         for name in names:
             argv += ["--tests", name]
@@ -150,7 +143,7 @@ class Project:
         return argv
 
     def _takes_filters(self, task: Task) -> bool:
-        if self._is_android and task.name == TEST:
+        if task.naming is Naming.NONE:
             return False
         # Without a path, the task runs in the projects below too, where the filters match nothing.
         below = self._tree.below(self._root) if self._path is None else ()
@@ -160,7 +153,8 @@ class Project:
         package = self._classes.package(target.path)
         if package[:1].isupper():  # Gradle would take it for a class
             package = f"*{package}"
-        return ".".join(filter(None, (package, target.name, target.method)))
+        heirs = "*" if self._classes.mentions(target.path, GENERATES_CLASSES) else ""
+        return ".".join(filter(None, (package, target.name + heirs, target.method)))
 
 
 def _plain(name: str) -> str:

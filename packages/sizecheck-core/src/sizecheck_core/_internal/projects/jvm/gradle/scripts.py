@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 OWN, ALL, BELOW = "", "allprojects", "subprojects"  # the projects that a statement may be for
+CONDITIONS = ("else", "if", "matching", "switch", "when")
 
 _STRING = r'''"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|"(?:\$\{[^{}\n]*\}|[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+\''''
 _PIECE = re.compile(rf"(?P<comment>//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))|{_STRING}|[^\"'/(){{}}\[\];\n]+|(?s:.)")
@@ -36,6 +37,10 @@ class Code(NamedTuple):
     def picks_projects(self) -> bool:
         return self.text.startswith("configure(")
 
+    @property
+    def withholds_a_plugin(self) -> bool:
+        return self.words[-2:] == ("apply", "false")
+
 
 class Statement(NamedTuple):
     """What stands before a block is a statement too."""
@@ -60,7 +65,7 @@ class Script:
         for statement in self.statements:
             scope = _scope_of(statement)
             self.by_scope.setdefault(scope, []).append(statement)
-            if statement.has("apply", "plugins"):
+            if statement.has("apply", "plugins") and not statement.code.withholds_a_plugin:
                 self.applied += [(scope, name) for name in statement.code.strings or [statement.code.text.strip("`")]]
 
 

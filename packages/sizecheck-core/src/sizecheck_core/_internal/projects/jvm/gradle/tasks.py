@@ -6,13 +6,12 @@ from functools import cached_property
 
 from sizecheck_core._internal.basics.paths import as_folder, join
 from sizecheck_core._internal.projects.jvm.gradle.filters import FILTERS, Task
-from sizecheck_core._internal.projects.jvm.gradle.scripts import Code, Statement, literal_path
+from sizecheck_core._internal.projects.jvm.gradle.scripts import CONDITIONS, Code, Statement, literal_path
 from sizecheck_core._internal.projects.jvm.source_sets import is_for_tests, source_set_in
 
 TEST = "test"  # the source set that every project has, and its task
 
 _DECLARING = ("create", "creating", "register", "registering", "task")
-_CONDITIONS = ("else", "if", "matching", "switch", "when")
 _ABOUT_OTHER_THINGS = ("dependencies", "doLast", "jacoco", "retry", "sourceSets", "sources", "testRetry")
 _WAYS_TO_A_FILTER = "all configureEach filter it options targets testTask useJUnit useJUnitPlatform useTestNG".split()
 # What stands around a name where a script declares or looks up a task, a source set or a suite.
@@ -43,7 +42,7 @@ class Tasks:
             if not statement.code.has("srcDir", "srcDirs", "setSrcDirs") or statement.has("resources"):
                 continue
             starts = [at for at, part in enumerate(statement.parts) if part.has("sourceSets", "suites")]
-            name = _name_in(statement.parts[starts[0] :]) if starts else None
+            name = name_in(statement.parts[starts[0] :]) if starts else None
             for written in filter(None, map(literal_path, statement.code.strings)):
                 if name and written != name and (folder := join(self._root, written)):
                     folders[as_folder(folder)] = name
@@ -52,20 +51,20 @@ class Tasks:
     def of_set(self, name: str) -> list[Task]:
         """The usual one is first. A plug-in may declare it unseen, and then mostly calls it after the source set."""
         if name not in self._by_set:
-            names = [task for task in self._declared if task != name and name in self._sets_run_by(task)]
-            if name == TEST or name in self._declared or (is_for_tests(name) and not names):
+            names = [task for task in self.declared if task != name and name in self._sets_run_by(task)]
+            if name == TEST or name in self.declared or (is_for_tests(name) and not names):
                 names.insert(0, name)
-            self._by_set[name] = [self._task(task) for task in names]
+            self._by_set[name] = [self.with_filters(Task(task, is_usual=task == TEST)) for task in names]
         return self._by_set[name]
 
     @cached_property
-    def _declared(self) -> list[str]:
+    def declared(self) -> list[str]:
         names = []
         for code, _ in self._statements:
             is_computed = code.has("create", "register") and not code.strings
             declares = code.has("JvmTestSuite") or (code.has("Test") and code.has(*_DECLARING))
             if declares and not is_computed and not code.has("withType", "import"):
-                names.append(_name_in([code]))
+                names.append(name_in([code]))
         return [name for name in dict.fromkeys([TEST, *names]) if name and re.fullmatch(r"\w[\w-]*", name)]
 
     def _sets_run_by(self, task: str) -> set[str]:
@@ -92,31 +91,34 @@ class Tasks:
 
     def _settings_of(self, task: str) -> Iterator[Statement]:
         for statement in self._settings:
-            if any(_name_in([part]) == task or _is_for_all(part) for part in statement.parts):
+            if any(name_in([part]) == task or _is_for_all(part) for part in statement.parts):
                 yield statement
 
-    def _task(self, name: str) -> Task:
-        task = Task(name)
-        for statement in self._settings_of(name):
+    def with_filters(self, task: Task) -> Task:
+        for statement in self._settings_of(task.name):
             strings = [string for code in self._with_variables(statement.code) for string in code.strings]
             is_literal = bool(strings) and tuple(strings) == statement.code.strings and "${" not in statement.code.text
-            task.add_filter(statement.code, strings, is_certain=is_literal and _always_holds(statement, name))
+            task.add_filter(statement.code, strings, is_certain=is_literal and _always_holds(statement, task.name))
         return task
 
 
 def _always_holds(statement: Statement, task: str) -> bool:
     """Whether it only leads to the task's filter, with no condition, loop or other object on the way."""
     known = _NO_NAMES | {task, *FILTERS, *_WAYS_TO_A_FILTER}
-    start = next(at for at, part in enumerate(statement.parts) if _name_in([part]) == task or _is_for_all(part))
+    start = next(at for at, part in enumerate(statement.parts) if name_in([part]) == task or _is_for_all(part))
     *blocks, last = statement.parts
-    if any(block.has(*_CONDITIONS) or block.picks_projects for block in blocks):
+    if any(block.has(*CONDITIONS) or block.picks_projects for block in blocks):
         return False
     return all(known.issuperset(part.words) for part in (*blocks[start + 1 :], last))
 
 
 def _is_for_all(code: Code) -> bool:
-    return code.has("withType") and code.has("Test")
+    return code.has("withType") and code.has("Test", "AbstractTestTask", "KotlinJvmTest")
 
 
-def _name_in(parts: Sequence[Code]) -> str | None:
+def capitalised(name: str) -> str:
+    return name[:1].upper() + name[1:]
+
+
+def name_in(parts: Sequence[Code]) -> str | None:
     return next((token for part in parts for token in part.tokens if token not in _NO_NAMES), None)
