@@ -331,7 +331,10 @@ def test_autoload_rules_hold_for_a_package_and_those_that_need_it(new_repo):
     ("files", "unreadable"),
     [
         ({"composer.json": manifest().encode("utf-16"), "phpunit.xml.dist": f"\ufeff{settings()}\r\n"}, []),
-        ({"composer.json": '{"autoload": {"psr-4": [1]}, "require": [], "bin": 1}', "composer.lock": "{}"}, []),
+        (
+            {"composer.json": '{"autoload": {"psr-4": [1]}, "require": [], "bin": 1}', "composer.lock": "<"},
+            ["composer.lock"],
+        ),
         ({"composer.json": "{", "phpunit.xml.dist": "<phpunit>"}, ["composer.json", "phpunit.xml.dist"]),
     ],
 )

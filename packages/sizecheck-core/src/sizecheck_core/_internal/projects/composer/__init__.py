@@ -12,7 +12,14 @@ from sizecheck_core._internal.projects.build_system import BuildSystem, Chosen, 
 from sizecheck_core._internal.projects.composer.commands import Commands
 from sizecheck_core._internal.projects.composer.contents import MARKERS, RUNS_ON_LOADING, holds_tests, is_script
 from sizecheck_core._internal.projects.composer.filters import can_be_named
-from sizecheck_core._internal.projects.composer.packages import AUTOLOAD, AUTOLOAD_DEV, MANIFEST, Package, Rule
+from sizecheck_core._internal.projects.composer.packages import (
+    AUTOLOAD,
+    AUTOLOAD_DEV,
+    LOCKFILE,
+    MANIFEST,
+    Package,
+    Rule,
+)
 from sizecheck_core._internal.projects.composer.settings import ANY_NAME
 from sizecheck_core._internal.projects.composer.suites import Suite, Suites
 from sizecheck_core._internal.projects.manifests import string, table
@@ -112,4 +119,7 @@ class ComposerPackages(BuildSystem):
 
     def unreadable_manifests(self, root: str) -> list[str]:
         broken = [settings.path for settings in self._suites.settings_by_root.get(root, ()) if settings.is_broken]
+        lock = root + LOCKFILE
+        if lock in self.tree.files and not self._package(root).lock:
+            broken.append(lock)
         return [*super().unreadable_manifests(root), *broken]

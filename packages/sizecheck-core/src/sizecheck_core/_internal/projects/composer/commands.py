@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from functools import cache, partial
 
-from sizecheck_core._internal.basics.paths import file_name
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.build_system import Chosen, Runner, as_argument
 from sizecheck_core._internal.projects.composer.contents import is_script, lineage
@@ -47,12 +46,7 @@ class Commands:
     def _can_be_given(self, tool: Tool, paths: Sequence[str]) -> bool:
         if len(paths) > 1 and not tool.takes_several_paths:
             return False
-        return tool.is_pest or all(is_script(path) or self._is_found_by_name(path) for path in paths)
-
-    def _is_found_by_name(self, path: str) -> bool:
-        """PHPUnit 9 may take a base class for the file's own, if their short names are the same."""
-        ancestors = map(file_name, self._lineage(path)[1:])
-        return namesake_class(self._tree, path) is not None and file_name(path) not in ancestors
+        return tool.is_pest or all(is_script(path) or namesake_class(self._tree, path) for path in paths)
 
     def _runs_whole(self, path: str) -> bool:
         """Whether no test in it can be run alone. One is skipped without those that it depends on."""

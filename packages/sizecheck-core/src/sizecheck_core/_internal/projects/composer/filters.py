@@ -20,7 +20,7 @@ _NOT_PLAIN = re.compile(r"[^A-Za-z0-9_ ]+")
 
 def can_be_named(tree: Tree, path: str, definition: Definition) -> bool:
     """A test in a trait or an abstract class runs under the names of its heirs."""
-    if definition.kind is Kind.TEST:
+    if _is_of_pest(definition):
         return all(map(_has_plain_title, _pest_tests(tree, path, definition.names)))
     if definition.names[0] != namesake_class(tree, path) or tree.words.has(path, BUILDS_SUITE):
         return False
@@ -73,7 +73,12 @@ def _pest_term(tree: Tree, test: Chosen) -> str:
 
 def _pest_tests(tree: Tree, path: str, within: Names = ()) -> list[Definition]:
     definitions = tree.facts(path).definitions.values()
-    return [one for one in definitions if one.kind is Kind.TEST and one.names[: len(within)] == within]
+    return [one for one in definitions if _is_of_pest(one) and one.names[: len(within)] == within]
+
+
+def _is_of_pest(definition: Definition) -> bool:
+    """One in a function or a class is made only if something calls that."""
+    return definition.kind is Kind.TEST and definition.names[0].startswith('"')
 
 
 def _has_plain_title(test: Definition) -> bool:

@@ -102,9 +102,12 @@ class Package:
                 return False
         return True
 
+    @cached_property
+    def lock(self) -> dict[str, object]:
+        return parse_json(self._tree.text(self.root + LOCKFILE))
+
     def _locked_version(self, name: str) -> str:
-        lock = parse_json(self._tree.text(self.root + LOCKFILE))
-        for packages in lock.get("packages"), lock.get("packages-dev"):
+        for packages in self.lock.get("packages"), self.lock.get("packages-dev"):
             for package in packages if isinstance(packages, list) else ():
                 if at(package, "name") == name:
                     return string(at(package, "version"))
