@@ -68,6 +68,13 @@ LAYOUTS = {
     ),
     "typescript": Layout("lib.ts", "use.ts", "", "import * as lib from './lib'\n", {}),
     "javascript": Layout("lib.mjs", "use.mjs", "", "import * as lib from './lib.mjs'\n", {}),
+    "kotlin": Layout("Lib.kt", "Use.kt", "package lib\n", "package app\nimport lib.*\n", {}),
+    "java with kotlin": Layout("Lib.kt", "app/Use.java", "package lib\n", "package app;\nimport lib.*;\n", {}),
+    "kotlin with java": Layout("lib/Lib.java", "Use.kt", "package lib;\n", "package app\nimport lib.Lib\n", {}),
+    "csharp": Layout("Lib.cs", "Use.cs", "namespace Lib;\n", "using System;\nusing Lib;\n", {}),
+    "swift": Layout("Lib.swift", "Use.swift", "", "import Foundation\n", {}),
+    "ruby": Layout("lib/box.rb", "use.rb", "", 'require_relative "lib/box"\n', {}),
+    "php": Layout("lib.php", "use.php", "<?php\nnamespace Lib;\n", "<?php\nnamespace Lib;\nrequire 'lib.php';\n", {}),
 }
 
 _BOX = "class Box:\n    def fill(self, n): pass\n    def seal(self): pass"
@@ -213,6 +220,120 @@ _JAVASCRIPT = [
     (CHECK, "a value is gone", "export const side = 1", "side", "edge", "console.log(lib.side) // here"),
 ]
 
+_RETRY = "fun retry(times: Int, block: () -> Unit) {}"
+_KOTLIN_BOX = "open class Box(val side: Int) {\n    fun fill(n: Int) {}\n    companion object {\n        fun of(n: Int) = Box(n)\n    }\n}"
+_KOTLIN_SHAPE = "interface Shape {\n    fun area(): Int\n}"
+_SQUARE = "class Square : Shape { // here\n    override fun area() = 1\n}"
+_KOTLIN = [
+    (BROKEN, "a function is gone", _RETRY, "retry", "again", "fun go() = retry(1) {} // here"),
+    (BROKEN, "a class is gone", "class Box", "Box", "Bag", "fun go() = Box() // here"),
+    (BROKEN, "a parameter comes before a trailing lambda", _RETRY, "block", "wait: Long, block", "fun go() = retry(1) {} // here"),
+    (FINE, "with a default", _RETRY, "block", "wait: Long = 0, block", "fun go() = retry(1) {}"),
+    (BROKEN, "a default comes after a trailing lambda", _RETRY, "Unit", "Unit, wait: Long = 0", "fun go() = retry(1) {} // here"),
+    (BROKEN, "a named argument is renamed", _RETRY, "times", "count", "fun go() = retry(times = 1) {} // here"),
+    (FINE, "one that goes by position is", _RETRY, "times", "count", "fun go() = retry(1) {}"),
+    (BROKEN, "a constructor needs more", _KOTLIN_BOX, "side: Int", "side: Int, val top: Int = side, val end: Int", "fun go() = Box(1) // here"),
+    (BROKEN, "a class gains a constructor", "class Box", "Box", "Box(val side: Int)", "fun go() = Box() // here"),
+    (BROKEN, "a companion's function needs more", _KOTLIN_BOX, "of(n: Int", "of(n: Int, m: Int", "fun go() = Box.of(1) // here"),
+    (BROKEN, "a property is gone", _KOTLIN_BOX, "side", "edge", "fun go(box: Box?) = box?.side // here"),
+    (BROKEN, "a class is no longer open", _KOTLIN_BOX, "open ", "", "class Tin : Box(1) // here"),
+    (FINE, "a method becomes an extension", "class Box {\n    fun fill() {}\n}", " {\n    fun fill() {}\n}", "\nfun Box.fill() {}", "fun go(box: Box) = box.fill()"),
+    (BROKEN, "an extension of our type needs more", "class Box\nfun Box.fill() {}", "fill(", "fill(n: Int", "fun go(box: Box) = box.fill() // here"),
+    (CHECK, "one of another's type does", "fun String.shout() {}", "shout(", "shout(n: Int", 'fun go() = "a".shout() // here'),
+    (FINE, "the user has an overload", "fun pack(n: Int) {}", "Int", "Int, m: Int", "fun pack() {}\nfun go() = pack()"),
+    (BROKEN, "an interface asks for more", _KOTLIN_SHAPE, "Int", "Int\n    fun sides(): Int", _SQUARE),
+    (FINE, "with a body", _KOTLIN_SHAPE, "Int", "Int\n    fun sides() = 0", _SQUARE),
+    (CHECK, "a function must now be awaited", "fun pack() {}", "fun", "suspend fun", "fun go() = pack() // here"),
+    (CHECK, "a `when` lacks a new case", "enum class Size { S }", "S }", "S, L }", "fun go(size: Size) = when (size) { Size.S -> 1 } // here"),
+]
+_JAVA_WITH_KOTLIN = [
+    (BROKEN, "a top-level function needs more", "fun pack() {}", "pack(", "pack(n: Int", "class Use { void go() { LibKt.pack(); } } // here"),
+    (FINE, "an extension is given its receiver", "fun String.pack(n: Int) {}", "n: Int", "m: Int, k: Int = 0", 'class Use { void go() { LibKt.pack("a", 1); } }'),
+    (FINE, "a getter becomes a property", "class Box {\n    fun getSide() = 1\n}", "fun getSide()", "val side", "class Use { int go(Box box) { return box.getSide(); } }"),
+    (CHECK, "a property is gone", "class Box(val sideLength: Int)", "sideLength", "edge", "class Use { int go(Box box) { return box.getSideLength(); } } // here"),
+]
+_KOTLIN_WITH_JAVA = [
+    (BROKEN, "a method needs more", "public class Lib { public static void run(Runnable r) {} public static void go(Runnable r) {} }", "go(", "go(int n, ", "fun go() = Lib.go {} // here"),
+    (FINE, "a field goes behind its getter", "public class Lib { public int side; public int getSide() { return 1; } }", "public int side; ", "", "fun go(lib: Lib) = lib.side"),
+]
+
+_CSHARP_BOX = "public class Box {\n    public int Side { get; set; }\n    public void Fill(int n) {}\n}"
+_CSHARP_SHAPE = "public interface IShape { int Area(); }"
+_CSHARP_SQUARE = "class Square : IShape { public int Area() => 1; } // here"
+_SEAL = "public class Box {}\npublic static class Boxes { public static void Seal(this Box box) {} public static void Shout(this string text) {} }"
+_CSHARP = [
+    (BROKEN, "a class is gone", "public class Box {}", "Box", "Bag", "class Use { object Go() => new Box(); } // here"),
+    (BROKEN, "a method needs more", _CSHARP_BOX, "int n", "int n, int m", "class Use { void Go(Box box) => box.Fill(1); } // here"),
+    (FINE, "with a default", _CSHARP_BOX, "int n", "int n, int m = 0", "class Use { void Go(Box box) => box.Fill(1); }"),
+    (BROKEN, "a named argument is renamed", _CSHARP_BOX, "int n", "int m", "class Use { void Go(Box box) => box.Fill(n: 1); } // here"),
+    (BROKEN, "a property is gone", _CSHARP_BOX, "Side", "Edge", "class Use { object Go() => new Box { Side = 1 }; } // here"),
+    (FINE, "a property gains a body", _CSHARP_BOX, "{ get; set; }", "=> 1;", "class Use { int Go(Box box) => box.Side; }"),
+    (BROKEN, "a method turns private", _CSHARP_BOX, "public void", "void", "class Use { void Go(Box box) => box.Fill(1); } // here"),
+    (BROKEN, "a class gains a constructor", "public class Box {}", "{}", "{ public Box(int n) {} }", "class Use { object Go() => new Box(); } // here"),
+    (FINE, "a struct does", "public struct Box {}", "{}", "{ public Box(int n) {} }", "class Use { object Go() => new Box(); }"),
+    (BROKEN, "a record gains a parameter", "public record Box(int Side);", "Side", "Side, int Top", "class Use { object Go() => new Box(1); } // here"),
+    (BROKEN, "an extension method needs more", _SEAL, "Box box", "Box box, int n", "class Use { void Go(Box box) => box.Seal(); } // here"),
+    (CHECK, "one of another's type does", _SEAL, "string text", "string text, int n", 'class Use { void Go() => "a".Shout(); } // here'),
+    (FINE, "one is called through its class", _SEAL, "Box box", "Box box, int n = 0", "class Use { void Go(Box box) => Boxes.Seal(box); }"),
+    (CHECK, "a generator may write a part", "public partial class Box { public void Fill() {} }", "Fill", "Load", "class Use { void Go(Box box) => box.Fill(); } // here"),
+    (BROKEN, "an interface asks for more", _CSHARP_SHAPE, "();", "(); int Sides { get; }", _CSHARP_SQUARE),
+    (FINE, "with a body", _CSHARP_SHAPE, "();", "(); int Sides() => 0;", _CSHARP_SQUARE),
+]
+
+_RATE = "func rate(for land: String, year: Int) {}"
+_SWIFT_BOX = "struct Box {\n    let side: Int\n    func fill(_ n: Int) {}\n}"
+_SWIFT_SHAPE = "protocol Shape {\n    func area() -> Int\n}"
+_SWIFT_SQUARE = "struct Square: Shape { // here\n    func area() -> Int { 1 }\n}"
+_SWIFT = [
+    (BROKEN, "a function is gone", _RATE, "rate", "tax", 'func go() { rate(for: "a", year: 1) } // here'),
+    (BROKEN, "a label changes", _RATE, "for", "in", 'func go() { rate(for: "a", year: 1) } // here'),
+    (FINE, "the name behind it does", _RATE, "land", "country", 'func go() { rate(for: "a", year: 1) }'),
+    (BROKEN, "labels change places", _RATE, "for land: String, year: Int", "year: Int, for land: String", 'func go() { rate(for: "a", year: 1) } // here'),
+    (FINE, "a default comes after a trailing closure", "func retry(block: () -> Void) {}", "Void", "Void, wait: Int = 0", "func go() { retry {} }"),
+    (BROKEN, "a struct stores more", _SWIFT_BOX, "side: Int", "side: Int\n    let top: Int", "func go() { _ = Box(side: 1) } // here"),
+    (FINE, "with a value", _SWIFT_BOX, "side: Int", "side: Int\n    var top: Int?", "func go() { _ = Box(side: 1) }"),
+    (BROKEN, "a method gains a label", _SWIFT_BOX, "_ n", "n", "func go(box: Box) { box.fill(1) } // here"),
+    (FINE, "an extension has the old form", _SWIFT_BOX, "_ n", "n", "extension Box { func fill(_ n: Int) {} }\nfunc go(box: Box) { box.fill(1) }"),
+    (FINE, "a method moves to an extension", _SWIFT_BOX, "    func", "}\nextension Box {\n    func", "func go(box: Box) { box.fill(1) }"),
+    (BROKEN, "a protocol asks for more", _SWIFT_SHAPE, "Int", "Int\n    func sides() -> Int", _SWIFT_SQUARE),
+    (FINE, "an extension supplies it", _SWIFT_SHAPE, "Int\n}", "Int\n    func sides() -> Int\n}\nextension Shape {\n    func sides() -> Int { 0 }\n}", _SWIFT_SQUARE),
+    (CHECK, "a function now throws", _RATE, ") {", ") throws {", 'func go() { rate(for: "a", year: 1) } // here'),
+]
+
+_RUBY_BOX = "class Box\n  def initialize(side); end\n  def self.of(n, lid: true); end\n  def fill(n, options = {}); end\n  def seal_up; end\nend"
+_RUBY = [
+    (BROKEN, "a class is gone", _RUBY_BOX, "Box", "Bag", "Box.of 1 # here"),
+    (BROKEN, "a keyword is required", _RUBY_BOX, "lid: true", "lid:", "Box.of 1 # here"),
+    (BROKEN, "a keyword is renamed", _RUBY_BOX, "lid", "top", "Box.of 1, lid: false # here"),
+    (FINE, "options become keywords", _RUBY_BOX, "options = {}", "full: false", "Box.new(1).fill 1, full: true"),
+    (BROKEN, "a constructor needs more", _RUBY_BOX, "side", "side, top", "Box.new(1).seal_up # here"),
+    (BROKEN, "a call with no arguments needs one", _RUBY_BOX, "seal_up", "seal_up(tape)", "box = Box.new(1)\nbox.seal_up # here"),
+    (BROKEN, "a method is gone", _RUBY_BOX, "seal_up", "shut", "Box.new(1).seal_up # here"),
+    (CHECK, "its receiver is unknown", _RUBY_BOX, "seal_up", "shut", "def go(box) = box.seal_up # here"),
+    (FINE, "it moves to a mixin", _RUBY_BOX, "  def seal_up; end\nend", "end\nmodule Seal\n  def seal_up; end\nend\nclass Box\n  include Seal\nend", "Box.new(1).seal_up"),
+    (FINE, "another file reopens the class with it", _RUBY_BOX, "  def seal_up; end\n", "", "class Box\n  def seal_up; end\nend\nBox.new(1).seal_up"),
+    (FINE, "it becomes an attribute", _RUBY_BOX, "def seal_up; end", "attr_reader :seal_up", "Box.new(1).seal_up"),
+    (CHECK, "any method may be answered", _RUBY_BOX, "seal_up", "method_missing(*)", "Box.new(1).seal_up # here"),
+    (FINE, "a patch to another's class is gone", "class String\n  def shout; end\nend", "String", "Text", "String.new('a')"),
+]
+
+_PHP_BOX = "class Box {\n    const SIDES = 4;\n    function __construct(int $side) {}\n    static function of(int $n) {}\n    function fill() {}\n}"
+_PHP_SHAPE = "interface Shape { function area(); }"
+_PHP = [
+    (BROKEN, "a class is gone", _PHP_BOX, "Box", "Bag", "new Box(1); // here"),
+    (BROKEN, "a constructor needs more", _PHP_BOX, "$side", "$side, private int $top", "new \\Lib\\Box(1); // here"),
+    (BROKEN, "a named argument is renamed", _PHP_BOX, "$n", "$count", "Box::of(n: 1); // here"),
+    (FINE, "one that goes by position is", _PHP_BOX, "$n", "$number", "Box::of(1);"),
+    (CHECK, "an argument is left over", _PHP_BOX, "int $n", "", "Box::of(1); // here"),
+    (BROKEN, "a method is gone", _PHP_BOX, "fill", "load", "(new Box(1))->fill(); // here"),
+    (BROKEN, "a method is no longer static", _PHP_BOX, "static ", "", "Box::of(1); // here"),
+    (BROKEN, "a constant is gone", _PHP_BOX, "SIDES", "EDGES", "echo Box::SIDES; // here"),
+    (FINE, "a method moves to a trait", "trait Filling {}\nclass Box { use Filling; function fill() {} }", "{}\nclass Box { use Filling; function fill() {} }", "{ function fill() {} }\nclass Box { use Filling; }", "(new Box)->fill();"),
+    (CHECK, "any method may be answered", _PHP_BOX, "fill()", "__call($name, $given)", "(new Box(1))->fill(); // here"),
+    (BROKEN, "an interface asks for more", _PHP_SHAPE, "();", "(); function sides();", "class Square implements Shape { function area() {} } // here"),
+    (CHECK, "a function that is gone may be PHP's own", "function pack_up() {}", "pack_up", "wrap", "pack_up(); // here"),
+]
+
 _TABLES = {
     "python": _PYTHON,
     "go": _GO,
@@ -220,5 +341,12 @@ _TABLES = {
     "rust": _RUST,
     "typescript": _TYPESCRIPT,
     "javascript": _JAVASCRIPT,
+    "kotlin": _KOTLIN,
+    "java with kotlin": _JAVA_WITH_KOTLIN,
+    "kotlin with java": _KOTLIN_WITH_JAVA,
+    "csharp": _CSHARP,
+    "swift": _SWIFT,
+    "ruby": _RUBY,
+    "php": _PHP,
 }
 CASES = [Case(language, *row) for language, rows in _TABLES.items() for row in rows]

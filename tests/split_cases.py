@@ -34,6 +34,52 @@ def python(z, a, *edits):
     return edited({"z.py": z, "a.py": a, "test_a.py": test}, *edits)
 
 
+def ruby(z, a, *edits):
+    return edited({"z.rb": z, "a.rb": f'require_relative "z"\n\n{a}', "test_a.rb": 'require_relative "a"\n\nexit f == 1\n'}, *edits)
+
+
+def php(z, a, *edits):
+    test = "<?php\nrequire 'z.php';\nrequire 'a.php';\nexit(A\\f() === 1 ? 0 : 1);\n"
+    return edited({"z.php": f"<?php\nnamespace Z;\n\n{z}", "a.php": f"<?php\nnamespace A;\n\n{a}", "test_a.php": test}, *edits)
+
+
+RUBY = {
+    "a method with a new keyword, in a module": ruby(
+        "module Z\n  class Box\n    def side\n      1\n    end\n\n    def old\n      0\n    end\n  end\nend\n",
+        "def f\n  Z::Box.new.side + Z::Box.new.old\nend\n",
+        ("z.rb", "def side\n      1", "def side(unit:)\n      unit"),
+        ("z.rb", "\n    def old\n      0\n    end\n", ""),
+        ("a.rb", "side + Z::Box.new.old", "side unit: 1"),
+    ),
+    "a mixin in a new file": ruby(
+        "class Box\n  def side\n    1\n  end\nend\n",
+        "def f\n  Box.new.side\nend\n",
+        ("m.rb", None, "module Sized\n  UNIT = 1\n\n  def unit\n    UNIT\n  end\nend\n"),
+        ("z.rb", "class Box\n  def side\n    1", 'require_relative "m"\n\nclass Box\n  include Sized\n\n  def side\n    unit'),
+    ),
+    "a method that is named by a symbol": ruby(
+        "class Box\n  def side\n    send(:one)\n  end\n\n  private\n\n  def one\n    1\n  end\nend\n",
+        "def f\n  Box.new.side\nend\n",
+        ("z.rb", ":one", ":unit"),
+        ("z.rb", "def one\n    1", "def unit\n    [0].size"),
+    ),
+}
+PHP = {
+    "a new class, and its use": php(
+        "class Box\n{\n    public function side(): int\n    {\n        return 1;\n    }\n}\n",
+        "use Z\\Box;\n\nfunction f()\n{\n    return (new Box())->side();\n}\n",
+        ("z.php", "class Box", "class Unit\n{\n    const ONE = 1;\n}\n\nclass Box"),
+        ("z.php", "side(): int\n    {\n        return 1", "side(int $unit): int\n    {\n        return $unit"),
+        ("a.php", "Box;\n", "Box;\nuse Z\\Unit;\n"),
+        ("a.php", "side()", "side(unit: Unit::ONE)"),
+    ),
+    "an interface that asks for more": php(
+        "interface Shape\n{\n    public function area();\n}\n",
+        "class Dot implements \\Z\\Shape\n{\n    public function area()\n    {\n    }\n}\n\nfunction f()\n{\n    return 1;\n}\n",
+        ("z.php", "area();\n", "area();\n\n    public function sides();\n"),
+        ("a.php", "    }\n}", "    }\n\n    public function sides()\n    {\n    }\n}"),
+    ),
+}
 GO = {
     "a result's type, under another name": go(
         "func g() int {\n\treturn 1\n}\n",

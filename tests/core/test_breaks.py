@@ -12,6 +12,8 @@ from support import require
 JUDGES = {
     "python": [sys.executable, "-B", "use.py"],
     "javascript": ["node", "use.mjs"],
+    "ruby": ["ruby", "use.rb"],
+    "php": ["php", "use.php"],
     "go": ["go", "build", "./..."],
     "rust": ["rustc", "--edition=2021", "--crate-type=lib", "--emit=metadata", "src/lib.rs"],
 }

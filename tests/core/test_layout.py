@@ -38,6 +38,12 @@ SPACING = {
     ),
 }
 FORMATTING = {
+    "Kotlin": ("a.kt", "fun f(a: Int) { g(a); h() }\n", "fun f(\n  a: Int,\n) {\n  g(a)\n  h()\n}\n"),
+    "a chain in Kotlin": ("a.kt", "val a = b.c().d { e }\n", "val a =\n  b\n    .c()\n    .d { e }\n"),
+    "C#": ("a.cs", "class A { int[] b = { 1, 2 }; }\n", "class A\n{\n    int[] b =\n    {\n        1,\n        2,\n    };\n}\n"),
+    "Swift": ("a.swift", "func f() { g(a: [1, 2]); h() }\n", "func f() {\n  g(a: [\n    1,\n    2,\n  ])\n  h()\n}\n"),
+    "Ruby": ("a.rb", "def f a\n  g 'b', [a]\nend\n", 'def f(a)\n  g(\n    "b",\n    [a],\n  )\nend\n'),
+    "PHP": ("a.php", "<?php\n$a = new B . f(['c'  => \"d\"]);\n", "<?php\n$a = new B().f([\n    'c' => 'd',\n]);\n"),
     "Python": ("a.py", "def f(a):\n  return g('x', [a])\n", 'def f(\n    a,\n):\n    return g("x", [a,])\n'),
     "Python's brackets": ("a.py", "x = a and \\\n  b\n", "x = (\n    a\n    and b\n)\n"),
     "a wrapped import": ("a.py", "from a import b, c\n", "from a import (\n    b,\n    c,\n)\n"),
@@ -63,6 +69,10 @@ FORMATTING = {
     ),
 }
 SORTING = {
+    "Kotlin": ("a.kt", "import b.B\nimport a.A\n", "import a.A\nimport b.B\n"),
+    "C#": ("a.cs", "using B;\nusing A;\n", "using A;\nusing B;\n"),
+    "Swift": ("a.swift", "import B\nimport A\n", "import A\nimport B\n"),
+    "PHP": ("a.php", "<?php\nuse B\\B;\nuse A\\A;\n", "<?php\nuse A\\A;\nuse B\\B;\n"),
     "Go, one by one": ("a.go", go('import "os"\nimport "fmt"'), go('import "fmt"\nimport "os"')),
     "joined": ("a.py", "from a import c\nfrom a import b\n", "from a import b, c\n"),
     "TypeScript": (
@@ -81,6 +91,25 @@ SORTING = {
     "Java": ("A.java", "import b.B;\nimport a.A;\nclass C {}\n", "import a.A;\nimport b.B;\nclass C {}\n"),
 }
 MEANING = {
+    "a line break before a minus in Kotlin": ("a.kt", "fun f() {\n  val a = b - c\n}\n", "fun f() {\n  val a = b\n  -c\n}\n"),
+    "one after its return": ("a.kt", "fun f() {\n  return g()\n}\n", "fun f() {\n  return\n  g()\n}\n"),
+    "a semicolon before its lambda": ("a.kt", "fun f() {\n  g();\n  { h() }\n}\n", "fun f() {\n  g()\n  { h() }\n}\n"),
+    "space in its template": ("a.kt", 'val a = "$b c"\n', 'val a = "$b  c"\n'),
+    "a condition that moves in C#": ("a.cs", "#if A\nclass B {}\n#endif\nclass C {}\n", "#if A\nclass B {}\nclass C {}\n#endif\n"),
+    "space in its verbatim string": ("a.cs", 'class A { string b = @"c\n d"; }\n', 'class A { string b = @"c\n  d"; }\n'),
+    "space around a question mark in Swift": ("a.swift", "let a = b ? .c : d\n", "let a = b?.c : d\n"),
+    "the indent of its long string": ("a.swift", 'let a = """\n  b\n  """\n', 'let a = """\n  b\n"""\n'),
+    "quotes around code in Ruby": ("a.rb", "a = '#{b}'\n", 'a = "#{b}"\n'),
+    "quotes around an escape": ("a.rb", "a = '\\n'\n", 'a = "\\n"\n'),
+    "brackets after super": ("a.rb", "def f(a)\n  super\nend\n", "def f(a)\n  super()\nend\n"),
+    "brackets that take a block": ("a.rb", "f g { 1 }\n", "f(g) { 1 }\n"),
+    "space before a bracket": ("a.rb", "f(1) + 2\n", "f (1) + 2\n"),
+    "a comma in a block's parameters": ("a.rb", "f { |a| a }\n", "f { |a,| a }\n"),
+    "requires that change places": ("a.rb", 'require "b"\nrequire "a"\n', 'require "a"\nrequire "b"\n'),
+    "a here-document's indent": ("a.rb", "a = <<B\n c\nB\n", "a = <<B\n  c\nB\n"),
+    "quotes around a variable in PHP": ("a.php", "<?php\n$a = '$b';\n", '<?php\n$a = "$b";\n'),
+    "space in its page": ("a.php", "<pre> <?= $a ?></pre>\n", "<pre>  <?= $a ?></pre>\n"),
+    "space before its tag": ("a.php", "<?php\n$a = 1;\n", " <?php\n$a = 1;\n"),
     "a dedent": ("a.py", "if a:\n    b()\n    c()\n", "if a:\n    b()\nc()\n"),
     "a stray indent": ("a.py", "if a:\n    b()\n    c()\n", "if a:\n    b()\n      c()\n"),
     "an else": ("a.py", "if a:\n if b:\n    c()\n else:\n    d()\n", "if a:\n if b:\n    c()\nelse:\n    d()\n"),

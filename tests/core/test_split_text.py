@@ -131,7 +131,7 @@ def test_a_step_is_tidy(new_repo, saved, path, old, new, labels, wanted):
         ("a.py", "def a(:\n    pass\n\ndef b():\n    pass\n"),
         ("a.py", "A = 1\nB = 2\n".encode("utf-16")),
         ("a.vue", "<script>\nexport const a = 1\nexport const b = 2\n</script>\n"),
-        ("a.kt", "fun a() {}\n\nfun b() {}\n"),
+        ("a.scala", "fun a() {}\n\nfun b() {}\n"),
         ("a.json", '{\n"a": 1,\n"b": 2\n}\n'),
     ],
 )

@@ -17,6 +17,8 @@ BUILDS = {
     "rust": (split_cases.RUST, "rustc", "rustc --edition 2021 --crate-type lib --emit metadata src/lib.rs"),
     "java": (split_cases.JAVA, "javac", "javac -J-XX:TieredStopAtLevel=1 -d out *.java"),
     "ts": (split_cases.TYPESCRIPT, "npm", "{tsc} --noEmit --strict --noUnusedLocals --skipLibCheck --lib es5 *.ts"),
+    "ruby": (split_cases.RUBY, "ruby", "ruby test_a.rb"),
+    "php": (split_cases.PHP, "php", "php test_a.php"),
     "python": (split_cases.PYTHON, "git", f"'{sys.executable}' -B -m unittest discover -q"),
 }
 CASES = {f"{name}: {title}": (name, *case) for name, (cases, _, _) in BUILDS.items() for title, case in cases.items()}

@@ -149,8 +149,15 @@ class Callers:
         lost = self._lost_signatures()
         if use.call is None:
             return bool(lost) and new.kind is not Kind.TYPE and len(old.signatures) == 1
+        if self._is_of_another_overload(use.call, new):
+            return False
         called = [signature for signature in old.signatures if may_take(signature, use.call)]
         return bool(called) and all(was in lost and not self._still_fits(use, use.call, was, new) for was in called)
+
+    def _is_of_another_overload(self, call: Call, new: Definition) -> bool:
+        """For a call that was found to fit something."""
+        is_open = self._after.rules(self._shift.now.path).has_open_overloads
+        return is_open and not any(may_take(signature, call) for signature in new.signatures)
 
     def _is_restricted(self, use: Use) -> bool:
         """For a field."""

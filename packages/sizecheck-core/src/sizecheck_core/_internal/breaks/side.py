@@ -98,7 +98,7 @@ class Side:
     def constructors_of(self, owner: Symbol) -> list[Symbol]:
         name = self.rules(owner.path).constructor_name
         if name:
-            return self.index.member(owner, name)
+            return list(filter(self.index.definition, self.index.overloads_of(owner.child(name))))
         return [owner.child(member.name) for member in self.members_of(owner) if is_constructor(member)]
 
     def an_heir_may_have(self, owner: Symbol, name: str) -> bool:

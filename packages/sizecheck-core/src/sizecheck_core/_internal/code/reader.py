@@ -103,7 +103,7 @@ def _definition(names: Names, drafts: Sequence[Draft], parsed: Parsed) -> Defini
 
 
 def _bases(draft: Draft) -> list[Names]:
-    if draft.parent and draft.parent.kind is Kind.EXTENSION:
+    if draft.parent and draft.parent.kind is Kind.EXTENSION and draft.kind is not Kind.TYPE:
         return draft.parent.bases
     return draft.bases
 
