@@ -43,7 +43,7 @@ REFERENCES = {
     "test/Directory.Build.props": "<Project><Import Project=\"$([MSBuild]::GetPathOfFileAbove('Directory.Build.props', "
     "'$(MSBuildThisFileDirectory)../'))\" /></Project>",
     "src/Core/Core.csproj": project(),
-    "src/Bank/Bank.csproj": project(),
+    "src/Bank/Bank.csproj": project("", "<ImplicitUsings>enable</ImplicitUsings>", "Microsoft.NET.Sdk.Web"),
     "src/Rules/Rules.fsproj": project(refers("..\\core\\CORE.csproj")),
     "src/Shop/Shop.csproj": project(refers("../Rules/Rules.fsproj") + item("Compile", "..\\Common\\**\\*.cs")),
     "src/Parts/Parts.projitems": f"<Project><ItemGroup>{item('Compile', '$(MSBuildThisFileDirectory)A.cs')}"
@@ -89,6 +89,7 @@ def test_a_file_can_use_what_its_projects_compile_or_refer_to(build, user, used)
 def test_usings_come_from_the_project_and_what_it_imports(build):
     """Each is spelt as in C#."""
     assert build.usings_of("test/Plain/A.cs") == ["Basket = Shop.Cart", "Everywhere", "static Shop.Tax"]
+    assert {"System.Linq", "Microsoft.AspNetCore.Builder"} < set(build.usings_of("src/Bank/A.cs"))
 
 
 def test_broken_manifests_are_named(build):
@@ -244,3 +245,13 @@ def test_a_build_file_selects_the_tests_that_need_it(new_repo, changed, expected
     }
     repo = new_repo(files, {changed: project(properties="<Nullable>enable</Nullable>")})
     assert selected(repo) == [f"{folder}/A.cs" for folder in expected.split()]
+
+
+def test_a_part_that_only_sets_up_runs_the_tests_of_its_class(new_repo):
+    """No test names a constructor."""
+    part = cs("partial class A", "public A() { Start(1); }")
+    files = {"A.csproj": project(XUNIT), "A.cs": part, "A.Tests.cs": cs("partial class A", WORKS)}
+    repo = new_repo(files, {"A.cs": part.replace("1", "2")})
+    assert "A.cs" in selected(repo)
+    with sources_of(repo) as sources:
+        assert lines_for(sources, "A.cs") == [f"dotnet test A.csproj {FILTER}"]

@@ -101,6 +101,8 @@ def test_dependencies_that_are_added_later_may_be_any(new_repo):
 TESTS = {
     "Cart": xctest("Cart", "func testTotal() {}\n    @MainActor func testTotalTwice() async throws {}"),
     "More": "extension Cart {\n    func testMore() {}\n}\n",
+    "Bare": xctest("Bare", "override func setUp() {}"),
+    "Added": "extension Bare {\n    func testAdded() {}\n}\n",
     "Base": xctest("Base"),
     "Heir": xctest("Heir", "", base="Base"),
     "Rates": "import Testing\n\n@Test(arguments: [1]) func holds(rate: Int) {}\n@Test func holdsToo() {}\n"
@@ -125,6 +127,7 @@ IDS = {
     "holds": "ShopTests.holds(rate:)/Rates.swift:3:2",
     "too": "ShopTests.holdsToo()/Rates.swift:4:2",
     "inner": "ShopTests.Outer/Inner/works()/Rates.swift:7:10",
+    "added": "ShopTests.Bare/testAdded",
     "elsewhere": "OtherTests.BigCart/testTotal",
 }
 
@@ -150,11 +153,12 @@ def test_a_test_file_has_tests_or_inherits_them(suite):
         ("More Cart::testMore", "more"),
         ("Base Base::testWorks", "base heir"),
         ("Heir", "heir"),
+        ("Bare", "added"),
         ("Rates", "holds too inner"),
         ("Rates holds", "holds"),
         ("Rates Outer::Inner", "inner"),
         ("Rates Outer::Inner::works", "inner"),
-        ("Raw", "total twice more base heir holds too inner"),
+        ("Raw", "total twice more base heir holds too inner added"),
         ("Renamed", " ".join(IDS)),
     ],
 )

@@ -11,7 +11,8 @@ from sizecheck_core._internal.projects.build_system import BuildSystem, Chosen, 
 from sizecheck_core._internal.projects.dotnet.classes import MARKERS, SETS_UP, TEST_ATTRIBUTE, Classes
 from sizecheck_core._internal.projects.dotnet.commands import Commands, is_test_project
 from sizecheck_core._internal.projects.dotnet.graph import Graph
-from sizecheck_core._internal.projects.dotnet.msbuild import ProjectFile, is_known
+from sizecheck_core._internal.projects.dotnet.msbuild import ProjectFile
+from sizecheck_core._internal.projects.dotnet.usings import usings_in
 from sizecheck_core._internal.projects.manifests import is_well_formed
 
 __all__ = ["TEST_ATTRIBUTE", "DotnetProjects"]
@@ -34,7 +35,7 @@ class DotnetProjects(BuildSystem):
         self._classes = Classes(tree, self.can_use)
         self._commands = Commands(tree, self._classes)
         self._is_test_project = cache(is_test_project)
-        self._usings_in = cache(_usings_in)
+        self._usings_in = cache(usings_in)
         self._set_up_in = cache(self._find_set_up)
 
     def can_use(self, user: str, path: str) -> bool:
@@ -118,14 +119,3 @@ class DotnetProjects(BuildSystem):
     def _find_set_up(self, projects: frozenset[ProjectFile]) -> list[str]:
         paths = self.tree.words.files_with(SETS_UP)
         return sorted(path for path in paths if not projects.isdisjoint(self._graph.compilers_of(path)))
-
-
-def _usings_in(projects: frozenset[ProjectFile]) -> list[str]:
-    usings = set()
-    for project in projects:
-        for name, metadata in project.included("using"):
-            if alias := metadata.get("alias"):
-                usings.add(f"{alias} = {name}")
-            else:
-                usings.add(f"static {name}" if metadata.get("static", "").lower() == "true" else name)
-    return sorted(filter(is_known, usings))

@@ -1,7 +1,7 @@
 """Which classes have tests, their own or a base's. Words and markers spare most files from being read."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -69,33 +69,36 @@ class Classes:
         self._can_use = can_use
         self.declared_in = cache(self._scan)
         self.runnable_in = cache(self._find_runnable)
+        self._parts_of = cache(self._find_parts)
         self._called = cache(self._find_called)
 
     def needs_reading(self, path: str) -> bool:
         """Whether words alone cannot tell if a runner finds tests in a file."""
         words = self._tree.words
-        return words.has(path, "abstract") if words.has(path, HAS_TESTS) else words.has(path, DERIVES)
+        if words.has(path, HAS_TESTS):
+            return words.has(path, "abstract")
+        return words.has(path, DERIVES) or words.has(path, "partial")
 
     def has_tests(self, path: str) -> bool:
         return bool(self.runnable_in(path)) if self.needs_reading(path) else self._tree.words.has(path, HAS_TESTS)
 
     def _find_runnable(self, path: str) -> list[Class]:
-        """The classes under whose names a runner finds tests that the file holds or inherits."""
+        """The classes under whose names a runner finds tests. A part without any counts, since it may set them up."""
         runnable = []
         for one in self.declared_in(path):
-            has_tests = one.has_own_tests or any(base.has_own_tests for base in self._ancestors_of(one))
-            if has_tests and not any("abstract" in part.modifiers for part in self._parts_of(one)):
+            is_abstract = any("abstract" in part.modifiers for part in self._parts_of(one))
+            if not is_abstract and any(kin.has_own_tests for kin in self._lineage(one)):
                 runnable.append(one)
         return runnable
 
     def mentions(self, one: Class, marker: str) -> bool:
-        """Whether any file with a part of the class, or with one of its bases, has a marker."""
-        for part in self._parts_of(one):
-            if any(self._tree.words.has(kin.path, marker) for kin in (part, *self._ancestors_of(part))):
-                return True
-        return False
+        return any(self._tree.words.has(kin.path, marker) for kin in self._lineage(one))
 
-    def _parts_of(self, one: Class) -> list[Class]:
+    def _lineage(self, one: Class) -> Iterable[Class]:
+        """Its parts, and their bases however far up."""
+        return walk(self._parts_of(one), self._bases_of)
+
+    def _find_parts(self, one: Class) -> list[Class]:
         if "partial" not in one.modifiers:
             return [one]
         namesakes = (other for other in self._called(one.name) if other.is_generic == one.is_generic)
@@ -105,9 +108,6 @@ class Classes:
         if "partial" not in other.modifiers or other.namespaces.isdisjoint(one.namespaces):
             return False
         return self._can_use(other.path, one.path) and self._can_use(one.path, other.path)
-
-    def _ancestors_of(self, one: Class) -> list[Class]:
-        return list(walk(self._bases_of(one), self._bases_of))
 
     def _bases_of(self, one: Class) -> list[Class]:
         """One in its own file comes before any namesake."""

@@ -32,7 +32,7 @@ MARKERS = (
     Marker(HAS_TESTS, b"@Test", _TEST_MACRO),
     Marker(HAS_TESTS, b"func spec()", _QUICK_SPEC),
     Marker(_TESTING, b"@Test", _TEST_MACRO),
-    Marker(_DERIVES, b"class", _SUBCLASS.encode() + rb"(?<!XCTestCase)\b(?!\.)"),
+    Marker(_DERIVES, b"class", _SUBCLASS.encode()),
     Marker(_UNNAMED, b"func spec()", _QUICK_SPEC),
     Marker(_UNNAMED, b"@objc(", rb"@objc\(\w+\)\s*(?:\w+\s+)*class\s"),
 )
@@ -45,28 +45,28 @@ def is_nameable(definition: Definition) -> bool:
 class Suites:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._inherits_tests = cache(self._find_inherited)
+        self._has_own_tests = cache(self._find_own_tests)
         self._subclasses_in = cache(lambda path: re.findall(_SUBCLASS, tree.text(path)))
 
     def with_tests(self, paths: Iterable[str]) -> set[str]:
-        """Those of `paths` that have tests of their own, or a class that inherits some."""
+        """Those of `paths` that have tests of their own, or a class that gets some from a base or an extension."""
         words = self._tree.words
         candidates = set(paths)
         own = {path for path in candidates if words.has(path, HAS_TESTS)}
         deriving = self._tree.texts(path for path in candidates - own if words.has(path, _DERIVES))
-        return own | set(filter(self._heirs_in, deriving))
+        return own | set(filter(self._test_classes_in, deriving))
 
-    def _heirs_in(self, path: str) -> list[str]:
-        return [name for name, base in self._subclasses_in(path) if self._inherits_tests(base)]
+    def _test_classes_in(self, path: str) -> list[str]:
+        return [name for name, base in self._subclasses_in(path) if self._has_tests(name, base)]
 
-    def _find_inherited(self, base: str) -> bool:
+    def _has_tests(self, name: str, base: str) -> bool:
         """A base from outside the repository is judged by its name."""
         lineage = walk([base], self._bases_of)
-        if not any(name.endswith(("TestCase", "Spec")) for name in lineage):
+        if not any(one.endswith(("TestCase", "Spec")) for one in lineage):
             return False
-        return any(self._has_own_tests(name) for name in lineage if name != "XCTestCase")
+        return any(self._has_own_tests(one) for one in (name, *lineage) if one != "XCTestCase")
 
-    def _has_own_tests(self, name: str) -> bool:
+    def _find_own_tests(self, name: str) -> bool:
         """Whether a file with tests declares the class or extends it."""
         paths = self._tree.words.files_with(name) & self._tree.words.files_with(HAS_TESTS)
         declaration = re.compile(rf"\b(?:class|extension)\s+{name}\b")
@@ -108,5 +108,5 @@ class Suites:
 
     def _all_in(self, path: str, functions: Iterable[Names]) -> list[Names]:
         """Its free functions, and the outermost types with tests. Code that was not parsed may hide more."""
-        cases = [names[:1] for names in functions] + [(heir,) for heir in self._heirs_in(path)]
+        cases = [names[:1] for names in functions] + [(name,) for name in self._test_classes_in(path)]
         return [] if self._tree.facts(path).unparsed else list(dict.fromkeys(cases))
