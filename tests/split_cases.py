@@ -35,12 +35,17 @@ def python(z, a, *edits):
 
 
 def ruby(z, a, *edits):
-    return edited({"z.rb": z, "a.rb": f'require_relative "z"\n\n{a}', "test_a.rb": 'require_relative "a"\n\nexit f == 1\n'}, *edits)
+    return edited(
+        {"z.rb": z, "a.rb": f'require_relative "z"\n\n{a}', "test_a.rb": 'require_relative "a"\n\nexit f == 1\n'},
+        *edits,
+    )
 
 
 def php(z, a, *edits):
     test = "<?php\nrequire 'z.php';\nrequire 'a.php';\nexit(A\\f() === 1 ? 0 : 1);\n"
-    return edited({"z.php": f"<?php\nnamespace Z;\n\n{z}", "a.php": f"<?php\nnamespace A;\n\n{a}", "test_a.php": test}, *edits)
+    return edited(
+        {"z.php": f"<?php\nnamespace Z;\n\n{z}", "a.php": f"<?php\nnamespace A;\n\n{a}", "test_a.php": test}, *edits
+    )
 
 
 RUBY = {
@@ -55,7 +60,11 @@ RUBY = {
         "class Box\n  def side\n    1\n  end\nend\n",
         "def f\n  Box.new.side\nend\n",
         ("m.rb", None, "module Sized\n  UNIT = 1\n\n  def unit\n    UNIT\n  end\nend\n"),
-        ("z.rb", "class Box\n  def side\n    1", 'require_relative "m"\n\nclass Box\n  include Sized\n\n  def side\n    unit'),
+        (
+            "z.rb",
+            "class Box\n  def side\n    1",
+            'require_relative "m"\n\nclass Box\n  include Sized\n\n  def side\n    unit',
+        ),
     ),
     "a method that is named by a symbol": ruby(
         "class Box\n  def side\n    send(:one)\n  end\n\n  private\n\n  def one\n    1\n  end\nend\n",
@@ -75,7 +84,8 @@ PHP = {
     ),
     "an interface that asks for more": php(
         "interface Shape\n{\n    public function area();\n}\n",
-        "class Dot implements \\Z\\Shape\n{\n    public function area()\n    {\n    }\n}\n\nfunction f()\n{\n    return 1;\n}\n",
+        "class Dot implements \\Z\\Shape\n{\n    public function area()\n    {\n    }\n}\n\n"
+        "function f()\n{\n    return 1;\n}\n",
         ("z.php", "area();\n", "area();\n\n    public function sides();\n"),
         ("a.php", "    }\n}", "    }\n\n    public function sides()\n    {\n    }\n}"),
     ),

@@ -91,7 +91,7 @@ def test_the_gate(cli, repo, flags, gate):
 
 
 def test_unknown_is_never_printed_as_zero(cli, new_repo):
-    out = cli(cwd=new_repo({"a.rb": "a\n", "test/a_test.rb": "b\n"}, {"a.rb": "c\n"}).path).out
+    out = cli(cwd=new_repo({"a.lua": "a\n", "test/a_test.lua": "b\n"}, {"a.lua": "c\n"}).path).out
     assert out.startswith("Ready for review by its size; what 1 file of it can break is unknown.")
     assert "what it reaches is unknown" in out
     assert "1 other test file cannot be read" in out

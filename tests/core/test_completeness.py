@@ -16,13 +16,13 @@ PYTHON = {
     "b/test_b.py": "def test(): pass\n",
 }
 EDIT = {"a/lib.py": "def f():\n    return 2\n"}
-RAILS = {"a/Gemfile": "", "a/spec/x_spec.rb": ""}
+ELIXIR = {"a/mix.exs": "", "a/test/x_test.exs": ""}
 JAVA = {
     "pom.xml": "<project/>",
     "src/main/java/A.java": "class A { int f() { return 1; } }",
     "src/test/java/ATest.java": "class ATest { @Test void t() { new A().f(); } }",
     "src/test/java/BTest.java": "class BTest { @Test void t() {} }",
-    "src/test/kotlin/KTest.kt": "",
+    "src/test/scala/STest.scala": "",
 }
 JAVA_EDIT = {"src/main/java/A.java": "class A { int f() { return 2; } }"}
 
@@ -38,10 +38,10 @@ def runs_whole(report):
         pytest.param(PYTHON | {"b/tests/seed.sql": ""}, {"a/up.sql": "x"}, ["a"], "", id="data is no test"),
         pytest.param(PYTHON | {"c/package.json": "{}"}, {"c/x.bin": "x"}, [], "module in c", id="no runner"),
         pytest.param(PYTHON | {"a/test/x_test.exs": ""}, {"a/x.ex": "x"}, ["a"], "x_test.exs", id="unread tests"),
-        pytest.param(PYTHON | RAILS, {"a/views/x.erb": "x"}, ["a"], "x_spec.rb", id="data for unread tests"),
+        pytest.param(PYTHON | ELIXIR, {"a/views/x.eex": "x"}, ["a"], "x_test.exs", id="data for unread tests"),
         pytest.param({"x": ""}, {"a.test.js": "test()"}, [], "a.test.js", id="a test without a command"),
-        pytest.param(JAVA, JAVA_EDIT, ["."], "", id="Kotlin's tests run with Java's"),
-        pytest.param(JAVA, {"src/test/kotlin/KTest.kt": "x"}, ["."], "", id="a changed Kotlin test"),
+        pytest.param(JAVA, JAVA_EDIT, ["."], "", id="Scala's tests run with Java's"),
+        pytest.param(JAVA, {"src/test/scala/STest.scala": "x"}, ["."], "", id="a changed Scala test"),
     ],
 )
 def test_what_makes_it_incomplete(new_repo, base, change, whole, gate):

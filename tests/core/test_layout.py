@@ -40,7 +40,11 @@ SPACING = {
 FORMATTING = {
     "Kotlin": ("a.kt", "fun f(a: Int) { g(a); h() }\n", "fun f(\n  a: Int,\n) {\n  g(a)\n  h()\n}\n"),
     "a chain in Kotlin": ("a.kt", "val a = b.c().d { e }\n", "val a =\n  b\n    .c()\n    .d { e }\n"),
-    "C#": ("a.cs", "class A { int[] b = { 1, 2 }; }\n", "class A\n{\n    int[] b =\n    {\n        1,\n        2,\n    };\n}\n"),
+    "C#": (
+        "a.cs",
+        "class A { int[] b = { 1, 2 }; }\n",
+        "class A\n{\n    int[] b =\n    {\n        1,\n        2,\n    };\n}\n",
+    ),
     "Swift": ("a.swift", "func f() { g(a: [1, 2]); h() }\n", "func f() {\n  g(a: [\n    1,\n    2,\n  ])\n  h()\n}\n"),
     "Ruby": ("a.rb", "def f a\n  g 'b', [a]\nend\n", 'def f(a)\n  g(\n    "b",\n    [a],\n  )\nend\n'),
     "PHP": ("a.php", "<?php\n$a = new B . f(['c'  => \"d\"]);\n", "<?php\n$a = new B().f([\n    'c' => 'd',\n]);\n"),
@@ -91,12 +95,24 @@ SORTING = {
     "Java": ("A.java", "import b.B;\nimport a.A;\nclass C {}\n", "import a.A;\nimport b.B;\nclass C {}\n"),
 }
 MEANING = {
-    "a line break before a minus in Kotlin": ("a.kt", "fun f() {\n  val a = b - c\n}\n", "fun f() {\n  val a = b\n  -c\n}\n"),
+    "a line break before a minus in Kotlin": (
+        "a.kt",
+        "fun f() {\n  val a = b - c\n}\n",
+        "fun f() {\n  val a = b\n  -c\n}\n",
+    ),
     "one after its return": ("a.kt", "fun f() {\n  return g()\n}\n", "fun f() {\n  return\n  g()\n}\n"),
     "a semicolon before its lambda": ("a.kt", "fun f() {\n  g();\n  { h() }\n}\n", "fun f() {\n  g()\n  { h() }\n}\n"),
     "space in its template": ("a.kt", 'val a = "$b c"\n', 'val a = "$b  c"\n'),
-    "a condition that moves in C#": ("a.cs", "#if A\nclass B {}\n#endif\nclass C {}\n", "#if A\nclass B {}\nclass C {}\n#endif\n"),
-    "space in its verbatim string": ("a.cs", 'class A { string b = @"c\n d"; }\n', 'class A { string b = @"c\n  d"; }\n'),
+    "a condition that moves in C#": (
+        "a.cs",
+        "#if A\nclass B {}\n#endif\nclass C {}\n",
+        "#if A\nclass B {}\nclass C {}\n#endif\n",
+    ),
+    "space in its verbatim string": (
+        "a.cs",
+        'class A { string b = @"c\n d"; }\n',
+        'class A { string b = @"c\n  d"; }\n',
+    ),
     "space around a question mark in Swift": ("a.swift", "let a = b ? .c : d\n", "let a = b?.c : d\n"),
     "the indent of its long string": ("a.swift", 'let a = """\n  b\n  """\n', 'let a = """\n  b\n"""\n'),
     "quotes around code in Ruby": ("a.rb", "a = '#{b}'\n", 'a = "#{b}"\n'),

@@ -90,7 +90,7 @@ def test_prose_and_lockfiles_stay_low(new_repo):
 @pytest.mark.parametrize(
     ("path", "text", "note"),
     [
-        ("a.rb", "def f; end\nx\n", "cannot read"),
+        ("a.ex", "def f; end\nx\n", "cannot read"),
         ("leaf.py", "def f(:\n  (\n", "No longer parses"),
         pytest.param("a.js", "x=1;" * 9000 + "\nx\n", "minified", id="minified"),
     ],

@@ -159,6 +159,37 @@ CASES = {
         "src/test/java/p/yesTest.java": "package p;\nclass yesTest { @Test void t() { new A().go(); } }",
         "src/test/java/p/OtherTest.java": "package p;\nclass OtherTest { @Test void t() { new A().rest(); } }",
     },
+    "Spring finds a controller": {
+        "src/main/java/p/Cart.java": "package p;\nclass Cart { int sum() { return 1; } }",
+        "src/main/java/p/Till.java": "package p;\n@RestController class Till { int get(Cart c) { return c.sum(); } }",
+        "src/test/java/p/Web.java": "package p;\n@SpringBootTest abstract class Web {}",
+        "src/test/java/p/yesTest.java": 'package p;\nclass yesTest extends Web { @Test void t() { get("/"); } }',
+        "src/test/java/p/OtherTest.java": "package p;\nclass OtherTest { @Test void t() {} }",
+    },
+    "ASP.NET does": {
+        "App/Cart.cs": "public class Cart { public int Sum() => 1; }",
+        "App/Till.cs": "public class TillController : ControllerBase { public int Get() => new Cart().Sum(); }",
+        "App/App.csproj": "<Project/>",
+        "Tests/Tests.csproj": '<Project><ItemGroup><PackageReference Include="xunit"/>'
+        '<ProjectReference Include="../App/App.csproj"/></ItemGroup></Project>',
+        "Tests/yes.cs": 'class A(WebApplicationFactory<Program> web) { [Fact] public void T() => web.Get("/"); }',
+        "Tests/Other.cs": "class B { [Fact] public void T() {} }",
+    },
+    "Rails does": {
+        "app/models/cart.rb": "class Cart\n  def sum = 1\nend\n",
+        "app/controllers/till_controller.rb": "class TillController < Base\n  def show = Cart.new.sum\nend\n",
+        "Gemfile": "gem 'rspec-rails'\n",
+        "spec/requests/yes_spec.rb": "describe 'the till' do\n  it 'adds' do\n    get '/till'\n  end\nend\n",
+        "spec/models/other_spec.rb": "describe 'another' do\n  it('works') { true }\nend\n",
+    },
+    "Laravel finds the routes": {
+        "app/Till.php": "<?php\nnamespace App;\nclass Till { function show() { return 1; } }\n",
+        "routes/web.php": "<?php\nRoute::get('/', [App\\Till::class, 'show']);\n",
+        "composer.json": '{"require-dev": {"phpunit/phpunit": "*"}}',
+        "tests/Base.php": "<?php\nabstract class Base extends Illuminate\\Foundation\\Testing\\TestCase {}\n",
+        "tests/yesTest.php": "<?php\nclass yesTest extends Base { function testIt() { $this->get('/'); } }\n",
+        "tests/OtherTest.php": "<?php\nclass OtherTest extends TestCase { function testIt() {} }\n",
+    },
 }
 
 

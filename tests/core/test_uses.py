@@ -12,7 +12,7 @@ SHOP = {
     "tests/test_bank.py": "import bank\ndef test_total(): bank.total()\n",
     "web/a.css": "",
     "web/a.js": "import './a.css'\n",
-    "tool.rb": "def total; end\n",
+    "tool.ex": "def total; end\n",
 }
 
 
@@ -55,7 +55,7 @@ def test_it_reads_the_working_tree_or_a_commit(new_repo):
 
 @pytest.mark.parametrize(
     ("name", "words"),
-    [("nope", "nothing called nope"), ("nope.py:total", "no file"), ("", "no name"), ("tool.rb", "are unknown")],
+    [("nope", "nothing called nope"), ("nope.py:total", "no file"), ("", "no name"), ("tool.ex", "are unknown")],
 )
 def test_no_match_is_an_error(shop, name, words):
     with pytest.raises(InputError, match=words):

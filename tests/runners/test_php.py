@@ -6,7 +6,6 @@ import subprocess
 
 import pytest
 
-from sizecheck_core._internal.code.model import Symbol
 from sizecheck_core._internal.projects.build_system import Chosen
 from support import require
 from toolchains import described, selected, sources_of
@@ -309,7 +308,6 @@ def test_a_monorepo_is_tested_from_the_outermost_project_that_lists_a_file(new_r
         assert folders == {"packages/core/tests/ATest.php": "", "apps/web/tests/BTest.php": "apps/web/"}
         (build,) = sources.builds
         assert build.project("apps/web/").depends_on == build.project("").depends_on == {"packages/core/"}
-        assert build.program_names(Symbol("packages/core/bin/shop.php")) == ["shop.php"]
 
 
 def test_autoload_rules_hold_for_a_package_and_those_that_need_it(new_repo):

@@ -145,7 +145,7 @@ class Absence:
             return False
         if not all(map(self._side.is_all_written, ancestry.types)):
             return False
-        if any(name in member.aliases for one in ancestry.types for member in self._side.members_of(one)):
+        if self._side.answers_to(owner, name):
             return False
         if rules.is_dynamic:
             return not self._may_be_assigned(owner.path, r"\.", name) and not self._side.an_heir_may_have(owner, name)

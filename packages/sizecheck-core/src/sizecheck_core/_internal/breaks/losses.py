@@ -28,6 +28,8 @@ class Losses:
             if use.certain and self._is_lost(use, shift):
                 problem = self._problem(shift) if self._is_certain(use, shift) else ""
                 yield Finding(use.user.path, use.line, problem, use.manner is Manner.IMPORT)
+            elif self._is_lost_under_an_alias(use, shift):
+                yield Finding(use.user.path, use.line)
         if is_used_as_member(old) and shift.new is None:
             yield from (Finding(use.user.path, use.line) for use in likely_uses(self._context, uses, shift))
 
@@ -81,10 +83,31 @@ class Losses:
         now = self._after.index.follow(use.user, use.reference)
         if not now.end:
             return use.reference.receiver is None and not self._leads_outside(use.user, use.reference, now)
+        if now.unknown and self._goes_on_by_an_alias(use.user, now):
+            return False
         if now.unknown:
             return shift.was.name in now.unknown or self._stops_sooner(use, now)
         calls_a_field = shift.new is None and bool(use.call) and shift.now in now.end  # of the lost method's name
         return calls_a_field or (DEFAULT in _old_exports(shift) and now.end == (Symbol(shift.now.path),))
+
+    def _goes_on_by_an_alias(self, user: Symbol, now: Trail) -> bool:
+        """As where Java calls the getter of one of Kotlin's properties."""
+        language = self._after.index.sources.language
+        holders = (one for one in now.end if isinstance(one, Symbol))
+        for owner in (owner for holder in holders for owner in self._after.holders_behind(holder)):
+            if language(owner.path) is not language(user.path) and self._after.answers_to(owner, now.unknown[0]):
+                return True
+        return False
+
+    def _is_lost_under_an_alias(self, use: Use, shift: Shift) -> bool:
+        if use.reference is None or not shift.definition.aliases:
+            return False
+        now = self._after.index.follow(use.user, use.reference)
+        if not now.unknown or now.unknown[0] not in shift.definition.aliases:
+            return False
+        holders = (one for one in now.end if isinstance(one, Symbol))
+        was_its_member = any(shift.now.parent in self._after.holders_behind(holder) for holder in holders)
+        return was_its_member and not self._goes_on_by_an_alias(use.user, now)
 
     def _stops_sooner(self, use: Use, now: Trail) -> bool:
         """For a use under another name."""

@@ -126,6 +126,20 @@ class Side:
         definitions = self.index.scopes[owner.path].definitions.values()
         return [one for one in definitions if one.names[:-1] == owner.names and one.kind in MEMBERS]
 
+    def answers_to(self, holder: Symbol, alias: str) -> bool:
+        """Whether a file, a type or a value has something that other languages call by this name."""
+        for owner in self.holders_behind(holder):
+            definitions = self.index.scopes[owner.path].definitions.values()
+            if any(alias in one.aliases and one.names[:-1] == owner.names for one in definitions):
+                return True
+        return False
+
+    def holders_behind(self, value: Symbol) -> list[Symbol]:
+        """Its types and their ancestors. A file stands for itself."""
+        if not value.names:
+            return [value]
+        return [ancestor for its_type in self.types_of(value) for ancestor in self.index.ancestors(its_type).types]
+
     def names_of_bases(self, heir: Symbol) -> set[str]:
         """At any height, those from outside the repository too."""
         types = self.index.ancestors(heir).types

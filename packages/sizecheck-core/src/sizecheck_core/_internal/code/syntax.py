@@ -99,6 +99,8 @@ class Syntax:
     verbatim: ClassVar[frozenset[str]] = frozenset()
     optional_tokens: ClassVar[frozenset[bytes]] = frozenset()
     punctuated: ClassVar[frozenset[str]] = frozenset()
+    # Tokens that start a new statement if they start a line, though the grammar takes them to go on with the last.
+    statement_starters: ClassVar[frozenset[bytes]] = frozenset()
     strings: ClassVar[frozenset[str]] = frozenset()  # whole literals, with their quotes
     loose_lists: ClassVar[frozenset[str]] = frozenset()  # in which any comma may be left out
     # Types of node that may add nothing to their children but brackets.

@@ -82,8 +82,9 @@ class _Scanner:
             self._tokens.insert(place, (CLOSE, node.start_byte, node))
 
     def _add_gap(self, end: int) -> None:
-        """Text that is in no node: what was mended, or is not for this grammar."""
-        if text := self._source[self._scanned_to : end].strip():
+        """Text that is in no node: what was mended, what the grammar hides, or what is not for it."""
+        text = self._source[self._scanned_to : end].strip()
+        if text and text not in self._syntax.optional_tokens:
             self._tokens.append((text, end - 1, None))
         self._scanned_to = end
 
@@ -98,8 +99,15 @@ class _Scanner:
             text = text.strip()
             if self._means_nothing(node, text):
                 return
+            if text in self._syntax.statement_starters and self._starts_a_line(start):
+                text = b"\n" + text
         if text:
             self._tokens.append((text, start, None))
+
+    def _starts_a_line(self, offset: int) -> bool:
+        while offset and self._source[offset - 1] in b" \t":
+            offset -= 1
+        return self._source[offset - 1 : offset] == b"\n"
 
     def _means_nothing(self, punctuation: "Node", text: bytes) -> bool:
         parent, is_marked = self._around[-1]

@@ -40,7 +40,7 @@ def _in_changed_files(code: ChangedCode) -> Iterator[str]:
 
 
 def unreadable_manifests(code: ChangedCode) -> list[str]:
-    """Those of the projects that the change touches, and of the projects that depend on these."""
+    """Those of the projects that the change touches."""
     index = code.after
     unreadable: set[str] = set()
     for build in index.sources.builds if code.live else ():

@@ -59,6 +59,7 @@ STRINGS = {
     r"`(?:[^`\\]|\\.)*+(?:`|\Z)": "cjs cts htm html js jsx mjs mts svelte ts tsx vue",
     r"`[^`]*+(?:`|\Z)": "go",
     r"<<[-~<]? ?\\?[\"']?(?P<end>[A-Za-z_]\w*).*?(?:^[ \t]*(?P=end)\b|\Z)": "bash hcl php pl pm rb sh tf zsh",
+    r"^[ \t]*<[^?\n][^\n]*?(?=<\?)|\?>.*?(?=<\?|\Z)": "php",  # what is printed as it stands
     r'\bR"(?P<tag>\w*)\(.*?(?:\)(?P=tag)"|\Z)': "cc cpp cxx h hpp",
     r'\br(?P<hashes>#+)".*?(?:"(?P=hashes)|\Z)': "rs",
     r'@\$?"(?:[^"]|"")*+(?:"|\Z)': "cs",

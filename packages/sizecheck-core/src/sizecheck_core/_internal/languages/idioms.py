@@ -9,9 +9,9 @@ WORKERS = frozenset(["multiprocessing", "ProcessPoolExecutor", "Pool", "Process"
 
 PYTHONS_SHARED_SET_UP = """setUpClass setUpModule setUpTestData tearDownClass tearDownModule setup_class setup_module
     teardown_class teardown_module""".split()
-SHARED_SET_UP = frozenset(
-    [*PYTHONS_SHARED_SET_UP, *"before after beforeAll afterAll BeforeAll AfterAll BeforeClass AfterClass".split()]
-)
+_OTHERS_SHARED_SET_UP = """before after beforeAll afterAll BeforeAll AfterAll BeforeClass AfterClass beforeSpec afterSpec
+    setUpBeforeClass tearDownAfterClass before_all startup OneTimeSetUp OneTimeTearDown ClassInitialize ClassCleanup"""
+SHARED_SET_UP = frozenset([*PYTHONS_SHARED_SET_UP, *_OTHERS_SHARED_SET_UP.split()])
 WIDE_FIXTURE = re.compile(r"""fixture\([^)]*\bscope\s*=(?!\s*["']function)""")
 
 DECORATOR = re.compile(r"(?:@|#\[)([\w.:]+)")
@@ -27,11 +27,15 @@ WAYS_TO_KEEP = (
     # An object may outlive a test too: a field is looked at, set, and then returned.
     rf"\b(?:if|return) .*\b(?:self|this)\W+(\w+)[\s\S]*\.\1(?:{ASSIGNED}|{FILLED})[\s\S]*\breturn \w+\.\1\b(?!\.)",
     r"\bthis\.#?\w+ (?:\?\?|\|\|)= ",
+    r"(?:[@$]\w+|\]) (?:\?\?|\|\|)= ",  # in Ruby and PHP
+    r"\bstatic \$\w+ *[=;]|\b(?:self|static)::\$\w+\S* = ",
 )
 
 # A test may have skipped itself on the recording's machine, or for some of its parameters.
 SKIPPING = """skip skipif skipIf skipUnless skipTest SkipTest importorskip xfail no_cover runIf Skip Skipf SkipNow
-    assumeTrue assumeFalse assumeThat assumingThat EnabledOnOs DisabledOnOs Disabled"""
+    assumeTrue assumeFalse assumeThat assumingThat EnabledOnOs DisabledOnOs Disabled Ignore Inconclusive omit pending
+    markTestSkipped markTestIncomplete XCTSkip XCTSkipIf XCTSkipUnless"""
 STARTING_A_PROCESS = """subprocess multiprocessing ProcessPoolExecutor create_subprocess_exec create_subprocess_shell
     popen system pexpect pytester testdir execSync execFile execFileSync spawn spawnSync fork execa ProcessBuilder
-    CombinedOutput cargo_bin"""
+    CombinedOutput cargo_bin Open3 proc_open shell_exec passthru runInSeparateProcess RunInSeparateProcess
+    ProcessStartInfo executableURL"""

@@ -30,6 +30,10 @@ class JvmLanguage(Language):
     family = "jvm"
     build_system = JvmProjects
     unread_neighbours = ("scala", "groovy")
+    application_starters = (
+        *("SpringBootTest", "WebMvcTest", "WebFluxTest", "ContextConfiguration", "SpringJUnitConfig"),
+        *("MicronautTest", "QuarkusTest", "testApplication ktor"),
+    )
 
     def __init__(self, tree: Tree, build: BuildSystem) -> None:
         super().__init__(tree, build)

@@ -24,6 +24,8 @@ class Language(ABC):
     build_system: ClassVar[type[BuildSystem]]
     markers: ClassVar[tuple[Marker, ...]] = ()
     unread_neighbours: ClassVar[tuple[str, ...]] = ()  # extensions of languages that can use this one's code
+    # Each holds words, all of which stand in a test that has a framework start an application and find its parts.
+    application_starters: ClassVar[tuple[str, ...]] = ()
     noise: ClassVar[str] = C_LIKE_NOISE  # a pattern for comments and strings
 
     def __init__(self, tree: Tree, build: BuildSystem) -> None:

@@ -63,12 +63,14 @@ class Version:
         return self.starts_in_string(number) or self.starts_in_string(number + 1)
 
     def hazards(self, numbers: range) -> list[bytes]:
-        """Those of these lines whose CR would reach a shell, less their spacing, and what could spoil a `#!`."""
+        """Those of these lines whose CR would reach a shell, less their spacing, and what could spoil a `#!` or `<?`."""
         found = []
         if self.dialect.line_ends_matter:
             found += [b"".join(line.split()) for line in map(self.line, numbers) if line.endswith(b"\r")]
         if 1 in numbers and self.line(1).startswith(b"#!"):
             found += [self._byte_order_mark, self.line(1)[-1:]]
+        if 1 in numbers and self.line(1).lstrip().startswith(b"<?"):
+            found.append(indentation_of(self.line(1)))
         return found
 
     def is_loose(self, blank: int) -> bool:

@@ -20,6 +20,7 @@ from sizecheck_core._internal.code.model import (
 from sizecheck_core._internal.index.exposure import module_name
 from sizecheck_core._internal.index.imports import NO_NEWS
 from sizecheck_core._internal.index.index import Index, Manner, Use
+from sizecheck_core._internal.selection.applications import starting_the_application
 from sizecheck_core._internal.selection.fixtures import asking_for, overrides_another
 from sizecheck_core._internal.selection.strings import naming_definition, naming_file, naming_program
 from sizecheck_core._internal.selection.weights import DOUBTS
@@ -133,7 +134,11 @@ class Stepper:
     def _from_file(self, path: str) -> Step:
         if path in self._tests and not self._index.imports.importers_of(path):
             return Step(widens=bool(self._index.sources.language(path).compiled_with(path)))
-        return Step(_sorted(naming_file(self._index, path, by_bare_name=not self._is_imported(path))), widens=True)
+        is_imported = self._is_imported(path)
+        users = list(naming_file(self._index, path, by_bare_name=not is_imported))
+        if not is_imported:
+            users += starting_the_application(self._index, path)
+        return Step(_sorted(users), widens=True)
 
     def _is_imported(self, path: str) -> bool:
         return not self._tests.issuperset(self._index.far_imports.importers_of(path, ignoring=NO_NEWS))
@@ -148,6 +153,8 @@ class Stepper:
             return Step(_sorted(users))
         is_named_by_code = any(not self.is_test_code(user) for user in users)
         users.update(self._naming_it_in_strings(symbol, definition, is_named_by_code=is_named_by_code))
+        if not is_named_by_code and (definition.kind is Kind.TYPE or definition.decorators):
+            users.update(starting_the_application(self._index, symbol.path))
         if not definition.decorators:
             return Step(_sorted(users))
         # `@app.route(...)` hands the function to `app`. If no code names it, a framework finds it by loading its file.

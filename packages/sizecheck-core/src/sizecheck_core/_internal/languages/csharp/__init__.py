@@ -37,6 +37,7 @@ class CSharp(NamespacedLanguage):
     build: DotnetProjects
     markers = (Marker(_HAS_GLOBAL_USING, b"global ", rb"\bglobal\s+using\b"),)
     unread_neighbours = ("fs", "vb", "razor", "cshtml", "xaml")
+    application_starters = ("WebApplicationFactory", "TestServer", "DistributedApplicationTestingBuilder")
     noise = r"//[^\n]*|/\*.*?\*/"  # a string may hold code
 
     def __init__(self, tree: Tree, build: BuildSystem) -> None:

@@ -71,6 +71,7 @@ class KotlinSyntax(Syntax):
     )
     verbatim = strings = frozenset(["multiline_string_literal", "string_literal"])
     optional_tokens = frozenset([b";"])
+    statement_starters = frozenset(b"+ - ++ -- [ ::".split())
     headed = frozenset(["class_declaration", "function_declaration", "object_declaration"])
     imports = frozenset(["import"])
     bodies = frozenset(["class_body"])

@@ -28,6 +28,10 @@ class Php(NamespacedLanguage):
     build_system = ComposerPackages
     build: ComposerPackages
     unread_neighbours = ("phtml", "twig")
+    application_starters = (
+        *("Illuminate Foundation Testing TestCase", "Orchestra Testbench"),
+        *("ApiTestCase", "KernelTestCase", "WebTestCase"),
+    )
     noise = COMMENTS
 
     @classmethod

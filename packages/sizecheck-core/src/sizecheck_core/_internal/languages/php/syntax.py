@@ -22,6 +22,7 @@ from sizecheck_core._internal.code.syntax import (
     child_of_type,
     field,
     named_children,
+    node_around,
     without_escaped_quotes,
 )
 from sizecheck_core._internal.languages.finishing import mark_test_classes
@@ -46,7 +47,8 @@ class PhpSyntax(Syntax):
     grammar = Grammar("tree_sitter_php", __package__, "language_php")
     inert_names = frozenset(["Override", "\\Override", "ReturnTypeWillChange", "\\ReturnTypeWillChange"])
     type_prefix = re.compile(rb"\(?(?:new\s+|\?)?")
-    verbatim = strings = frozenset([*_STRINGS, "heredoc", "nowdoc", "shell_command_expression", "text"])
+    strings = frozenset([*_STRINGS, "heredoc", "nowdoc", "shell_command_expression", "text"])
+    verbatim = strings | {"php_tag"}
     optional_nodes = frozenset(["arguments", "parenthesized_expression"])
     headed = frozenset(
         """class_declaration enum_declaration function_call_expression function_definition interface_declaration
@@ -76,7 +78,7 @@ class PhpSyntax(Syntax):
 
     def roles(self, definition: "Node", parsed: Parsed) -> Iterator[Role]:
         yield from (_ROLES[node.type] for node in named_children(definition, *_ROLES))
-        if definition.type == "expression_statement" and not _has_a_plain_title(definition):
+        if definition.type == "expression_statement" and not (_has_a_plain_title(definition) and _is_sure(definition)):
             yield Role.NAMELESS
         if definition.type != "method_declaration":
             return
@@ -118,6 +120,10 @@ class PhpSyntax(Syntax):
         mark_test_classes(definitions)
 
     def token(self, node: "Node", text: bytes) -> bytes:
+        """The space before an opening tag is printed, though the grammar skips it."""
+        if node.type == "php_tag":
+            before = node.prev_sibling
+            return b" " * (node.start_byte - (before.end_byte if before else 0)) + text
         plain = _MEANS_THE_SAME_IN_EITHER_QUOTES.fullmatch(text) if node.type in _STRINGS else None
         return b"'%s'" % without_escaped_quotes(plain[1] or plain[2] or b"") if plain else text
 
@@ -141,6 +147,11 @@ def _has_a_plain_title(statement: "Node") -> bool:
     call = named_children(statement)[0]
     parts = named_children(_title(field(call, "object") or call))
     return all(part.type == "string_content" for part in parts)
+
+
+def _is_sure(statement: "Node") -> bool:
+    """Whether it stands in no loop and under no condition."""
+    return node_around(statement, "if_statement", "for_statement", "foreach_statement", "while_statement") is None
 
 
 def _is_test(method: "Node", parsed: Parsed) -> bool:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.basics.globs import translate
 from sizecheck_core._internal.basics.paths import folder_of, join, stem
-from sizecheck_core._internal.code.markers import HAS_PATTERN, Marker
+from sizecheck_core._internal.code.markers import HAS_PATTERN, PSEUDO, Marker
 from sizecheck_core._internal.code.model import Definition, Form, Import, Link, Outline, Reference, Symbol
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.languages.namespaced import GLOBAL, NamespacedLanguage
@@ -20,6 +20,8 @@ from sizecheck_core._internal.projects.ruby import RubyProjects
 if TYPE_CHECKING:
     from sizecheck_core._internal.code.syntax import Syntax
 
+_MAKES_REQUESTS = f"{PSEUDO}ruby:requests"
+
 
 class Ruby(NamespacedLanguage):
     """Its one namespace holds the methods that are defined outside any class."""
@@ -27,7 +29,12 @@ class Ruby(NamespacedLanguage):
     family = "ruby"
     build_system = RubyProjects
     build: RubyProjects
-    markers = (Marker(HAS_PATTERN, b"Dir", rb"\b(?:require|load)"), Marker(HAS_PATTERN, b"#{", rb"\brequire.*#\{"))
+    markers = (
+        Marker(HAS_PATTERN, b"Dir", rb"\b(?:require|load)"),
+        Marker(HAS_PATTERN, b"#{", rb"\brequire.*#\{"),
+        Marker(_MAKES_REQUESTS, b"", rb"(?m)(?:^|\{)[ \t]*+(?:get|head|post|put|patch|delete|visit)[ (]++[^=]"),
+    )
+    application_starters = (_MAKES_REQUESTS, "ActionDispatch", "ActionCable", "Capybara")
     unread_neighbours = ("erb", "haml", "slim", "jbuilder", "rake")
     noise = COMMENTS
 

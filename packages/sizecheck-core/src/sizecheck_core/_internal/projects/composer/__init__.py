@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache, cached_property, partial
 
-from sizecheck_core._internal.basics.paths import as_folder, file_name, folders_above
+from sizecheck_core._internal.basics.paths import as_folder, folders_above
 from sizecheck_core._internal.basics.walk import walk
-from sizecheck_core._internal.code.model import Definition, Role, Symbol
+from sizecheck_core._internal.code.model import Definition, Role
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.build_system import BuildSystem, Chosen, Runner
 from sizecheck_core._internal.projects.composer.commands import Commands
@@ -112,10 +112,6 @@ class ComposerPackages(BuildSystem):
                 folder = f"{tool.folder}tests/"
                 paths += [path for path in self.tree.below(folder) if _LOADED_BY_PEST.fullmatch(path, len(folder))]
         return frozenset(path for path in paths if path is not None and path in self.tree.files)
-
-    def program_names(self, symbol: Symbol) -> Collection[str]:
-        is_program = not symbol.names and symbol.path in self._package(self.root_of(symbol.path)).programs
-        return [file_name(symbol.path)] if is_program else []
 
     def unreadable_manifests(self, root: str) -> list[str]:
         broken = [settings.path for settings in self._suites.settings_by_root.get(root, ()) if settings.is_broken]

@@ -67,10 +67,6 @@ class Package:
             paths += self._places([at(self.manifest, section, kind) for kind in kinds])
         return paths
 
-    @cached_property
-    def programs(self) -> list[str]:
-        return self._places(self.manifest.get("bin"))
-
     def _places(self, value: object) -> list[str]:
         places = (place(self.root, written) for written in strings(value))
         return [path for path in places if path is not None]

@@ -7,14 +7,13 @@ from functools import cache, cached_property, partial
 from sizecheck_core._internal.basics.paths import (
     as_folder,
     file_name,
-    folder_name,
     folder_of,
     folders_above,
     is_below_any,
     is_fixture,
     join,
 )
-from sizecheck_core._internal.code.model import Definition, Symbol
+from sizecheck_core._internal.code.model import Definition
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.build_system import BuildSystem, Chosen, Runner
 from sizecheck_core._internal.projects.ruby.gems import is_manifest
@@ -103,10 +102,6 @@ class RubyProjects(BuildSystem):
         if _is_foreign(root) or _is_foreign(folder_of_tests(inside) or folder_of(inside)):
             return None
         return self._suites(root).running(inside)
-
-    def program_names(self, symbol: Symbol) -> list[str]:
-        is_program = not symbol.names and folder_name(symbol.path) in ("exe", "bin")
-        return [file_name(symbol.path)] if is_program else []
 
     def loaded_for(self, test: str) -> Collection[str]:
         return self._loaded(self.root_of(test), isinstance(self._suite_of(test), RSpecSuite))
