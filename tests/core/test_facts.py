@@ -87,3 +87,19 @@ def test_a_reference_knows_its_receiver_and_its_arguments():
         Reference(("make",), 3, None, Call(0)),
         Reference(("close",), 3, ("make",), Call(0)),
     )
+
+
+@pytest.mark.parametrize(
+    ("source", "name"),
+    [
+        ("@Dsl\nannotation class Html\n\nval a = 1\n", "Html"),
+        ("@Internal\nconst val MOST = 1\n\n@Internal\nconst val LEAST = 0\n", "MOST"),
+        ("val flags = 0b1__000\n", "flags"),
+        ("fun List<Dns.Record>.addresses() = 1\n", "addresses"),
+        ("fun List<(Config) -> Rule>.sorted() = 1\n", "sorted"),
+        ("fun (() -> Unit).twice() = 1\n", "twice"),
+    ],
+)
+def test_the_lexer_and_the_grammar_both_find_kotlins_odd_declarations(source, name):
+    assert (name,) in read("kt", source)
+    assert name in languages.load("kotlin").outline(source.encode(), "kt").names

@@ -113,7 +113,7 @@ class Parsed:
         return Span(self._line_starts[line - 1], self._line_starts[line] - 1, line, line)
 
     def unparsed(self) -> tuple[Span, ...]:
-        return tuple(sorted(self.span(*node.byte_range) for node in _errors(self.root)))
+        return tuple(sorted(self.span(*node.byte_range) for node in _errors(self.root, self.syntax)))
 
 
 def _parse(source: bytes, syntax: Syntax) -> "Node":
@@ -122,24 +122,26 @@ def _parse(source: bytes, syntax: Syntax) -> "Node":
 
     parser = Parser(syntax.grammar.language)
     root = parser.parse(source).root_node
+    damage = _damage(root, syntax)
     for mend in syntax.mends:
-        if not root.has_error:
+        if not damage:
             break
         mended = mend.apply(source)
         if mended == source:
             continue
         attempt = parser.parse(mended).root_node
-        if _damage(attempt) < _damage(root):
-            source, root = mended, attempt
+        if (left := _damage(attempt, syntax)) < damage:
+            source, root, damage = mended, attempt, left
     return root
 
 
-def _damage(root: "Node") -> int:
-    return sum(1 + node.end_byte - node.start_byte for node in _errors(root))
+def _damage(root: "Node", syntax: Syntax) -> int:
+    return sum(1 + node.end_byte - node.start_byte for node in _errors(root, syntax))
 
 
-def _errors(root: "Node") -> "Iterator[Node]":
+def _errors(root: "Node", syntax: Syntax) -> "Iterator[Node]":
     """The outermost errors. A token that is missing may show only as a parent with an error and no such child."""
+    yield from syntax.misread(root)
     if not root.has_error:
         return
     for node in walk([root], _damaged_children):

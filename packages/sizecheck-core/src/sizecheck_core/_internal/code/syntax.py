@@ -126,6 +126,10 @@ class Syntax:
         """The source with all that is not for this grammar blanked out."""
         return source
 
+    def misread(self, root: "Node") -> "Iterable[Node]":
+        """What the grammar took for something else without a complaint. It counts as unparsed."""
+        return ()
+
     def outline(self, parsed: "Parsed") -> Outline:
         raise NotImplementedError
 

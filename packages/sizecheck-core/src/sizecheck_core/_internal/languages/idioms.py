@@ -9,9 +9,9 @@ WORKERS = frozenset(["multiprocessing", "ProcessPoolExecutor", "Pool", "Process"
 
 PYTHONS_SHARED_SET_UP = """setUpClass setUpModule setUpTestData tearDownClass tearDownModule setup_class setup_module
     teardown_class teardown_module""".split()
-_OTHERS_SHARED_SET_UP = """before after beforeAll afterAll BeforeAll AfterAll BeforeClass AfterClass beforeSpec afterSpec
+_OTHERS_SET_UP = """before after beforeAll afterAll BeforeAll AfterAll BeforeClass AfterClass beforeSpec afterSpec
     setUpBeforeClass tearDownAfterClass before_all startup OneTimeSetUp OneTimeTearDown ClassInitialize ClassCleanup"""
-SHARED_SET_UP = frozenset([*PYTHONS_SHARED_SET_UP, *_OTHERS_SHARED_SET_UP.split()])
+SHARED_SET_UP = frozenset([*PYTHONS_SHARED_SET_UP, *_OTHERS_SET_UP.split()])
 WIDE_FIXTURE = re.compile(r"""fixture\([^)]*\bscope\s*=(?!\s*["']function)""")
 
 DECORATOR = re.compile(r"(?:@|#\[)([\w.:]+)")

@@ -28,6 +28,7 @@ class Rules:
     signs_of_use: ClassVar[Mapping[str, str]] = {}
     # Any code may give an object a member, a decorator may change anything, and a value may be of an heir of its type.
     is_dynamic: ClassVar[bool] = False
+    checks_types: ClassVar[bool] = True  # a wrong type stops a file from building
     has_constructors: ClassVar[bool] = True  # to call a type is to build it
     constructor_name: ClassVar[str] = ""  # where one may be written apart from its type
     has_literals_by_position: ClassVar[bool] = False

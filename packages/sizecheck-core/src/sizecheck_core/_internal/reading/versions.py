@@ -63,7 +63,7 @@ class Version:
         return self.starts_in_string(number) or self.starts_in_string(number + 1)
 
     def hazards(self, numbers: range) -> list[bytes]:
-        """Those of these lines whose CR would reach a shell, less their spacing, and what could spoil a `#!` or `<?`."""
+        """Those of these lines whose CR would reach a shell, less their spacing, and what spoils a `#!` or a `<?`."""
         found = []
         if self.dialect.line_ends_matter:
             found += [b"".join(line.split()) for line in map(self.line, numbers) if line.endswith(b"\r")]

@@ -259,9 +259,13 @@ class Stepper:
         return use.user.parent in self._index.ancestors(owner).types
 
     def _may_be_called_unseen(self, member: Symbol, definition: Definition, owner: Symbol) -> bool:
-        """By a test runner, by a base or a decorator from outside, or under a name that is put together."""
-        ancestry = self._index.ancestors(owner)
-        goes_outside = ancestry.goes_outside or self._index.ancestors(member).goes_outside
+        """By a test runner, by a base or a decorator from outside, or under a name that is put together.
+
+        Whatever takes in a mixin may do any of these.
+        """
+        ancestry, holder = self._index.ancestors(owner), self._definition(owner)
+        is_mixed_in = holder is not None and Role.MIXIN in holder.roles and Role.STATIC not in definition.roles
+        goes_outside = is_mixed_in or ancestry.goes_outside or self._index.ancestors(member).goes_outside
         if (goes_outside or self.is_test_code(member)) and definition.visibility is not Visibility.PRIVATE:
             return True
         if not all(self._index.meaning_of(names, member.parent) for names in definition.decorators):

@@ -15,10 +15,10 @@ NOISE = rf"{_COMMENT}|{_STRING}|`[^`\n]*[^\w`\n][^`\n]*`"
 _PACKAGE = re.compile(r"(?:^|[\s;])package\s+([\w.]+)")
 _IMPORT = re.compile(r"\bimport[ \t]+(?P<spec>\w+(?:\.\w+)*)(?:(?P<all>\.\*)|[ \t]+as[ \t]+(?P<alias>\w+))?")
 _IN_FULL = re.compile(r"(?<![\w.])(?:[a-z][a-z\d_]*\.)+(?:[A-Z]\w*|(?<=\.)\w+(?=[ (<]*[({]))")
+_TYPE_ARGUMENTS = re.compile(r"<(?:->|[^<>={])*+>")
 _DECLARATION = re.compile(
     r"(?P<modifiers>(?:\b[a-z]+\s+)*?)\b(?:(?:class|interface|object|typealias)\s+"
-    r"|(?:fun|val|var)\b(?!\s+interface\b)\s*(?P<receiver>[^=\n({]*?(?:\(\))?[.>]\s*)??)"
-    r"(?P<name>\w+)(?![\w.?])(?(receiver)(?!<)|(?!<[^(=:\n]*\.))"
+    r"|(?:fun|val|var)\b(?!\s+interface\b)\s*(?P<receiver>(?:[\w.]+|\(\))\??\.)?)(?P<name>\w+)"
 )
 _TYPE = re.compile(r"\b[A-Z]\w+")
 _FACADE = re.compile(r'@file:\s*\[?\s*(?:[\w.]+\.)?JvmName\(\s*"([\w$]+)"')
@@ -26,7 +26,7 @@ _FACADE = re.compile(r'@file:\s*\[?\s*(?:[\w.]+\.)?JvmName\(\s*"([\w$]+)"')
 
 def declarations_of(text: str) -> Outline:
     """An operator is used without being named, so its users are looked for by the type that it is for."""
-    code = top_level(_code_in(text))
+    code = _without_type_arguments(top_level(_code_in(text)))
     package = _PACKAGE.search(code)
     names = set()
     additions: set[tuple[str, str]] = set()
@@ -37,6 +37,13 @@ def declarations_of(text: str) -> Outline:
         if "operator" in modifiers:
             additions.update((extended, declared["name"]) for extended in _TYPE.findall(declared["receiver"] or ""))
     return Outline(package=package[1] if package else "", names=frozenset(names), additions=frozenset(additions))
+
+
+def _without_type_arguments(code: str) -> str:
+    removed = 1
+    while removed:
+        code, removed = _TYPE_ARGUMENTS.subn("", code)
+    return code
 
 
 def facades_of(text: str) -> list[str]:

@@ -45,25 +45,31 @@ _LONGEST_HEADER = 300
 _SOFT_KEYWORD = rb"(?:open|final|data|value|inner|sealed|expect|actual|annotation|const|operator|suspend|inline)"
 
 
+def _as_statements(annotations: bytes) -> bytes:
+    return re.sub(rb"\s(?=@|\Z)", b";", annotations).replace(b"@", b" ")
+
+
+def _on_one_line(text: bytes) -> bytes:
+    return b" " * len(text)
+
+
 class KotlinSyntax(Syntax):
     grammar = Grammar("tree_sitter_kotlin", __package__)
     mends = (
-        Mend(
-            rb"\b(?:fun|val|var|override)\b[^\n]*?[^\s{;,]( )\}(?= *\}|\n|\Z|[),.])", lambda _: b";"
-        ),  # a body on one line
-        Mend(rb"\n\s*(i)[ns][\d_]", bytes.upper),  # a name that starts like an operator
-        Mend(
-            rb"(?<!fun )\b(%s)(?=[(.\[]| =| [-+*]|\s*[,)])" % _SOFT_KEYWORD, bytes.upper
-        ),  # or is spelt like a modifier
+        # The annotations of a top-level declaration become calls above it, where they are taken for an expression's.
+        Mend(rb"(?m)^((?:@(?!file:)[\w.]+(?:\((?:[^()]|\([^()]*\))*+\))?\s+)+)", _as_statements),
+        # A body on one line
+        Mend(rb"\b(?:fun|val|var|override)\b[^\n]*?[^\s{;,]( )\}(?= *\}|\n|\Z|[),.])", lambda _: b";"),
+        # A name that starts like an operator, or is spelt like a modifier
+        Mend(rb"\n\s*(i)[ns][\d_]", bytes.upper),
+        Mend(rb"(?<!fun )\b(%s)(?=[(.\[]| =| [-+*]|\s*[,)])" % _SOFT_KEYWORD, bytes.upper),
         Mend(rb"(@\w+(?:\([^()\n]*\))?)\s+(?:private )?[gs]et\b", blank),  # an annotation on an accessor
-        Mend(
-            rb"\bclass \w+(?:<[^\n]*>)?(\n(?:\s*@\w+(?:\([^\n]*\))?)*)\s*(?:\w+ )?constructor",
-            lambda text: b" " * len(text),
-        ),
+        Mend(rb"\bclass \w+(?:<[^\n]*>)?(\n(?:\s*@\w+(?:\([^\n]*\))?)*)\s*(?:\w+ )?constructor", _on_one_line),
         Mend(rb"\n\s*([gs])et\(", bytes.upper),  # a call that looks like an accessor
         Mend(rb'(\$+)"', blank),  # a string with a prefix
         Mend(rb"\n\s*(context\([^\n]*\))", blank),
-        Mend(rb"\n\s*(?:is )?[\w.]+( if [^\n]*?) ->", blank),  # a guard in `when`
+        Mend(rb"\n\s*(?:is )?[\w.:]+( if [^\n]*?) ->", blank),  # a guard in `when`
+        Mend(rb"\b(\d\w*__\w*)", lambda number: number.replace(b"_", b"0")),
     )
     inert_names = frozenset(
         """Deprecated JvmField JvmInline JvmName JvmOverloads JvmStatic JvmSynthetic OptIn PublishedApi Serializable
@@ -75,6 +81,10 @@ class KotlinSyntax(Syntax):
     headed = frozenset(["class_declaration", "function_declaration", "object_declaration"])
     imports = frozenset(["import"])
     bodies = frozenset(["class_body"])
+
+    def misread(self, root: "Node") -> "list[Node]":
+        """`@Dsl annotation class Html` is also an infix call of a function named `class`."""
+        return named_children(root, "annotated_expression", "assignment", "infix_expression")
 
     def outline(self, parsed: Parsed) -> Outline:
         return outline_of(parsed.source.decode())

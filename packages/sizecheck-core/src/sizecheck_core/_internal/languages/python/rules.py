@@ -34,6 +34,7 @@ class PythonRules(Rules):
     built_in = frozenset(_BUILT_IN.split())
     always_inherited = frozenset(["count", "index", "mro", "name", "value"])
     is_dynamic = True
+    checks_types = False
 
     def __init__(self, tree: Tree, build: PythonProjects) -> None:
         super().__init__(tree)

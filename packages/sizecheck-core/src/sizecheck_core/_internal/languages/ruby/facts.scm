@@ -25,7 +25,7 @@
   (#any-of? @_verb "attr_reader" "attr_writer" "attr_accessor"))
 ((call !receiver method: (_) @_verb arguments: (argument_list . (simple_symbol) @name)) @definition.method
   (#any-of? @_verb "alias_method" "define_method"))
-[(method name: (_) @label) (singleton_method name: (_) @label)]
+[(method name: (_) @label) (singleton_method name: (_) @label @role.static)]
 
 ((method name: (_) @role.constructor @role.implicit) (#eq? @role.constructor "initialize"))
 ((singleton_method name: (_) @role.constructor @role.implicit) (#eq? @role.constructor "new"))

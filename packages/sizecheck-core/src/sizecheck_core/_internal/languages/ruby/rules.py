@@ -23,8 +23,12 @@ class RubyRules(Rules):
     built_in = frozenset(f"{_OF_THE_LIBRARY} {_OF_EVERY_OBJECT}".split())
     always_inherited = frozenset(_OF_EVERY_OBJECT.split())
     is_dynamic = True
+    checks_types = False
     passes_instance_first = False
     has_open_namespaces = True
+
+    def may_be_ambient(self, name: str, path: str) -> bool:
+        return name in self.built_in or name.startswith("RUBY_")
 
     def mistake_in(self, parsed: "Parsed") -> Mistake | None:
         """Nothing short of its own parser can tell Ruby's strings from its code, so no fault is proved."""

@@ -9,7 +9,7 @@ from sizecheck_core._internal.code.model import EVERYTHING, NO_CODE, Definition,
 from sizecheck_core._internal.index.index import Index
 from sizecheck_core._internal.split.pieces.dividing import FilePieces
 from sizecheck_core._internal.split.pieces.piece import Piece
-from sizecheck_core._internal.split.rules.held_types import checks_types, quoted_types
+from sizecheck_core._internal.split.rules.held_types import quoted_types
 
 
 class Users(NamedTuple):
@@ -31,7 +31,7 @@ class Bindings:
         self._by_meaning = {(one.spec, one.name, one.alias): one for one in self.imports}
         self._uses: defaultdict[str, list[_Use]] = defaultdict(list)  # by the first name
         for definition in self.facts.definitions.values():
-            quoted = () if checks_types(index, path) else quoted_types(definition)
+            quoted = () if index.sources.language(path).rules.checks_types else quoted_types(definition)
             for reference in *definition.references, *quoted:
                 self._uses[reference.names[0]].append(_Use(definition, reference))
 

@@ -24,7 +24,7 @@ from sizecheck_core._internal.languages.catalog import GIVING_A_RESULT
 from sizecheck_core._internal.split.pieces.dividing import Pieces
 from sizecheck_core._internal.split.pieces.implicit import CALLED_UNNAMED
 from sizecheck_core._internal.split.pieces.piece import Piece
-from sizecheck_core._internal.split.rules.held_types import checks_types, has_unwritten_result
+from sizecheck_core._internal.split.rules.held_types import has_unwritten_result
 
 
 class Effect(Enum):
@@ -93,7 +93,7 @@ class Effects:
         path = side.path_of(piece)
         for difference in piece.differences:
             if definition := difference.new if side.is_new else difference.old:
-                effect = _effect_of(difference, is_checked=checks_types(side.index, path))
+                effect = _effect_of(difference, is_checked=side.index.sources.language(path).rules.checks_types)
                 if effect is Effect.ALTERS and _may_change_its_result(piece, difference.definition):
                     effect = Effect.RESHAPES
                 side.changed.append(Changed(piece, Symbol(path, difference.names), definition, difference, effect))
@@ -126,7 +126,7 @@ class Effects:
             side.keys[definition.name].append(Change(piece, Effect.DEMANDS, definition.name))
         elif Role.FIXTURE in definition.roles or (definition.kind is Kind.FIELD and _is_keyed(side, symbol)):
             side.keys[definition.name].append(change)
-        is_inferred = has_unwritten_result(definition) and checks_types(side.index, symbol.path)
+        is_inferred = has_unwritten_result(definition) and side.index.sources.language(symbol.path).rules.checks_types
         if changed.other_side and (definition.kind in TYPES or (is_inferred and effect is Effect.RESHAPES)):
             self.on_holding[symbol].append(change)
         if definition.kind in MEMBERS:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from sizecheck_core._internal.basics.paths import extension
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.code.model import MEMBERS, Definition, Kind, Reference, Role, Symbol
 from sizecheck_core._internal.index.index import Index
@@ -38,11 +37,6 @@ class HeldTypes:
         is_inferred = has_unwritten_result(definition) or not (definition.signatures or definition.written_type)
         for reference in definition.references if is_inferred else _in_written_type(definition):
             yield from (other for other in self._index.follow(symbol, reference).named if other.names)
-
-
-def checks_types(index: Index, path: str) -> bool:
-    """Whether a wrong type stops the file from building."""
-    return not index.sources.language(path).syntax(extension(path)).has_inert_annotations()
 
 
 def has_unwritten_result(function: Definition) -> bool:

@@ -7,7 +7,7 @@ from sizecheck_core._internal.code.model import MEMBERS, Kind, Reference, Role, 
 from sizecheck_core._internal.index.index import Use
 from sizecheck_core._internal.split.pieces.piece import Piece, words_in
 from sizecheck_core._internal.split.rules.effects import Change, Changed, Effect, Effects, Side
-from sizecheck_core._internal.split.rules.held_types import HeldTypes, checks_types, quoted_types
+from sizecheck_core._internal.split.rules.held_types import HeldTypes, quoted_types
 from sizecheck_core._internal.split.text.blocks import Sort
 
 _MOST_NAMESAKES = 20
@@ -32,7 +32,7 @@ class Meetings:
             yield from self._by_name_alone(user, reference)
             yield from self._through_object(user, reference)
         yield from self._by_strings(user)
-        is_typed = checks_types(self._index, user.symbol.path)
+        is_typed = self._index.sources.language(user.symbol.path).rules.checks_types
         for reference in () if is_typed else quoted_types(user.definition):
             for named in self._index.follow(user.symbol, reference).named:
                 yield from self._side.by_symbol.get(named, ())
