@@ -290,6 +290,8 @@ _KOTLIN = [
         'fun go() = "a".shout() // here',
     ),
     (FINE, "the user has an overload", "fun pack(n: Int) {}", "Int", "Int, m: Int", "fun pack() {}\nfun go() = pack()"),
+    (FINE, "a companion is called like the constructor", "class Box(n: Int) {\n    companion object {\n        operator fun invoke(n: Int, m: Int = 0) = 1\n    }\n}", "Box(n: Int)", "Box(n: Int, m: Int, k: Int)", "fun go() = Box(1)"),
+    (FINE, "a method hides no import that fits better", "open class Box {\n    fun max(a: Int, b: Int) = a\n}", "(a: Int, b: Int) = a", "() = 0", "import kotlin.math.max\nclass Tin : Box() {\n    fun go() = max(1, 2)\n}"),
     (BROKEN, "an interface asks for more", _KOTLIN_SHAPE, "Int", "Int\n    fun sides(): Int", _SQUARE),
     (FINE, "with a body", _KOTLIN_SHAPE, "Int", "Int\n    fun sides() = 0", _SQUARE),
     (CHECK, "a function must now be awaited", "fun pack() {}", "fun", "suspend fun", "fun go() = pack() // here"),

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sizecheck_core._internal.breaks.side import Side, is_constructor
 from sizecheck_core._internal.code.calls import may_take, mismatch
 from sizecheck_core._internal.code.model import (
+    CALLABLES,
     TYPES,
     Call,
     Definition,
@@ -44,6 +45,8 @@ class Fitting:
         if call is None or trail.unknown:
             return None
         is_alone = reference.receiver is None and len(reference.names) == 1
+        if is_alone and self._may_mean_an_import(user.path, reference, trail):
+            return None
         has_no_instance = is_alone or self.is_through_type(reference, trail) or _is_through_module(trail)
         callees, problems = [], []
         for place in trail.end:
@@ -61,6 +64,12 @@ class Fitting:
         is_certain = is_certain and self._side.is_plain_use(user.path, reference.line, reference.names[-1])
         problem = problems[0] if len(set(problems)) == 1 else "has no overload that takes these arguments"
         return Misfit(callees[0].symbol, problem, is_certain and self._is_in_plain_scope(user, reference))
+
+    def _may_mean_an_import(self, path: str, reference: Reference, trail: Trail) -> bool:
+        """Whether something nearer was found first, where the compiler would go on to an import of that name."""
+        if trail.via or not self._side.rules(path).has_open_overloads:
+            return False
+        return any(imported.alias == reference.names[0] for imported in self._side.tree.outline(path).imports)
 
     def is_through_type(self, reference: Reference, trail: Trail) -> bool:
         """Whether it is written `Type.member`, with no instance."""
@@ -164,6 +173,9 @@ class Fitting:
         rules = self._side.rules(symbol.path)
         is_built_by_name = self._side.is_class(symbol) and bool(rules.constructor_name)
         if is_built_by_name and self._side.has_unknown_bases(symbol):
+            return True
+        holder = self._index.definition(symbol.parent)
+        if holder and holder.kind in CALLABLES and len(holder.spans) > 1:  # it is local to only one of these
             return True
         is_common = self._side.definitions_named(symbol.name, like=symbol.path) is None
         return (is_common and not self._side.is_class(symbol)) or rules.may_be_ambient(symbol.name, symbol.path)

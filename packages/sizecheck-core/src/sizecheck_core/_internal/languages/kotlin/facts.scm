@@ -16,7 +16,9 @@
 (companion_object (delegation_specifiers (delegation_specifier [(user_type) @base (_ . (user_type) @base)])))
 
 (function_declaration name: (_) @name) @definition.function @scope
+(object_literal (class_body (function_declaration name: (_) @name) @definition.method))
 (function_declaration [(user_type) (nullable_type) (parenthesized_type)] @receiver . name: (_))
+((companion_object (class_body (function_declaration name: (_) @role.constructor))) (#eq? @role.constructor "invoke"))
 (secondary_constructor "constructor" @name @role.constructor @role.implicit) @definition.method @scope
 
 (property_declaration (variable_declaration . (identifier) @name @local ":" (_) @type)) @definition.variable

@@ -38,6 +38,10 @@ class PhpRules(Rules):
         """Arguments that are left over are passed over."""
         return may_take(signature, call._replace(positional=min(call.positional, len(signature.parameters))))
 
+    def is_built(self, path: str) -> bool:
+        """A hidden file is for some tool, as `.phpstorm.meta.php` is, and may never be run."""
+        return "/." not in f"/{path}"
+
     def denies_access(self, user: str, path: str, visibility: Visibility) -> bool:
         may_be_shared = any(self.tree.words.has(one, word) for one in (user, path) for word in ("trait", "__call"))
         return visibility is Visibility.PRIVATE and user != path and not may_be_shared

@@ -50,7 +50,7 @@ class Constants:
         for length in range(len(parts), 0, -1):
             name = "::".join(parts[:length])
             nested = [path for scope in scopes for path in self._defining(f"{scope}::{name}")]
-            targets = [*nested, *self._defining(name)]
+            targets = nested if user in nested else [*nested, *self._defining(name)]
             if not targets and (length == 1 or _last(name).isupper()):
                 targets = self._inheriting(_last(name), user)
             for target in dict.fromkeys(targets):
