@@ -175,7 +175,16 @@ CASES = {
         "Tests/yes.cs": 'class A(WebApplicationFactory<Program> web) { [Fact] public void T() => web.Get("/"); }',
         "Tests/Other.cs": "class B { [Fact] public void T() {} }",
     },
-    "Rails does": {
+    "a test starts a program in Swift": {
+        "Sources/Shop/Cart.swift": "public func sum() -> Int { 1 }\n",
+        "Sources/till/Till.swift": "import Shop\n@main struct Till {\n  static func main() { sum() }\n}\n",
+        "Package.swift": 'Package(targets: [.target(name: "Shop"), .testTarget(name: "A"),\n'
+        '.executableTarget(name: "till", dependencies: ["Shop"])])',
+        "Tests/A/Run.swift": "func run(_ url: URL) { Process().executableURL = url }\nfunc rest() {}\n",
+        "Tests/A/yes.swift": "class One: XCTestCase {\n  func testIt() { run(till) }\n}\n",
+        "Tests/A/Other.swift": "class Two: XCTestCase {\n  func testIt() { rest() }\n}\n",
+    },
+    "Rails finds a controller": {
         "app/models/cart.rb": "class Cart\n  def sum = 1\nend\n",
         "app/controllers/till_controller.rb": "class TillController < Base\n  def show = Cart.new.sum\nend\n",
         "Gemfile": "gem 'rspec-rails'\n",

@@ -24,7 +24,7 @@ class Language(ABC):
     build_system: ClassVar[type[BuildSystem]]
     markers: ClassVar[tuple[Marker, ...]] = ()
     unread_neighbours: ClassVar[tuple[str, ...]] = ()  # extensions of languages that can use this one's code
-    # Each holds words, all of which stand in a test that has a framework start an application and find its parts.
+    # Each holds words, all of which stand in a test that starts an application, by a framework or as a program.
     application_starters: ClassVar[tuple[str, ...]] = ()
     noise: ClassVar[str] = C_LIKE_NOISE  # a pattern for comments and strings
 

@@ -153,7 +153,8 @@ class Stepper:
             return Step(_sorted(users))
         is_named_by_code = any(not self.is_test_code(user) for user in users)
         users.update(self._naming_it_in_strings(symbol, definition, is_named_by_code=is_named_by_code))
-        if not is_named_by_code and (definition.kind is Kind.TYPE or definition.decorators):
+        may_be_found = not is_named_by_code and (definition.kind is Kind.TYPE or definition.decorators)
+        if may_be_found or Role.ENTRY_POINT in definition.roles:
             users.update(starting_the_application(self._index, symbol.path))
         if not definition.decorators:
             return Step(_sorted(users))

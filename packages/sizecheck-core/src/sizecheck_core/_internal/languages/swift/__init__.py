@@ -39,6 +39,7 @@ class Swift(NamespacedLanguage):
     build: SwiftPackages
     markers = (Marker(_PASSES_ON, b"@_exported"),)
     unread_neighbours = ("m", "mm")
+    application_starters = ("Process executableURL", "Process launchPath", "XCUIApplication")
     noise = r"//[^\n]*|/\*.*?\*/"  # a string may hold code
 
     def __init__(self, tree: Tree, build: BuildSystem) -> None:

@@ -44,7 +44,13 @@ _VISIBILITIES = {
     "fileprivate": Visibility.PRIVATE,
     "private": Visibility.PRIVATE,
 }
-_ROLES = {"class": Role.STATIC, "final": Role.FINAL, "override": Role.OVERRIDE, "static": Role.STATIC}
+_ROLES = {
+    "@main": Role.ENTRY_POINT,
+    "class": Role.STATIC,
+    "final": Role.FINAL,
+    "override": Role.OVERRIDE,
+    "static": Role.STATIC,
+}
 _BODIES = ("class_body", "computed_property", "function_body")
 _TEST_ATTRIBUTE = re.compile(r"@(?:Testing\.)?Test\b")
 
