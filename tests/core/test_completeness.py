@@ -123,3 +123,30 @@ def test_a_short_answer_runs_the_module_for_a_command_with_many_cases(new_repo):
     (command,) = report.commands
     argvs = [tuple(to_data(report, limit=limit)["commands"][0]["argv"]) for limit in (1, 25)]
     assert argvs == [command.module_argv, command.argv]
+
+
+RUBY = {
+    "Gemfile": "gem 'rspec'\n",
+    "lib/cart.rb": "class Cart\n  def sum = 1\nend\n",
+    "spec/cart_spec.rb": "describe Cart do\n  it('adds') { Cart.new.sum }\nend\n",
+}
+RUBY_EDIT = {"lib/cart.rb": "class Cart\n  def sum = 2\nend\n"}
+
+
+def test_a_template_among_the_tests_is_no_unread_test(new_repo):
+    assert new_repo(RUBY | {"spec/views/cart.erb": "<%= 1 %>"}, RUBY_EDIT).ask(select_tests).complete
+
+
+@pytest.mark.parametrize(
+    ("manifest", "text", "source"),
+    [
+        ("composer.json", '{"require": ', "A.php"),
+        ("A.csproj", "<Project><ItemGroup>", "A.cs"),
+        ("Package.swift", 'let package = Package(name: "A", targets: [', "Sources/A/A.swift"),
+        ("Gemfile", "<<<<<<< HEAD\ngem 'a'\n=======\ngem 'b'\n>>>>>>> other\n", "a.rb"),
+        ("build.gradle.kts", "plugins {", "src/main/kotlin/A.kt"),
+    ],
+)
+def test_an_unreadable_manifest_is_named_in_the_report(new_repo, manifest, text, source):
+    notes = new_repo({manifest: text}, {source: "class A {}\n"}).ask(check).notes
+    assert f"Could not be read, so the usual layout and tests are assumed: {manifest}." in notes

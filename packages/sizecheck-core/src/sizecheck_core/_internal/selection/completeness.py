@@ -9,6 +9,7 @@ from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.files import names
 from sizecheck_core._internal.languages import language_of
+from sizecheck_core._internal.languages.catalog import PROGRAM_EXTENSIONS
 from sizecheck_core._internal.languages.language import Language
 from sizecheck_core._internal.languages.unread import SCHEMA_EXTENSIONS, TESTS_BY_MANIFEST, kindred
 from sizecheck_core._internal.projects.build_system import EXAMPLES, Chosen
@@ -53,7 +54,8 @@ class Gaps:
                 yield from (test for test in self._tests_ending_in(endings) if test.startswith(folders))
 
     def _tests_ending_in(self, endings: Iterable[str]) -> Iterator[str]:
-        dotted = tuple(f".{ending}" for ending in endings)
+        """A template may use code, but is never a test."""
+        dotted = tuple(f".{ending}" for ending in PROGRAM_EXTENSIONS.intersection(endings))
         for path in self._code.sides.listing if dotted else ():
             if not path.endswith(dotted) or language_of(path) or is_fixture(path) or names.is_vendored(path):
                 continue

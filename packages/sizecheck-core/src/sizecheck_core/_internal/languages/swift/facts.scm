@@ -16,8 +16,9 @@
 (associatedtype_declaration name: (type_identifier) @name) @definition.alias
 (inheritance_specifier inherits_from: (_) @base)
 
-(function_declaration "func" . (simple_identifier) @name) @definition.function @scope
-((function_declaration "func" . _ @name @role.implicit) @definition.function @scope (#match? @name "^[-+*/=<>!&|^~%?.]+$"))
+; Below a `function_declaration`, each named child adds a quarter of a second to the time that this takes to compile.
+((function_declaration "func" . _ @name) @definition.function @scope (#match? @name "^(`.+`|\\w+|[^\\w\\s(:]+)$"))
+((_ "func" . _ @role.implicit) (#match? @role.implicit "^[-+*/=<>!&|^~%?.]+$"))
 (protocol_function_declaration "func" . _ @name @role.abstract @role.required) @definition.method @scope
 (init_declaration "init" @name @role.constructor @role.implicit) @definition.method @scope
 [(deinit_declaration "deinit" @name @role.implicit) (subscript_declaration "subscript" @name @role.implicit)] @definition.method @scope
@@ -29,10 +30,10 @@
 (macro_declaration (simple_identifier) @name) @definition.constant
 (enum_entry name: (simple_identifier) @name) @definition.variant
 
-(function_declaration (modifiers (attribute . (user_type) @decorator)))
+(_ (modifiers (attribute . (user_type) @decorator)) "func")
 
 ; The language, or its library, calls these.
-((function_declaration name: (simple_identifier) @role.implicit)
+((_ "func" . (simple_identifier) @role.implicit)
   (#any-of? @role.implicit "hash" "encode" "next" "makeIterator" "callAsFunction" "appendInterpolation" "buildBlock"))
 ((property_declaration name: (pattern bound_identifier: (_) @role.implicit))
   (#any-of? @role.implicit "description" "debugDescription" "errorDescription" "wrappedValue" "projectedValue" "body"))

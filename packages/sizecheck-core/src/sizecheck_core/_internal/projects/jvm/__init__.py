@@ -12,6 +12,7 @@ from sizecheck_core._internal.projects.jvm.classes import MARKERS, TEST_NAME, Cl
 from sizecheck_core._internal.projects.jvm.gradle import Gradle
 from sizecheck_core._internal.projects.jvm.gradle.builds import BUILD_FILES
 from sizecheck_core._internal.projects.jvm.gradle.plugins import CATALOG
+from sizecheck_core._internal.projects.jvm.gradle.scripts import is_balanced
 from sizecheck_core._internal.projects.jvm.maven import Maven
 from sizecheck_core._internal.projects.jvm.source_sets import are_apart, is_for_tests, is_main, source_set_in
 from sizecheck_core._internal.projects.jvm.targets import is_nameable
@@ -74,6 +75,8 @@ class JvmProjects(BuildSystem):
         build = self._gradle.builds.around(root)
         catalogs = self.tree.texts([build.top + CATALOG] if build else [])
         broken = [path for path, text in catalogs.items() if not is_well_formed(path, text)]
+        scripts = self.tree.texts(root + name for name in self.manifests if ".gradle" in name)
+        broken += [path for path, text in scripts.items() if not is_balanced(text)]
         return [*super().unreadable_manifests(root), *broken]
 
     def is_test(self, path: str) -> bool:

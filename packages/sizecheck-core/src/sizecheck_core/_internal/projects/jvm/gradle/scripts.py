@@ -114,6 +114,11 @@ def _divide(script: str) -> Iterator[tuple[str, str]]:
     yield "".join(pieces).strip(), ""
 
 
+def is_balanced(script: str) -> bool:
+    ends = [end for _, end in _divide(script)]
+    return ends.count("{") == ends.count("}")
+
+
 def literal_path(written: str) -> str | None:
     """Without a variable for the folder that it starts from. None if it has any other."""
     path = re.sub(r"^\$\{?(?:\w+\.)?(?:rootDir|projectDir|settingsDir)\}?/", "", written)
