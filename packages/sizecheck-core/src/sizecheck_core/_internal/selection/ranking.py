@@ -61,7 +61,7 @@ class Ranking:
             uses_names=self._uses_names.get(test, 0),
             uses_words=self._uses_words.get(test, 0) / (0.5 + self._words.size(test) / _USUAL_VOCABULARY),
             has_words_around=self._words_around.get(test, 0),
-            same_name=users if names.topic(test) in self._topics else 0,
+            same_name=users > 0 and names.topic(test) in self._topics,
             like_name=self._like_name.get(test, 0),
             like_lines=self._like_lines.get(test, 0),
             same_folder=_source_folder(test) in self._folders,

@@ -62,10 +62,10 @@ WEIGHTS = Signs(
     uses_names=1.5,
     uses_words=4,
     has_words_around=1,
-    same_name=0.5,
+    same_name=2,
     like_name=1,
     like_lines=1,
     same_folder=0.5,
-    together=3,
+    together=5,
     activity=1.5,
 )
