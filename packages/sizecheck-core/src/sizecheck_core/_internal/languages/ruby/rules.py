@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from sizecheck_core._internal.basics.paths import folder_of, join
 from sizecheck_core._internal.code.mistakes import Mistake
 from sizecheck_core._internal.code.model import Form, Import
+from sizecheck_core._internal.languages.ruby.outline import COMMENTS
 from sizecheck_core._internal.languages.rules import Rules
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ _OF_EVERY_OBJECT = """abort allocate as_json blank? catch class clone display du
 
 
 class RubyRules(Rules):
+    noise = COMMENTS.encode()  # its strings cannot be told from code without a parser
     built_in = frozenset(f"{_OF_THE_LIBRARY} {_OF_EVERY_OBJECT}".split())
     always_inherited = frozenset(_OF_EVERY_OBJECT.split())
     is_dynamic = True

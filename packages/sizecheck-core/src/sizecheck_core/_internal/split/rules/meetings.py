@@ -91,13 +91,23 @@ class Meetings:
                 yield change
 
     def _by_strings(self, user: Changed) -> Iterator[Change]:
-        """A member may be looked up at run time, or patched by a test. A plain word counts only in a table."""
+        """A member may be looked up at run time, or patched by a test.
+
+        A plain word counts only in a table, or within the member's own type, as in Ruby's `validate :total`.
+        """
         is_table = user.definition.kind in (Kind.CONSTANT, Kind.VARIABLE)
         known = user.other_side.strings if user.other_side else ()
         for text in user.definition.strings:
-            if text not in known and (is_table or "." in text or "_" in text):
-                for member in self._side.members.get(text.rpartition(".")[2], ())[:_MOST_NAMESAKES]:
+            if text in known:
+                continue
+            for member in self._side.members.get(text.rpartition(".")[2], ())[:_MOST_NAMESAKES]:
+                if is_table or "." in text or "_" in text or self._is_its_own(user.symbol, member):
                     yield Change(member.piece, member.effect, member.definition.name)
+
+    def _is_its_own(self, user: Symbol, member: Changed) -> bool:
+        if not self._index.sources.language(user.path).rules.is_dynamic:
+            return False
+        return self._index.owner_of(member.symbol) in self._index.ancestors(user.outermost).types
 
     def by_words(self, piece: Piece) -> Iterator[Change]:
         """What no reference shows: the key of an object, a fixture, and a name in a list of exports."""
