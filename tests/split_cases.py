@@ -66,6 +66,19 @@ RUBY = {
             'require_relative "m"\n\nclass Box\n  include Sized\n\n  def side\n    unit',
         ),
     ),
+    "a file that is required for others": ruby(
+        "class Box\nend\n",
+        "def f\n  1\nend\n",
+        ("m.rb", None, "class Unit\n  def size\n    1\n  end\nend\n"),
+        ("z.rb", "class Box", 'require_relative "m"\n\nclass Box'),
+        ("a.rb", "  1", "  Unit.new.size"),
+    ),
+    "an instance variable is renamed": ruby(
+        "class Box\n  def fill\n    @side = 1\n    self\n  end\n\n  def side\n    @side + 0\n  end\nend\n",
+        "def f\n  Box.new.fill.side\nend\n",
+        ("z.rb", "@side = 1", "@edge = 2"),
+        ("z.rb", "@side + 0", "@edge - 1"),
+    ),
     "a method that is named by a symbol": ruby(
         "class Box\n  def side\n    send(:one)\n  end\n\n  private\n\n  def one\n    1\n  end\nend\n",
         "def f\n  Box.new.side\nend\n",

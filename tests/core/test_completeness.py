@@ -150,3 +150,10 @@ def test_a_template_among_the_tests_is_no_unread_test(new_repo):
 def test_an_unreadable_manifest_is_named_in_the_report(new_repo, manifest, text, source):
     notes = new_repo({manifest: text}, {source: "class A {}\n"}).ask(check).notes
     assert f"Could not be read, so the usual layout and tests are assumed: {manifest}." in notes
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_a_test_is_found_by_its_line_whatever_ends_lines(new_repo, line_end):
+    spec = "describe Cart do\n  it('rests') { 1 }\n  it('adds') { Cart.new.sum }\nend\n".replace("\n", line_end)
+    (command,) = new_repo(RUBY | {"spec/cart_spec.rb": spec}, RUBY_EDIT).ask(select_tests).commands
+    assert command.argv[-1] == "spec/cart_spec.rb:3"

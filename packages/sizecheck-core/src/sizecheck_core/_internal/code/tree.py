@@ -89,10 +89,11 @@ class Tree:
         return None
 
     def texts(self, paths: Iterable[str]) -> dict[str, str]:
-        """The text of those of `paths` that exist."""
+        """The text of those of `paths` that exist. Its lines are numbered as in their facts."""
         present = [path for path in paths if path in self.files]
         for path, content in self._blobs.contents(self._lacking(present, self._texts)).items():
-            self._texts[path] = decode(content)
+            text = decode(content)
+            self._texts[path] = text if "\n" in text else text.replace("\r", "\n")
         return {path: self._texts.setdefault(path, "") for path in present}
 
     def text(self, path: str) -> str:

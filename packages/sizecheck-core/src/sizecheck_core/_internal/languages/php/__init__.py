@@ -66,9 +66,11 @@ class Php(NamespacedLanguage):
         return links
 
     def _included(self, imported: Import, path: str) -> Iterator[Link]:
+        """What it declares is then there for every other file too."""
         folders = (folder_of(path), self.build.root_of(path))
         if target := self.tree.first_of(join(folder, imported.spec) for folder in folders):
             yield Link.to(target, imported)
+            yield Link.to(target, imported._replace(binding=Binding.DECLARES))
 
     def _in_full(self, imported: Import, used: dict[str, str], path: str) -> list[str]:
         first, separator, rest = imported.spec.partition(SEPARATOR)

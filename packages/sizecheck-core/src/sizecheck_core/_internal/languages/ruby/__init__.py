@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from sizecheck_core._internal.basics.globs import translate
 from sizecheck_core._internal.basics.paths import folder_of, join, stem
 from sizecheck_core._internal.code.markers import HAS_PATTERN, PSEUDO, Marker
-from sizecheck_core._internal.code.model import Definition, Form, Import, Link, Outline, Reference, Symbol
+from sizecheck_core._internal.code.model import Binding, Definition, Form, Import, Link, Outline, Reference, Symbol
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.languages.namespaced import GLOBAL, NamespacedLanguage
 from sizecheck_core._internal.languages.ruby.constants import Constants, words_of_constants
@@ -65,17 +65,18 @@ class Ruby(NamespacedLanguage):
         return RubyRules(self.tree)
 
     def links(self, path: str) -> list[Link]:
-        links = [self.link_to(GLOBAL)]
+        named: list[Link] = []
+        required: list[Link] = []
+        matched: list[Link] = []
         for imported in self.tree.outline(path).imports:
             if imported.form is Form.INLINE:
-                links += self._constants.links(imported, path)
+                named += self._constants.links(imported, path)
             elif imported.form is Form.PATTERN:
-                links += [
-                    Link.to(target, imported) for target in self._matching(imported.spec, self.build.root_of(path))
-                ]
+                targets = self._matching(imported.spec, self.build.root_of(path))
+                matched += [Link.to(target, imported) for target in targets]
             else:
-                links += self._required(imported, path)
-        return links
+                required += self._required(imported, path)
+        return [self.link_to(GLOBAL), *required, *matched, *named, *_for_others(required, named)]
 
     def _required(self, imported: Import, path: str) -> Iterator[Link]:
         folders = [folder_of(path)] if imported.form is Form.FILE else self.build.load_path(path)
@@ -124,6 +125,13 @@ class Ruby(NamespacedLanguage):
 
     def sees_members(self, user: Definition) -> bool:
         return True
+
+
+def _for_others(required: Iterable[Link], named: Iterable[Link]) -> list[Link]:
+    """A file that is required and not used is there for other files, which would not find its constants otherwise."""
+    used = {link.target for link in named}
+    unused = (link for link in required if link.binding is Binding.EFFECT and link.target and link.target not in used)
+    return [link._replace(binding=Binding.DECLARES) for link in unused]
 
 
 LANGUAGE = Ruby

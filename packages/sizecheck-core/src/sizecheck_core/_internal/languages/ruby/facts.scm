@@ -25,6 +25,7 @@
   (#any-of? @_verb "attr_reader" "attr_writer" "attr_accessor"))
 ((call !receiver method: (_) @_verb arguments: (argument_list . (simple_symbol) @name)) @definition.method
   (#any-of? @_verb "alias_method" "define_method"))
+[(assignment left: (instance_variable) @name) (operator_assignment left: (instance_variable) @name)] @definition.attribute
 [(method name: (_) @label) (singleton_method name: (_) @label @role.static)]
 
 ((method name: (_) @role.constructor @role.implicit) (#eq? @role.constructor "initialize"))
@@ -41,7 +42,7 @@
 
 ; References
 
-[(identifier) (constant)] @reference
+[(identifier) (constant) (instance_variable)] @reference
 (identifier) @bare_call
 (call method: (identifier) @callee arguments: (_))
 (self) @reference @self

@@ -30,7 +30,8 @@ class RubyRules(Rules):
     has_open_namespaces = True
 
     def may_be_ambient(self, name: str, path: str) -> bool:
-        return name in self.built_in or name.startswith("RUBY_")
+        """An instance variable that was never set is nil."""
+        return name in self.built_in or name.startswith(("RUBY_", "@"))
 
     def mistake_in(self, parsed: "Parsed") -> Mistake | None:
         """Nothing short of its own parser can tell Ruby's strings from its code, so no fault is proved."""

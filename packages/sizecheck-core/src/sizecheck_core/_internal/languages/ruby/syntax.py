@@ -88,6 +88,8 @@ class RubySyntax(Syntax):
                 inside and not field(definition, "superclass") and all(node.type in _HOLDERS for node in inside)
             )
             return Visibility.INTERNAL if only_holds else Visibility.PUBLIC
+        if name.startswith("@"):
+            return Visibility.PRIVATE
         if definition.type in ("assignment", "singleton_method"):
             return Visibility.PUBLIC
         own = _VISIBILITIES.get(parsed.text(field(definition, "method")))

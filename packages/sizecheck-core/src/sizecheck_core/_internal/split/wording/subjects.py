@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sizecheck_core._internal.basics.paths import file_name
 from sizecheck_core._internal.code.comparing import Difference
-from sizecheck_core._internal.code.model import DEFAULT, Kind, Visibility
+from sizecheck_core._internal.code.model import DEFAULT, Definition, Kind, Role, Visibility
 from sizecheck_core._internal.files import names
 from sizecheck_core._internal.split.pieces.piece import Piece
 
@@ -36,7 +36,7 @@ def subjects_of(pieces: Iterable[Piece]) -> Counter[Subject]:
     own = list(pieces)
     whole = {(piece.path, one.names) for piece in own for one in piece.differences if not (one.old and one.new)}
     for piece in own:
-        named = [one for one in piece.differences if one.definition.kind not in _UNNAMED]
+        named = [one for one in piece.differences if _is_worth_naming(one.definition)]
         if piece.is_whole_file and (piece.is_gone or piece.file.status == "R" or not named):
             subjects[Subject(deed_of(piece), short_name(piece.path))] += 1 + piece.to_read
         elif named:
@@ -45,6 +45,11 @@ def subjects_of(pieces: Iterable[Piece]) -> Counter[Subject]:
             depth = next((depth for depth in range(1, len(main.names)) if (piece.path, main.names[:depth]) in whole), 0)
             subjects[_subject(piece, main, depth)] += 1 + int(piece.to_read * (_PRIVATE_SHARE if is_private else 1))
     return subjects
+
+
+def _is_worth_naming(definition: Definition) -> bool:
+    only_holds_others = Role.PARTIAL in definition.roles and definition.visibility is Visibility.INTERNAL
+    return definition.kind not in _UNNAMED and not only_holds_others
 
 
 def _rank(difference: Difference) -> tuple[int, bool, int]:
