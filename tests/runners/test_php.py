@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from sizecheck_core import assess_risk
 from sizecheck_core._internal.projects.build_system import Chosen
 from support import require
 from toolchains import described, selected, sources_of
@@ -343,3 +344,10 @@ def test_odd_manifests_stop_nothing(new_repo, files, unreadable):
         assert sources.tests == set(TWO_TESTS)
         assert build.autoload_paths("A", "a.php") == []
         assert build.unreadable_manifests("") == unreadable
+
+
+@pytest.mark.parametrize("mark", ["/** @dataProvider sums */", "#[DataProvider('sums')]"])
+def test_a_test_uses_its_provider(new_repo, mark):
+    text = f"<?php\nclass CartTest {{\nstatic function sums() {{}}\n{mark} function testAdds($a) {{}}\n}}\n"
+    repo = new_repo({"CartTest.php": text}, {"CartTest.php": text.replace("sums()", "totals()")})
+    assert [(one.line, one.symbol) for one in repo.ask(assess_risk).broken] == [(4, "CartTest.sums")]

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from attrs import evolve
+
 from sizecheck_core._internal.code.model import (
     Call,
     Definition,
@@ -12,6 +14,7 @@ from sizecheck_core._internal.code.model import (
     Outline,
     Parameter,
     Passing,
+    Reference,
     Role,
     Visibility,
 )
@@ -39,6 +42,7 @@ _ROLES = {
 }
 _STRINGS = ("encapsed_string", "string")
 _MAKES_A_TEST = re.compile(r"@test\b|#\[(?:[^\]]*[\s,\\])?Test[\],]")
+_PROVIDER = re.compile(r"""(?:@dataProvider\s+|\bDataProvider\(["'])(\w++)(?![:\\])""")
 _TEST_VERBS = ("describe", "it", "test")
 _MEANS_THE_SAME_IN_EITHER_QUOTES = re.compile(rb"""'((?:[^\\]|\\')*)'|"((?:[^\\$]|\\")*)\"""")
 
@@ -117,7 +121,15 @@ class PhpSyntax(Syntax):
         return Call(positional, tuple(keywords), spread)
 
     def finish(self, definitions: dict[Names, Definition], outline: Outline, parsed: Parsed) -> None:
+        """A test uses the method that provides its data."""
         mark_test_classes(definitions)
+        for node in parsed.captures.nodes("definition.method") if b"ataProvider" in parsed.source else ():
+            owner = field(node_around(node, "class_declaration", "trait_declaration"), "name")
+            names = (parsed.text(owner), parsed.text(field(node, "name")))
+            if test := definitions.get(names):
+                providers = _PROVIDER.findall(_marks_of(node, parsed))
+                uses = [Reference((provider,), test.line, receiver=names[:1]) for provider in providers]
+                definitions[names] = evolve(test, references=(*test.references, *uses))
 
     def token(self, node: "Node", text: bytes) -> bytes:
         """The space before an opening tag is printed, though the grammar skips it."""
@@ -155,9 +167,14 @@ def _is_sure(statement: "Node") -> bool:
 
 
 def _is_test(method: "Node", parsed: Parsed) -> bool:
+    is_marked = _MAKES_A_TEST.search(_marks_of(method, parsed)) is not None
+    return is_marked or parsed.text(field(method, "name")).startswith("test")
+
+
+def _marks_of(method: "Node", parsed: Parsed) -> str:
+    """Its attributes, and the comment above it."""
     above = method.prev_sibling
-    marks = parsed.text(field(method, "attributes")) + (parsed.text(above) if above and above.is_extra else "")
-    return parsed.text(field(method, "name")).startswith("test") or _MAKES_A_TEST.search(marks) is not None
+    return parsed.text(field(method, "attributes")) + (parsed.text(above) if above and above.is_extra else "")
 
 
 SYNTAX = PhpSyntax()
