@@ -43,3 +43,11 @@ def with_lines(pattern: re.Pattern[str], text: str) -> Iterator[tuple[re.Match[s
         line += text.count("\n", counted_to, match.start())
         counted_to = match.start()
         yield match, line
+
+
+def first_of_each(pattern: re.Pattern[str], text: str) -> dict[str, int]:
+    """Each text that matches, with the line on which it first does."""
+    lines: dict[str, int] = {}
+    for match, line in with_lines(pattern, text):
+        lines.setdefault(match[0], line)
+    return lines

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sizecheck_core._internal.code.model import EVERYTHING, Binding, Form, Import, Outline
-from sizecheck_core._internal.languages.skimming import top_level, with_lines, without_noise
+from sizecheck_core._internal.languages.skimming import first_of_each, top_level, with_lines, without_noise
 
 _STRINGS = (
     r'(?P<quotes>"{3,}).*?(?P=quotes)',
@@ -18,7 +18,7 @@ NOISE = "|".join([r"//[^\n]*|/\*.*?\*/|#[ \t]*[a-z]+[^\n]*", *_STRINGS])
 _OPENS_A_NAMESPACE = re.compile(r"\bnamespace\s+[\w.@]+\s*$")
 _NAMESPACE = re.compile(r"\bnamespace\s+([\w.]+)|[{}]")
 _TYPE = re.compile(r"\b(?:class|enum|interface|struct|record(?!\s+(?:class|struct)\b))\s+(\w+)")
-_DELEGATE = re.compile(r"\bdelegate\s[^;=]*?(\w+)\s*(?:<[\w\s,]*>\s*)?\(\)\s*(?:;|where\b)")
+_DELEGATE = re.compile(r"\bdelegate\s[^;=]{0,300}?\b(\w+)\s*(?:<[\w\s,]*>\s*)?\(\)\s*(?:;|where\b)")
 _EXTENSION_METHOD = re.compile(r"(\w+)\s*(?:<[\w\s,]*>\s*)?\(\s*(?:\[[^\]]*\]\s*)*(?:(?:ref|in)\s+)?this\s+[\w(]")
 _EXTENSION_BLOCK = re.compile(r"\bextension\s*[(<]")
 _MEMBER = re.compile(r"\b(?:public|internal)\s[^;={(]*?(\w+)\s*(?:<[\w\s,]*>\s*)?(?:[({]|=>)")
@@ -67,14 +67,10 @@ def imports_of(text: str) -> Iterator[Import]:
     code = _code_in(text)
     for using, line in with_lines(_USING, code):
         binding = Binding.NAMES if using["alias"] else Binding.IMPLIED
-        yield Import(
-            using["spec"], "", using["alias"] or EVERYTHING, line, binding, reexported=bool(using["is_global"])
-        )
-    seen = set()
-    for dotted, line in with_lines(_DOTTED, code):
-        if dotted[0] not in seen:
-            seen.add(dotted[0])
-            yield Import(dotted[0], "", dotted[0], line, Binding.IMPLIED, Form.INLINE)
+        alias, is_global = using["alias"] or EVERYTHING, bool(using["is_global"])
+        yield Import(using["spec"], "", alias, line, binding, reexported=is_global)
+    for dotted, line in first_of_each(_DOTTED, code).items():
+        yield Import(dotted, "", dotted, line, Binding.IMPLIED, Form.INLINE)
 
 
 def _code_in(text: str) -> str:

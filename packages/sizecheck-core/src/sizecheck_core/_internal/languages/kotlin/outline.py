@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from sizecheck_core._internal.code.model import EVERYTHING, Binding, Form, Import, Outline
-from sizecheck_core._internal.languages.skimming import top_level, with_lines, without_noise
+from sizecheck_core._internal.languages.skimming import first_of_each, top_level, with_lines, without_noise
 
 _COMMENT = r"//[^\n]*|/\*(?:[^/*]++|/\*.*?\*/|/|\*(?!/))*+\*/"  # one may hold another
 _STRING = r'"{3}.*?"{3,}|"(?:[^"\\\n$]++|\\.|\$\{[^{}\n]*+\}|\$)*+"' r"|'(?:[^'\\\n]|\\.\w*)'"
@@ -17,7 +17,7 @@ _IMPORT = re.compile(r"\bimport[ \t]+(?P<spec>\w+(?:\.\w+)*)(?:(?P<all>\.\*)|[ \
 _IN_FULL = re.compile(r"(?<![\w.])(?:[a-z][a-z\d_]*\.)+(?:[A-Z]\w*|(?<=\.)\w+(?=[ (<]*[({]))")
 _TYPE_ARGUMENTS = re.compile(r"<(?:->|[^<>={])*+>")
 _DECLARATION = re.compile(
-    r"(?P<modifiers>(?:\b[a-z]+\s+)*?)\b(?:(?:class|interface|object|typealias)\s+"
+    r"(?P<modifiers>(?:\b[a-z]+\s+){0,6}?)\b(?:(?:class|interface|object|typealias)\s+"
     r"|(?:fun|val|var)\b(?!\s+interface\b)\s*(?P<receiver>(?:[\w.]+|\(\))\??\.)?)(?P<name>\w+)"
 )
 _TYPE = re.compile(r"\b[A-Z]\w+")
@@ -59,13 +59,8 @@ def _code_in(text: str) -> str:
 
 
 def _imports(code: str) -> Iterator[Import]:
-    header_end = 0
     for match, line in with_lines(_IMPORT, code):
-        header_end = match.end()
         alias = EVERYTHING if match["all"] else match["alias"] or match["spec"].rpartition(".")[2]
         yield Import(match["spec"], "", alias, line)
-    seen = set()
-    for match, line in with_lines(_IN_FULL, code):
-        if match.start() > header_end and match[0] not in seen:
-            seen.add(match[0])
-            yield Import(match[0], "", match[0], line, Binding.IMPLIED, Form.INLINE)
+    for name, line in first_of_each(_IN_FULL, _IMPORT.sub("", code)).items():
+        yield Import(name, "", name, line, Binding.IMPLIED, Form.INLINE)

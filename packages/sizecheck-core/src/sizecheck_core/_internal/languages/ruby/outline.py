@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from attrs import define
 
 from sizecheck_core._internal.code.model import Binding, Form, Import, Outline
-from sizecheck_core._internal.languages.skimming import with_lines, without_noise
+from sizecheck_core._internal.languages.skimming import first_of_each, with_lines, without_noise
 
-COMMENTS = r"(?<![^\s])#(?!\{)[^\n]*|(?<![^\n])=begin.*?\n=end|\n__END__\n.*"
+COMMENTS = r"(?<![^\s])#(?!\{)[^\n]*|(?<![^\n])=begin.*?(?:\n=end|\Z)|\n__END__\n.*"
 
 _NAME = r"(?:::)?[A-Z]\w*(?:::[A-Z]\w*)*"
 _STATEMENT = re.compile(
@@ -75,13 +75,9 @@ def imports_of(text: str) -> Iterator[Import]:
         yield _required(match, line)
     for match, line in with_lines(_GLOB, code) if re.search(r"\b(?:require|load)", code) else ():
         yield _by_pattern("/".join(_QUOTED.findall(match[0].partition(".each")[0])), line)
-    seen = set()
-    for match, line in with_lines(_CONSTANT, code):
-        if match[0] not in seen:
-            seen.add(match[0])
-            yield Import(
-                match[0], "", match[0].removeprefix("::").replace("::", "."), line, Binding.IMPLIED, Form.INLINE
-            )
+    for constant, line in first_of_each(_CONSTANT, code).items():
+        alias = constant.removeprefix("::").replace("::", ".")
+        yield Import(constant, "", alias, line, Binding.IMPLIED, Form.INLINE)
 
 
 def _required(match: re.Match[str], line: int) -> Import:

@@ -69,11 +69,8 @@ class RubySyntax(Syntax):
         if name.type == "super":
             name = field(node_around(name, *_METHODS), "name") or name
         text = parsed.text(name)
-        if (
-            name.parent
-            and name.parent.type == "argument_list"
-            and name.start_byte in parsed.captures.starts("role.test")
-        ):
+        is_argument = name.parent is not None and name.parent.type == "argument_list"
+        if is_argument and name.start_byte in parsed.captures.starts("role.test"):
             return _title(name, parsed)
         return text.removeprefix(":").removesuffix("=") if text[-2:-1].isalnum() or text[0] == ":" else text
 
@@ -83,11 +80,7 @@ class RubySyntax(Syntax):
     def visibility(self, definition: "Node", name: str, parsed: Parsed) -> Visibility:
         """A module that only holds others is not this file's to offer."""
         if definition.type in _HOLDERS:
-            inside = named_children(field(definition, "body"))
-            only_holds = (
-                inside and not field(definition, "superclass") and all(node.type in _HOLDERS for node in inside)
-            )
-            return Visibility.INTERNAL if only_holds else Visibility.PUBLIC
+            return Visibility.INTERNAL if _only_holds_others(definition) else Visibility.PUBLIC
         if name.startswith("@"):
             return Visibility.PRIVATE
         if definition.type in ("assignment", "singleton_method"):
@@ -166,6 +159,11 @@ class RubySyntax(Syntax):
     def is_sortable(self, node: "Node", parsed: Parsed) -> bool:
         """Each runs its file."""
         return False
+
+
+def _only_holds_others(holder: "Node") -> bool:
+    inside = named_children(field(holder, "body"))
+    return bool(inside) and not field(holder, "superclass") and all(node.type in _HOLDERS for node in inside)
 
 
 def _title(title: "Node", parsed: Parsed) -> str:

@@ -87,9 +87,8 @@ class Swift(NamespacedLanguage):
                 continue
             links += [self.link_to(module, imported.line) for module in walk([imported.spec], self._passed_on_by)]
             if imported.alias == EVERYTHING and not self.files_defining(imported.spec):  # as in `Shop.Cart`
-                links.append(
-                    Link(Namespace(self.family, imported.spec), (), imported.spec, imported.line, Binding.IMPLIED)
-                )
+                whole = Namespace(self.family, imported.spec)
+                links.append(Link(whole, (), imported.spec, imported.line, Binding.IMPLIED))
         return links
 
     def _passed_on_by(self, module: str) -> Iterator[str]:

@@ -19,11 +19,11 @@ _IMPORT = re.compile(
     r"(?:(?:class|enum|func|let|protocol|struct|typealias|var)[ \t]+)?(?P<module>\w+)"
 )
 _DECLARATION = re.compile(
-    r"(?P<is_private>\b(?:file)?private\s+(?:[a-z]+\s+)*?)?(?<!import )"
+    r"(?P<is_private>\b(?:file)?private\s+(?:[a-z]+\s+){0,6}?)?(?<!import )"
     r"\b(?:actor|class(?!\s+(?:func|var)\b)|enum|func|let|macro|protocol|struct|typealias|var)\s+(?P<name>\w+)"
 )
 _OPENS_AN_EXTENSION = re.compile(r"\bextension\s[^{}]*$")
-_EXTENSION = re.compile(r"\bextension\s+(?P<type>[^:{\s<]+)(?P<header>[^{}]*)\{(?P<body>(?:[^{}]++|\{\})*+)\}")
+_EXTENSION = re.compile(r"\bextension\s+(?P<type>[^:{\s<]++)(?P<header>[^{}]{0,2000}+)\{(?P<body>(?:[^{}]++|\{\})*+)\}")
 _UNNAMED_MEMBER = re.compile(r"\b(?:init|subscript)\b|\bfunc\s*[^\w\s]")
 _OPERATOR = re.compile(r"(?m)^(?:[a-z@]\w* )*func\s*[^\w\s][^{]*")
 _TYPE = re.compile(r"\b[A-Z]\w+")

@@ -169,12 +169,8 @@ class SwiftSyntax(Syntax):
         """A struct has the compiler's initialiser only if none is written in its own body."""
         mark_test_classes(definitions)
         for names, definition in definitions.items():
-            written = definitions.get((*names, "init"))
-            if (
-                definition.kind is Kind.TYPE
-                and written
-                and any(definition.holds_line(one.line) for one in written.spans)
-            ):
+            written = definitions.get((*names, "init")) if definition.kind is Kind.TYPE else None
+            if written and any(definition.holds_line(span.line) for span in written.spans):
                 definitions[names] = evolve(definition, signatures=())
 
 

@@ -115,9 +115,9 @@ class RubyProjects(BuildSystem):
             loaded += [f"{root}.rspec", *configuring_rspec(self.tree, root + suites.spec_folder)]
         for name in requires:
             folders = [root] if name.startswith(".") else self._load_path(root, "")
-            loaded.append(
-                self.tree.first_of(join(folder, name.removesuffix(".rb") + ".rb") for folder in folders) or ""
-            )
+            file = name.removesuffix(".rb") + ".rb"
+            if required := self.tree.first_of(join(folder, file) for folder in folders):
+                loaded.append(required)
         return [path for path in dict.fromkeys(loaded) if path in self.tree.files]
 
     def load_path(self, path: str) -> Sequence[str]:

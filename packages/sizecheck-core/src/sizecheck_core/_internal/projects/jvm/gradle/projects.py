@@ -132,9 +132,8 @@ class Project:
         names = list(map(self._name_of, targets))
         if task.naming is Naming.INSTRUMENTATION:
             classes = ",".join(names)
-            return (
-                whole if "*" in classes else [*whole, f"-Pandroid.testInstrumentationRunnerArguments.class={classes}"]
-            )
+            option = f"-Pandroid.testInstrumentationRunnerArguments.class={classes}"
+            return whole if "*" in classes else [*whole, option]
         argv = list(whole)
         for name in names:
             argv += ["--tests", name]
