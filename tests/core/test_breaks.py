@@ -260,6 +260,16 @@ def test_what_is_news_to_the_public(new_repo, others, path, old, new, is_news):
     assert any(symbol.public_change for symbol in symbols) == is_news
 
 
+def test_a_name_in_a_renamed_file_says_where_it_came_from(new_repo):
+    padding = "// so that git sees a rename\n" * 9
+    repo = new_repo(
+        {"a/Lib.kt": f"package a\nfun pack() = 1\n{padding}"},
+        {"a/Lib.kt": None, "b/Lib.kt": f"package b\nfun pack() = 2\n{padding}"},
+    )
+    summaries = {(symbol.file_path, symbol.summary) for symbol in repo.ask(assess_risk).impacted.symbols}
+    assert summaries == {("b/Lib.kt", "came from `a/Lib.kt`")}
+
+
 def test_a_member_that_moves_to_a_base_is_not_removed(new_repo):
     repo = new_repo(
         {"a.py": "class App:\n    def route(self): pass\n    def run(self): pass\n"},

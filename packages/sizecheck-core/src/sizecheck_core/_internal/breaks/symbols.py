@@ -89,7 +89,7 @@ class Symbols:
             breaking=is_breaking,
             old_signature=old_signature,
             new_signature=new_signature,
-            summary=" and ".join(filter(None, map(_words, shifts))) or _PLAIN_WORDS[how],
+            summary=" and ".join(filter(None, (_words(shift, path) for shift in shifts))) or _PLAIN_WORDS[how],
             public_change=any(map(self._was_public, asks_more)) or (how == "removed" and not shifts),
         )
 
@@ -168,10 +168,10 @@ def _is_exported(definition: Definition) -> bool:
     )
 
 
-def _words(shift: Shift) -> str:
+def _words(shift: Shift, listed_in: str) -> str:
     if is_constructor(shift.definition) and not (shift.old and shift.new):
         return "has a constructor of its own now" if shift.new else "lost its own constructor"
-    return what_happened(shift)
+    return what_happened(shift, listed_in)
 
 
 def _urgency(symbol: ChangedSymbol) -> tuple[object, ...]:

@@ -42,23 +42,25 @@ _ROLES = {
 }
 
 
-def what_happened(shift: Shift) -> str:
-    """Empty if nothing that has words for it did."""
+def what_happened(shift: Shift, listed_in: str) -> str:
+    """Empty if nothing that has words for it did. `listed_in` is the file that is printed with its name."""
     if shift.new is None:
         return "is no longer imported" if shift.definition.kind is Kind.IMPORT else "was removed"
     if shift.old is None:
         return "is new, and must be supplied" if Role.REQUIRED in shift.new.roles else "is new"
-    phrases = list(dict.fromkeys([*_whereabouts(shift), *_changes(shift, shift.old, shift.new)]))
+    phrases = list(dict.fromkeys([*_whereabouts(shift, listed_in), *_changes(shift, shift.old, shift.new)]))
     if len(phrases) > _MOST_PHRASES:
         phrases[_MOST_PHRASES - 1 :] = ["changed in other ways"]
     return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
 
 
-def _whereabouts(shift: Shift) -> Iterator[str]:
+def _whereabouts(shift: Shift, listed_in: str) -> Iterator[str]:
     if shift.now.names[:-1] != shift.was.names[:-1] and len(shift.now.names) > 1:
         yield f"moved to `{shift.now.parent.dotted}`"
     elif shift.now.name != shift.was.name:
         yield f"now stands for `{shift.now.dotted}`"
+    elif shift.has_moved and shift.now.path == listed_in:
+        yield f"came from `{shift.was.path}`"
     elif shift.has_moved:
         yield f"moved to `{shift.now.path}`"
 
