@@ -138,6 +138,7 @@ _JAVA_INTERFACE = "public interface Lib {\nint get();\n}"
 _JAVA_HEIR = "class Use implements Lib { // here\npublic int get() { return 0; }\n}"
 _JAVA = [
     (BROKEN, "a constant is gone", _CLASS, "MOST", "MAX", "class Use { int n = Lib.MOST; } // here"),
+    (FINE, "a method of a class with no name is only a namesake", _CLASS, "seal", "shut", "class Use extends Lib { Object f() { return new Object() { void seal() {} }; } }"),
     (BROKEN, "a field is made private", _CLASS, "public static int", "private static int", "class Use { int n = Lib.MOST; } // here"),
     (BROKEN, "a method is no longer static", _CLASS, "static void", "void", "class Use { void f() { Lib.pack(1); } } // here"),
     (BROKEN, "a class leaves its package's users", _CLASS, "public void", "void", "class Use { void f(Lib l) { l.seal(); } } // here"),
@@ -227,6 +228,14 @@ _SQUARE = "class Square : Shape { // here\n    override fun area() = 1\n}"
 _KOTLIN = [
     (BROKEN, "a function is gone", _RETRY, "retry", "again", "fun go() = retry(1) {} // here"),
     (BROKEN, "a class is gone", "class Box", "Box", "Bag", "fun go() = Box() // here"),
+    (
+        FINE,
+        "a method of an object with no name is only a namesake",
+        "fun accept() {}",
+        "accept",
+        "take",
+        "fun go() {\n    println(object {\n        fun accept() {}\n    })\n}",
+    ),
     (
         BROKEN,
         "a parameter comes before a trailing lambda",
@@ -596,6 +605,14 @@ _PHP_BOX = "class Box {\n    const SIDES = 4;\n    function __construct(int $sid
 _PHP_SHAPE = "interface Shape { function area(); }"
 _PHP = [
     (BROKEN, "a class is gone", _PHP_BOX, "Box", "Bag", "new Box(1); // here"),
+    (
+        FINE,
+        "a method of a class with no name is only a namesake",
+        "class Box {}\nfunction fill() {}",
+        "fill",
+        "load",
+        "new class { function fill() {} };",
+    ),
     (BROKEN, "a constructor needs more", _PHP_BOX, "$side", "$side, private int $top", "new \\Lib\\Box(1); // here"),
     (BROKEN, "a named argument is renamed", _PHP_BOX, "$n", "$count", "Box::of(n: 1); // here"),
     (FINE, "one that goes by position is", _PHP_BOX, "$n", "$number", "Box::of(1);"),

@@ -73,6 +73,7 @@ class _Pass:
         for draft in nesting.with_tokens():
             if "extended" not in draft.match:
                 self._not_uses.update(node.start_byte for node in draft.name_nodes)
+        self._methods = {match["name"][0].start_byte for match in captures.matches("definition.method")}
 
     def run(self) -> None:
         for *_, act, subject in sorted(self._steps(), key=lambda step: step[:3]):
@@ -129,6 +130,9 @@ class _Pass:
     def _name(self, node: "Node") -> None:
         start, end = node.byte_range
         if start in self._not_uses:
+            return
+        if start in self._methods:  # of a type with no name, where it may override any namesake
+            self._member(node)
             return
         name = self._source[start:end].decode(errors="replace")
         dot = self._dots.get(self._before(start))
