@@ -37,7 +37,11 @@ class Kind:
         return multiplatform.all_tests() if self._multiplatform else Task(TEST, is_usual=True)
 
     def _applies(self, plugins: re.Pattern[str]) -> bool:
-        return any(map(plugins.fullmatch, self._build.plugins.surely_applied(self._statements)))
+        return any(map(plugins.fullmatch, self._plugins))
+
+    @cached_property
+    def _plugins(self) -> list[str]:
+        return list(self._build.plugins.surely_applied(self._statements))
 
     @cached_property
     def _is_android(self) -> bool:

@@ -32,6 +32,7 @@ class Plugins:
     def surely_applied(self, statements: Iterable[Statement]) -> Iterator[str]:
         for code, within in statements:
             is_listed = bool(within) and within[-1].words == ("plugins",)
-            is_in_doubt = any(block.has(*CONDITIONS) or block.picks_projects for block in within)
-            if (is_listed or code.starts_with("apply")) and not is_in_doubt and not code.withholds_a_plugin:
+            if not (is_listed or code.starts_with("apply")) or code.withholds_a_plugin:
+                continue
+            if not any(block.has(*CONDITIONS) or block.picks_projects for block in within):
                 yield self.id_of(code.text) if _ALIAS.search(code.text) else "".join(code.strings[:1])

@@ -19,16 +19,17 @@ class Code(NamedTuple):
     words: tuple[str, ...]
     strings: tuple[str, ...]
     tokens: tuple[str, ...]  # both, in their order
+    vocabulary: frozenset[str]
 
     @classmethod
     def of(cls, text: str) -> "Code":
         pairs = [(string.strip("\"'").replace("\\$", "$"), word) for string, word in _TOKEN.findall(text)]
         words = tuple(word for _, word in pairs if word)
         strings = tuple(string for string, word in pairs if not word)
-        return cls(text, words, strings, tuple(string or word for string, word in pairs))
+        return cls(text, words, strings, tuple(string or word for string, word in pairs), frozenset(words))
 
     def has(self, *words: str) -> bool:
-        return not set(words).isdisjoint(self.words)
+        return not self.vocabulary.isdisjoint(words)
 
     def starts_with(self, *words: str) -> bool:
         return bool(self.words) and self.words[0] in words
