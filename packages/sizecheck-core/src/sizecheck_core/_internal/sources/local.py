@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 MOST_PATCH_BYTES = 128 * 2**20
 _MOST_CONTENT_BYTES = 2 * 2**20
 _TOP_BYTES = 4096
+_FEW_PATHS = 50
 PARTIAL = "This is a partial clone, so git may download the objects that it lacks."
 
 
@@ -98,11 +99,17 @@ class GitSource(Source):
 
         # With no context, git would trim the files' common end first, and could find other lines than it counted.
         options = ("-p", "-U3", "--src-prefix=a/", "--dst-prefix=b/", "--submodule=short")
-        with self.comparison.git.stream(*self.comparison.diff_command(*options)) as output:
+        with self.comparison.git.stream(*self.comparison.diff_command(*options), *self._paths_if_few()) as output:
             text = output.read(MOST_PATCH_BYTES)
         if len(text) == MOST_PATCH_BYTES:
             text = text[: text.rfind(b"\ndiff --git ") + 1]
         return read_git_patches(text)
+
+    def _paths_if_few(self) -> list[str]:
+        """Given these, git need not look at every other file in the working tree again."""
+        paths = self._all_paths()
+        is_worth_it = self.comparison.kind == "working tree" and len(paths) <= _FEW_PATHS
+        return list(map(objects.native_path, paths)) if is_worth_it else []
 
 
 class LocalChanges:
