@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
-from importlib import import_module, resources
+from importlib import import_module
+from pkgutil import get_data
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from sizecheck_core._internal.code.model import (
@@ -48,9 +49,8 @@ class Grammar:
         from tree_sitter import Query
 
         if files not in self._queries:
-            folder = resources.files(self._package)
-            text = "\n".join(folder.joinpath(name).read_text(encoding="utf-8") for name in files)
-            self._queries[files] = Query(self.language, text)
+            patterns = b"\n".join(get_data(self._package, name) or b"" for name in files)
+            self._queries[files] = Query(self.language, patterns.decode())
         return self._queries[files]
 
 

@@ -3,8 +3,8 @@
 import functools
 import re
 from collections.abc import Callable, Iterable
-from importlib import resources
 from itertools import chain
+from pkgutil import get_data
 from typing import TYPE_CHECKING
 
 from sizecheck_core._internal.basics.paths import extension, file_name, folder_of, folders_above, join
@@ -124,5 +124,5 @@ def _is_uneven(code: bytes) -> bool:
 
 @functools.cache
 def _globals() -> frozenset[str]:
-    lines = resources.files(__package__).joinpath("globals.txt").read_text(encoding="utf-8").splitlines()
+    lines = (get_data(__package__, "globals.txt") or b"").decode().splitlines()
     return frozenset(" ".join(line for line in lines if not line.startswith("#")).split())
