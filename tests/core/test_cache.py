@@ -10,9 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sizecheck_core import SizecheckError, _internal, assess_risk, check, scan
-from sizecheck_core._internal.index import cache, digesting, workers
+from sizecheck_core._internal.deltas import changed_code
+from sizecheck_core._internal.index import cache, digesting, store, workers
 from sizecheck_core._internal.index.imports import ImportGraph
-from sizecheck_core._internal.index.store import version
+from sizecheck_core._internal.index.keys import version
 from support import lines
 
 PLACES = ["p/a", "p/b", "p/q/a", "p/q/index", "p/q/__init__", "r/c", "t/test_d", "t/e.test"]
@@ -103,7 +104,7 @@ def test_a_locked_or_unwritable_cache(repo, database, monkeypatch):
 def test_after_a_scan_only_the_changed_files_are_parsed(repo, database, monkeypatch):
     assert scan(root=repo.path) == 21
     parsed, digest = [], digesting.digest
-    monkeypatch.setattr(digesting, "digest", lambda *job: parsed.append(job[2]) or digest(*job))
+    monkeypatch.setattr(digesting, "digest", lambda *job: parsed.extend(text for _, text in job[1]) or digest(*job))
     repo.ask(check)
     assert set(parsed) == {b"def f(): pass\n", b"def f(a): pass\n"}
 
@@ -134,6 +135,24 @@ def test_workers_give_the_same_facts_and_never_import_the_repository(repo, datab
     monkeypatch.setattr(workers, "BATCH_BYTES", 1000)
     assert repo.ask(check) == wanted
     assert not (tmp_path / "imported").exists()
+
+
+def test_parsing_ahead_gives_the_same_report(repo, database, monkeypatch):
+    wanted = repo.ask(check)
+    database.unlink()
+    monkeypatch.setattr(changed_code, "_WORTH_PARSING_AHEAD", 0)
+    assert repo.ask(check) == repo.ask(check) == wanted
+
+
+def test_bundled_words_follow_each_edit(new_repo, database, monkeypatch):
+    monkeypatch.setattr(store, "_WORTH_BUNDLING", 1)
+    repo = new_repo({f"m{n}.py": f"word{n} = 1\n" for n in range(600)})
+    for edits, holders in ({}, {"m7.py"}), ({"m8.py": "word7\n"}, {"m7.py", "m8.py"}), ({"m7.py": None}, {"m8.py"}):
+        repo.write(edits)
+        for _ in "cold", "warm":
+            with repo.open(since="HEAD") as change:
+                assert change._analysis.code.sides.words.files_with("word7") == holders
+    assert execute(database, "SELECT count(*) FROM entries WHERE key LIKE '% bundle %'")[0][0] > 3
 
 
 def test_a_failing_worker_costs_only_time(repo, database, monkeypatch):

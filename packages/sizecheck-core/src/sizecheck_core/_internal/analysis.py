@@ -110,6 +110,10 @@ class Analysis:
 
         return ChangedCode(Sides(self.comparison, self._progress), self.files, self.settings)
 
+    def start_on_code(self) -> None:
+        """Set git on the history and the workers on the changed files, and meanwhile do what needs neither."""
+        _ = self.code, self.past, self.review
+
     @cached_property
     def blind_spots(self) -> list[str]:
         from sizecheck_core._internal.deltas.blind_spots import blind_spots
@@ -133,7 +137,7 @@ class Analysis:
     def past(self) -> "PastCommits":
         from sizecheck_core._internal.history import PastCommits
 
-        return PastCommits(self.comparison, self.code.sides.store.cache)
+        return PastCommits(self.comparison)
 
     @cached_property
     def edits(self) -> dict[str, "Edited"]:

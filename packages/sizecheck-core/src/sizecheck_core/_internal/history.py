@@ -2,9 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
-from contextlib import suppress
-from functools import cached_property
+from collections.abc import Collection, Sequence
+from contextlib import closing
 
 from attrs import Factory, frozen
 
@@ -12,6 +11,7 @@ from sizecheck_core._internal.basics.errors import GitError
 from sizecheck_core._internal.basics.text import encode_path
 from sizecheck_core._internal.git.comparison import Comparison
 from sizecheck_core._internal.git.history import PastCommit, changed_paths, recent_commits
+from sizecheck_core._internal.git.repository import Repository
 from sizecheck_core._internal.index.cache import Cache
 
 MOST_COMMITS = 2000
@@ -61,43 +61,51 @@ def history_of(commits: Sequence[Commit], changed: Collection[str], tests: Colle
 
 
 class PastCommits:
-    """Git starts on those that the cache lacks at once, and reads them while other work goes on."""
+    """Git starts on them at once, and reads them while other work goes on."""
 
-    def __init__(self, comparison: Comparison, cache: Cache) -> None:
-        self._cache = cache
-        self._commits: list[PastCommit] = []
-        self._read_unknown: Callable[[], dict[str, list[bytes]]] = dict
-        repository = comparison.repository
-        with suppress(GitError):  # history only ranks, so a damaged one is done without
-            self._commits = recent_commits(repository, comparison.base, MOST_COMMITS) if repository.head else []
-        self._keys = {commit.id: f"paths {BULK_FILES} {commit.id}" for commit in self._commits}
-        self._entries = cache.get(list(self._keys.values()))
-        if unknown := [commit for commit, key in self._keys.items() if key not in self._entries]:
-            from concurrent.futures import ThreadPoolExecutor
+    def __init__(self, comparison: Comparison) -> None:
+        from concurrent.futures import ThreadPoolExecutor
 
-            thread = comparison.cleanup.enter_context(ThreadPoolExecutor(1))
-            self._read_unknown = thread.submit(changed_paths, repository, unknown).result
+        thread = comparison.cleanup.enter_context(ThreadPoolExecutor(1))
+        self._reading = thread.submit(_read, comparison)
 
     def recent_fixes(self, paths: Collection[str]) -> dict[str, list[str]]:
         """For each path, the last year's commits to it whose subjects say that they fix something."""
         fixes: dict[str, list[str]] = {path: [] for path in paths}
         by_encoded = {encode_path(path): commits for path, commits in fixes.items()}
-        for commit, changed in zip(self._commits, self.paths, strict=False):
-            if self._commits[0].time - commit.time <= _RECENT_SECONDS and _FIX.search(commit.subject):
-                for path in by_encoded.keys() & changed:
+        commits = self._reading.result()
+        newest = next(iter(commits), None)
+        for commit, changed in commits.items():
+            shared = by_encoded.keys() & changed
+            if shared and newest and newest.time - commit.time <= _RECENT_SECONDS and _FIX.search(commit.subject):
+                for path in shared:
                     by_encoded[path].append(commit.id)
         return fixes
 
-    @cached_property
+    @property
     def paths(self) -> list[Commit]:
         """Newest first. A bulk commit has no paths."""
-        try:
-            unknown = self._read_unknown()
-        except GitError:
-            return []
-        new = {}
-        for commit, paths in unknown.items():
-            new[self._keys[commit]] = b"\0".join(paths) if len(paths) <= BULK_FILES else b""
-        self._cache.put(new)
-        entries = self._entries | new
-        return [entries[key].split(b"\0") for key in self._keys.values()]
+        return list(self._reading.result().values())
+
+
+def _read(comparison: Comparison) -> dict[PastCommit, Commit]:
+    repository = comparison.repository
+    try:
+        commits = recent_commits(repository, comparison.base, MOST_COMMITS) if repository.head else []
+        with closing(Cache()) as cache:  # a connection of this thread's own
+            paths = _paths_of([commit.id for commit in commits], repository, cache)
+    except GitError:  # history only ranks, so a damaged one is done without
+        return {}
+    return {commit: paths[commit.id] for commit in commits}
+
+
+def _paths_of(commits: Sequence[str], repository: Repository, cache: Cache) -> dict[str, Commit]:
+    keys = {commit: f"paths {BULK_FILES} {commit}" for commit in commits}
+    entries = cache.get(list(keys.values()))
+    new = {}
+    if unknown := [commit for commit, key in keys.items() if key not in entries]:
+        for commit, paths in changed_paths(repository, unknown).items():
+            new[keys[commit]] = b"\0".join(paths) if len(paths) <= BULK_FILES else b""
+    cache.put(new)
+    entries |= new
+    return {commit: entries[key].split(b"\0") for commit, key in keys.items()}

@@ -30,7 +30,8 @@ from sizecheck_core._internal.sources.source import Source
 def assess_risk(change: OpenChange, *, depth: int = SCORED_DEPTH) -> RiskReport:
     """What the change can break. `depth` is how many hops of dependents to list; the score does not change with it."""
     analysis = change._analysis
-    ranked_tests = analysis.selection.ranked  # first, so that git reads the history meanwhile
+    analysis.start_on_code()
+    ranked_tests = analysis.selection.ranked
     return risk_report(
         analysis.impact,
         depth=depth,

@@ -19,15 +19,17 @@ def walk(
     *,
     prepare: Callable[[Sequence[T]], object] | None = None,
     most_hops: int | None = None,
+    until: Callable[[T], bool] | None = None,
 ) -> dict[T, Arrival[T]]:
     """Every node that the starts lead to, themselves included, nearest first.
 
-    `prepare` is shown each level before it is followed, so that what it needs can be loaded in one batch.
+    `prepare` is shown each level before it is followed, so that what it needs can be loaded in one batch. The walk
+    ends early at a level with a node that passes `until`.
     """
     reached = {start: Arrival(start, 0) for start in starts}
     level = list(reached)
     hops = 0
-    while level and hops != most_hops:
+    while level and hops != most_hops and not (until and any(map(until, level))):
         if prepare:
             prepare(level)
         hops += 1

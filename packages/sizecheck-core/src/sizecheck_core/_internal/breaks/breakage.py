@@ -65,11 +65,9 @@ class Breakage:
     def _imports(self) -> Iterator[Broken]:
         imports = Imports(self.context)
         bereft = imports.importers_of_gone_files()
+        shifted = set()
         for shift, findings in self.findings.items():
             bereft.update(finding.path for finding in findings if finding.is_import)
             if shift.old and shift.old.is_top_level:
-                spellers = self._code.after.tree.words.files_with(shift.was.name)
-                bereft.update(spellers.intersection(self.context.changed_sources))
-        edited = {delta.path for delta in self._code.live if delta.path in self._code.after.sources}
-        for path in sorted(bereft | edited):
-            yield from imports.broken_in(path, only_new=path not in bereft)
+                shifted.add(shift.was.name)
+        yield from imports.broken(bereft, shifted)

@@ -1,14 +1,31 @@
 """Imports of files and names that are not there, and were there or were not imported before."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator, Set
+from typing import NamedTuple
 
 from sizecheck_core._internal.breaks.context import Context
 from sizecheck_core._internal.breaks.findings import Broken
 from sizecheck_core._internal.breaks.side import Side
-from sizecheck_core._internal.code.model import DEFAULT, EVERYTHING, Binding, Form, Import, Link, Symbol
+from sizecheck_core._internal.code.model import DEFAULT, EVERYTHING, Binding, Form, Import, Link, Names, Symbol
 from sizecheck_core._internal.index.top_level import Place
 
 _CHECKED = (Binding.NAMES, Binding.DECLARES, Binding.EFFECT)
+_NAME = re.compile(r"[\w$]+")
+
+
+class _Suspect(NamedTuple):
+    """An import that is to be checked, beside what it was before the change."""
+
+    path: str
+    imported: Import
+    old_path: str | None
+    old: Import | None
+
+    @property
+    def is_new(self) -> bool:
+        """In a file that has moved, each may lead somewhere else."""
+        return self.old is None or self.old_path != self.path
 
 
 class Imports:
@@ -27,24 +44,49 @@ class Imports:
             importers.update(code.before.imports.importers_of(path, ignoring=[Binding.PARENT]))
         return {path for path in importers if path in code.after.sources}
 
-    def broken_in(self, path: str, *, only_new: bool) -> Iterator[Broken]:
-        """With `only_new`, those that the file had before are passed over, since nothing has been taken from them."""
-        if not self._context.may_be_blamed(path):
-            return
-        old_path, rules = self._context.path_before(path), self._after.rules(path)
+    def broken(self, bereft: Set[str], shifted: Set[str]) -> Iterator[Broken]:
+        """`bereft` are the files that lost something which they import, and `shifted` the names that changed."""
+        code = self._context.code
+        edited = {delta.path for delta in code.live if delta.path in code.after.sources}
+        spellers = set(filter(self._after.tree.words.spotter(shifted), self._context.changed_sources))
+        suspects = []
+        for path in filter(self._context.may_be_blamed, sorted({*bereft, *edited, *spellers})):
+            for suspect in self._imports_of(path):
+                if path in bereft or suspect.is_new or (path in spellers and self._may_have_lost(suspect, shifted)):
+                    suspects.append(suspect)
+        self._after.index.scopes.load(sorted(self._files_to_look_in(suspects)))
+        return filter(None, map(self._judge, suspects))
+
+    def _imports_of(self, path: str) -> Iterator[_Suspect]:
+        old_path = self._context.path_before(path)
         old_imports = self._context.before.tree.outline(old_path).imports if old_path else ()
         old_by_gist = {_gist(imported): imported for imported in old_imports}
         for imported in self._after.tree.outline(path).imports:
-            old = old_by_gist.get(_gist(imported))
-            if imported.binding not in _CHECKED or (old and only_new and old_path == path):
-                continue
-            if _leads_somewhere(self._after, imported, path) or rules.may_be_foreign(imported.spec, path):
-                continue
-            if old and old_path and not _leads_somewhere(self._context.before, old, old_path):
-                continue
-            broken = self._prove(imported, path, old_path if old else None)
-            if broken and self._after.is_plain_use(path, imported.line, broken.symbol):
-                yield broken
+            if imported.binding in _CHECKED:
+                yield _Suspect(path, imported, old_path, old_by_gist.get(_gist(imported)))
+
+    def _may_have_lost(self, suspect: _Suspect, shifted: Set[str]) -> bool:
+        """Whether an old import spells one of the names, or leads nowhere or to a changed file."""
+        imported, touched = suspect.imported, self._context.code.touched
+        if not shifted.isdisjoint([imported.name, imported.alias, *_NAME.findall(imported.spec)]):
+            return True
+        links = _links_of(self._after, imported, suspect.path)
+        return any(not link.target or link.target in touched for link in links)
+
+    def _files_to_look_in(self, suspects: Iterable[_Suspect]) -> Iterator[str]:
+        for path, imported, _, _ in suspects:
+            for link in _links_of(self._after, imported, path):
+                if isinstance(link.target, str) and not _needs_no_parsing(self._after, link.target, link.names):
+                    yield link.target
+
+    def _judge(self, suspect: _Suspect) -> Broken | None:
+        path, imported, old_path, old = suspect
+        if _leads_somewhere(self._after, imported, path) or self._after.rules(path).may_be_foreign(imported.spec, path):
+            return None
+        if old and old_path and not _leads_somewhere(self._context.before, old, old_path):
+            return None
+        broken = self._prove(imported, path, old_path if old else None)
+        return broken if broken and self._after.is_plain_use(path, imported.line, broken.symbol) else None
 
     def _prove(self, imported: Import, path: str, old_path: str | None) -> Broken | None:
         links = [link for link in _links_of(self._after, imported, path) if link.target]
@@ -93,10 +135,18 @@ def _leads_somewhere(side: Side, imported: Import, path: str) -> bool:
     return any(link.target and _gap_in(side, link, path) is None for link in _links_of(side, imported, path))
 
 
+def _needs_no_parsing(side: Side, target: str, names: Names) -> bool:
+    """Whether what is imported from a file can be taken to be there."""
+    sources = side.index.sources
+    if target not in sources or not names:
+        return True
+    return len(names) == 1 and sources.language(target).surely_offers(target, names[0])
+
+
 def _gap_in(side: Side, link: Link, path: str) -> tuple[Place, str] | None:
     """The first of an import's names that is not found, with where it was looked for."""
     place: Place = Symbol(link.target) if isinstance(link.target, str) else link.target
-    if isinstance(link.target, str) and link.target not in side.index.sources:
+    if isinstance(link.target, str) and _needs_no_parsing(side, link.target, link.names):
         return None
     for name in link.names:
         meaning = side.index.look_up(place, name, path)

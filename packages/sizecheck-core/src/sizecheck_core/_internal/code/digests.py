@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
 
@@ -14,6 +14,7 @@ from sizecheck_core._internal.code.tokens import CLOSE, OPEN, scan
 _ANNOTATION_MARKS = frozenset([b":", b"->"])
 
 OwnedToken = tuple[bytes, int, Draft]  # with its offset, and the definition that holds it
+Passage = tuple[Names, bytes]  # a definition as it is written
 
 
 class _Tokens:
@@ -41,8 +42,19 @@ class _Tokens:
         return kept
 
 
-def digests_of(parsed: Parsed, nesting: Nesting, outline: Outline, bound: Sequence[Import]) -> Digests:
-    tokens = _owned_tokens(parsed, nesting)
+def passages(parsed: Parsed, nesting: Nesting) -> set[Passage]:
+    return {_passage(draft, parsed) for draft in nesting.with_tokens() if not draft.statement.has_error}
+
+
+def _passage(draft: Draft, parsed: Parsed) -> Passage:
+    return draft.names, parsed.source[draft.statement.start_byte : draft.statement.end_byte]
+
+
+def digests_of(
+    parsed: Parsed, nesting: Nesting, outline: Outline, bound: Sequence[Import], untouched: Container[Passage]
+) -> Digests:
+    """What is `untouched` is the same in the other version, byte for byte. It counts as one token, to save time."""
+    tokens = _owned_tokens(parsed, nesting, untouched)
     by_names = _shared_out(tokens, parsed, nesting)
     for draft in nesting.drafts:
         unwritten = parsed.syntax.unwritten(draft.node, parsed)
@@ -84,12 +96,13 @@ def _shared_out(tokens: Sequence[OwnedToken], parsed: Parsed, nesting: Nesting) 
     return by_names
 
 
-def _owned_tokens(parsed: Parsed, nesting: Nesting) -> list[OwnedToken]:
+def _owned_tokens(parsed: Parsed, nesting: Nesting, untouched: Container[Passage]) -> list[OwnedToken]:
     comments = {node.id for node in parsed.captures.nodes("comment")}
     comments -= {node.id for node in parsed.captures.nodes("directive")}
+    whole = {draft.statement.id for draft in nesting.with_tokens() if _passage(draft, parsed) in untouched}
     owned = []
     open_nodes: list[Draft] = []  # the owner of each
-    for text, offset, node in scan(parsed, 0, len(parsed.source), leaving_out=comments):
+    for text, offset, node in scan(parsed, 0, len(parsed.source), leaving_out=comments, whole=whole):
         if node is None:
             owner = nesting.at(offset)
         elif text is CLOSE:

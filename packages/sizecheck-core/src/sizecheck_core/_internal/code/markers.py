@@ -1,7 +1,10 @@
 """Pseudo-words, by which the index of words knows more about a file than what it spells."""
 
 import re
+from functools import cache
 from typing import NamedTuple
+
+from sizecheck_core._internal.basics.text import split_words
 
 PSEUDO = "\x01"  # each starts with this, so that no identifier can spell it
 HAS_TESTS = f"{PSEUDO}tests"
@@ -16,5 +19,13 @@ class Marker(NamedTuple):
     text: bytes
     pattern: bytes = b""
 
-    def is_in(self, source: bytes) -> bool:
-        return self.text in source and (not self.pattern or re.search(self.pattern, source) is not None)
+    def is_in(self, source: bytes, words: bytes) -> bool:
+        """`words` are the source's distinct ones, which are much less to search."""
+        if _longest_word(self.text) not in words or self.text not in source:
+            return False
+        return not self.pattern or re.search(self.pattern, source) is not None
+
+
+@cache
+def _longest_word(text: bytes) -> bytes:
+    return max(split_words(text), key=len, default=b"")

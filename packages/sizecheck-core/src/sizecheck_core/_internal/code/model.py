@@ -1,7 +1,8 @@
 """What one file says, whatever its language.
 
 Nothing here knows the file's path, so that it can be cached by content. The small values are named tuples because
-there are hundreds of thousands of them, and they are hashed all the time.
+there are hundreds of thousands of them, and they are hashed all the time. The others have no slots, with which
+they would take twice as long to pickle.
 """
 
 from collections.abc import Mapping
@@ -180,7 +181,7 @@ class Import(NamedTuple):
     reexported: bool = False
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class Signature:
     """One way to call a definition. A receiver such as `self` is no parameter."""
 
@@ -195,7 +196,7 @@ class Signature:
     is_strict: bool = False  # a compiler holds callers to exactly these types
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class Definition:
     """Everything in a file that has the same names: overloads have a span and a signature each."""
 
@@ -233,7 +234,7 @@ class Definition:
         return any(span.line <= line <= span.end_line for span in self.spans)
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class Outline:
     """What is known of a file far from the change. It is much cheaper to get than the facts."""
 
@@ -252,19 +253,19 @@ class Digest(NamedTuple):
     children: tuple[tuple[Names, int], ...] = ()  # the definitions inside it, each after so many of its tokens
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class Digests:
     file: bytes
     definitions: Mapping[Names, Digest]
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class Facts:
     outline: Outline = Outline()
     definitions: Mapping[Names, Definition]
     unparsed: tuple[Span, ...] = ()  # what the grammar could not make sense of
     was_read: bool = True  # False for a blob that is missing, binary, minified or too large
-    digests: Digests | None = None  # only of changed files
+    digests: Digests | None = None  # only of the two versions of an edited file
 
 
 NO_CODE = Facts(definitions={})

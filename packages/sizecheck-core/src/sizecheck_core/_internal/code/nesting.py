@@ -101,10 +101,8 @@ class Nesting:
         self.scopes = Regions(((*node.byte_range, node.byte_range) for node in captures.nodes("scope")), (-1, -1))
         self._roles = {role: captures.starts(f"role.{role}") for role in Role}
         self._place(self._candidates())
-        self._regions = Regions(((draft.start, draft.end, draft) for draft in self.with_tokens()), self.module)
-
-    def at(self, offset: int) -> Draft:
-        return self._regions.at(offset)
+        # The innermost draft at an offset.
+        self.at = Regions(((draft.start, draft.end, draft) for draft in self.with_tokens()), self.module).at
 
     def holder_of(self, node: "Node") -> Draft:
         """A block belongs to the definition around it, even if one other definition fills it."""

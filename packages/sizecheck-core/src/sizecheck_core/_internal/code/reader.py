@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from attrs import evolve
 
-from sizecheck_core._internal.code.digests import digests_of
+from sizecheck_core._internal.code.digests import digests_of, passages
 from sizecheck_core._internal.code.model import (
     CALLABLES,
     EVERYTHING,
@@ -32,12 +32,34 @@ T = TypeVar("T")
 
 _NAME_LIKE = re.compile(rb"[\w./:@-]{1,160}(?:(?<=\w)[?!=])?")
 _EXPORTED = (Visibility.PUBLIC, Visibility.PROJECT)
+_KINDS, _VISIBILITIES = list(Kind), list(Visibility)
 _LONGEST_SIGNATURE = 2000
 _SPACE_IN_SIGNATURE = re.compile(r"(?<=[(\[<]) |,? (?=[)\]])|,(?=\))|\s*(?:=>|[:;={])$")
 
 
-def read_facts(source: bytes, syntax: Syntax, *, with_digests: bool = False) -> Facts:
+class _Reading(NamedTuple):
+    facts: Facts
+    parsed: Parsed
+    nesting: Nesting
+    bound: list[Import]  # at the top level
+
+
+def read_facts(source: bytes, syntax: Syntax) -> Facts:
     """The facts in UTF-8 source, which may be broken."""
+    return _read(source, syntax).facts
+
+
+def read_versions(old: tuple[bytes, Syntax], new: tuple[bytes, Syntax]) -> list[Facts]:
+    """The same for two versions of a file, with digests that are fit to compare with each other's alone."""
+    readings = _read(*old), _read(*new)
+    untouched = set.intersection(*(passages(reading.parsed, reading.nesting) for reading in readings))
+    versions = []
+    for facts, parsed, nesting, bound in readings:
+        versions.append(evolve(facts, digests=digests_of(parsed, nesting, facts.outline, bound, untouched)))
+    return versions
+
+
+def _read(source: bytes, syntax: Syntax) -> _Reading:
     parsed = Parsed(source, syntax)
     outline = syntax.outline(parsed)
     nesting = Nesting(parsed)
@@ -55,7 +77,7 @@ def read_facts(source: bytes, syntax: Syntax, *, with_digests: bool = False) -> 
     syntax.finish(definitions, outline, parsed)
 
     facts = Facts(outline=outline, definitions=definitions, unparsed=parsed.unparsed())
-    return evolve(facts, digests=digests_of(parsed, nesting, outline, bound)) if with_digests else facts
+    return _Reading(facts, parsed, nesting, bound)
 
 
 def _read_strings(parsed: Parsed, nesting: Nesting) -> None:
@@ -66,11 +88,11 @@ def _read_strings(parsed: Parsed, nesting: Nesting) -> None:
 
 
 def _definition(names: Names, drafts: Sequence[Draft], parsed: Parsed) -> Definition:
-    kind = min((draft.kind for draft in drafts), key=list(Kind).index)
+    kind = min((draft.kind for draft in drafts), key=_KINDS.index)
     # An amendment has no name of its own, and a field says little of the method that shares its name.
     declared = [draft for draft in drafts if draft.name_nodes and draft.kind is kind]
     visibilities = [parsed.syntax.visibility(draft.node, names[-1], parsed) for draft in declared]
-    visibility = min(visibilities, key=list(Visibility).index, default=Visibility.PRIVATE)
+    visibility = min(visibilities, key=_VISIBILITIES.index, default=Visibility.PRIVATE)
     for draft in declared:
         draft.roles.update(parsed.syntax.roles(draft.node, parsed))
     types = {draft.type for draft in drafts if draft in declared or draft.kind is Kind.FIELD}

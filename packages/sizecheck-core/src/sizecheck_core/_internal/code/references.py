@@ -7,6 +7,7 @@ stands before a dot, or before arguments, is whatever ended there. So it works a
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from attrs import define
@@ -76,12 +77,12 @@ class _Pass:
         self._methods = {match["name"][0].start_byte for match in captures.matches("definition.method")}
 
     def run(self) -> None:
-        for *_, act, subject in sorted(self._steps(), key=lambda step: step[:3]):
+        for *_, act, subject in sorted(self._steps(), key=itemgetter(0, 1, 2)):
             act(subject)
         annotations = covered_by(self._parsed.captures.nodes("annotation"))
-        unread = covered_by(self._parsed.captures.nodes("unread"))
+        unread = covered_by([*self._parsed.captures.nodes("unread"), *self._parsed.captures.nodes("import")])
         for used in self._used:
-            if self._nesting.imports.at(used.named_at) or unread.at(used.named_at):
+            if unread.at(used.named_at):
                 continue
             draft = self._nesting.at(used.named_at)
             # A framework reads the annotations of what it is handed.
@@ -103,8 +104,7 @@ class _Pass:
             "receiver": self._receiver,
         }
         for order, (capture, act) in enumerate(actions.items()):
-            for node in captures.nodes(capture):
-                yield node.end_byte, -node.start_byte, order, act, node
+            yield from [(node.end_byte, -node.start_byte, order, act, node) for node in captures.nodes(capture)]
         last = len(actions)
         for node in captures.nodes("decorator"):
             yield node.end_byte, -node.start_byte, last, self._decorator, node

@@ -18,18 +18,25 @@ _CLOSER_AHEAD = re.compile(rb"(?:\s++|(?://|#)[^\n]*+|/\*.*?\*/)*+[)\]}>]", re.D
 Token = tuple[bytes, int, "Node | None"]
 
 
-def scan(parsed: Parsed, start: int, end: int, leaving_out: Container[int] = ()) -> list[Token]:
-    """The tokens that overlap these bytes, and the marks that fall among them. `leaving_out` holds ids of nodes."""
-    return _Scanner(parsed, start, end, leaving_out).scan()
+def scan(
+    parsed: Parsed, start: int, end: int, leaving_out: Container[int] = (), whole: Container[int] = ()
+) -> list[Token]:
+    """The tokens that overlap these bytes, and the marks that fall among them.
+
+    `leaving_out` holds ids of nodes, and so does `whole`, for those that are to be one token each.
+    """
+    return _Scanner(parsed, start, end, leaving_out, whole).scan()
 
 
 class _Scanner:
     """Goes through the tree with a cursor, since it may be far deeper than Python's stack."""
 
-    def __init__(self, parsed: Parsed, start: int, end: int, leaving_out: Container[int]) -> None:
+    def __init__(
+        self, parsed: Parsed, start: int, end: int, leaving_out: Container[int], whole: Container[int]
+    ) -> None:
         self._parsed, self._source, self._syntax = parsed, parsed.source, parsed.syntax
         self._start, self._end = start, end
-        self._leaving_out = leaving_out
+        self._leaving_out, self._whole = leaving_out, whole
         self._around: list[tuple[Node, bool]] = [(parsed.root, False)]  # each open node, and whether it is marked
         self._tokens: list[Token] = []
         self._scanned_to = start
@@ -47,7 +54,10 @@ class _Scanner:
                 self._add_gap(start)
             if node.id in self._leaving_out:
                 self._scanned_to = node.end_byte
-            elif not self._is_one_token(kind) and self._go_down(cursor, start):
+            elif node.id in self._whole:
+                self._scanned_to = node.end_byte
+                self._tokens.append((self._source[start : node.end_byte], start, None))
+            elif node.child_count and not self._is_one_token(kind) and self._go_down(cursor, start):
                 self._open(node, kind)
                 continue
             else:

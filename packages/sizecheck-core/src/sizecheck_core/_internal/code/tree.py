@@ -2,13 +2,15 @@
 
 import bisect
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
 from functools import cached_property
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from sizecheck_core._internal.basics.paths import file_name, folder_of, folders_above
 from sizecheck_core._internal.basics.text import decode
 from sizecheck_core._internal.code.model import Facts, Outline
+
+T = TypeVar("T")
 
 _LAST_CHARACTER = "\U0010ffff"
 
@@ -26,15 +28,22 @@ class Words(Protocol):
 
     def files_with(self, text: str) -> set[str]: ...
     def files_importing(self, word: str) -> set[str]: ...
-    def imported_by(self, path: str) -> list[str]: ...
+    def imported_by(self, path: str, prefix: str = "") -> list[str]: ...
+    def among(self, paths: Set[str], text: str) -> Set[str]: ...
     def has(self, path: str, word: str) -> bool: ...
+    def spotter(self, names: Iterable[str]) -> Callable[[str], list[str]]: ...
+
+
+class Survey(Protocol):
+    def __call__(self, name: str, work: Callable[[], T]) -> T: ...
 
 
 class Tree:
-    def __init__(self, files: Mapping[str, str], blobs: Blobs, words: Words) -> None:
+    def __init__(self, files: Mapping[str, str], blobs: Blobs, words: Words, remember: Survey | None = None) -> None:
         self.files = files  # blob ids by path
         self.words = words
         self._blobs = blobs
+        self._remember = remember
         self._nearest: dict[tuple[str, tuple[str, ...]], str | None] = {}
         self._texts: dict[str, str] = {}
         self._outlines: dict[str, Outline] = {}
@@ -45,11 +54,8 @@ class Tree:
         return sorted(self.files)
 
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        by_name = defaultdict(list)
-        for path in self._sorted:
-            by_name[file_name(path)].append(path)
-        return by_name
+    def _sorted_by_name(self) -> list[str]:
+        return sorted(self._sorted, key=file_name)
 
     @cached_property
     def _by_folder(self) -> dict[str, list[str]]:
@@ -58,10 +64,18 @@ class Tree:
             by_folder[folder_of(path)].append(path)
         return by_folder
 
+    def survey(self, name: str, work: Callable[[], T]) -> T:
+        """What `work` gives, or gave in a tree that looks no different to it.
+
+        It may go by nothing but this tree's paths, texts, facts and words, and must give what `marshal` takes.
+        """
+        return self._remember(name, work) if self._remember else work()
+
     def named(self, *names: str) -> list[str]:
         paths = []
         for name in names:
-            paths += self._by_name.get(name, [])
+            start = bisect.bisect_left(self._sorted_by_name, name, key=file_name)
+            paths += self._sorted_by_name[start : bisect.bisect_right(self._sorted_by_name, name, key=file_name)]
         return paths
 
     def directly_in(self, folder: str) -> list[str]:
@@ -70,6 +84,10 @@ class Tree:
     def below(self, prefix: str) -> list[str]:
         start = bisect.bisect_left(self._sorted, prefix)
         return self._sorted[start : bisect.bisect_left(self._sorted, prefix + _LAST_CHARACTER, start)]
+
+    def names_in(self, folder: str) -> set[str]:
+        """Of the files and the folders directly in it."""
+        return {path[len(folder) :].partition("/")[0] for path in self.below(folder)}
 
     def first_of(self, paths: Iterable[str | None]) -> str | None:
         """The first that exists."""

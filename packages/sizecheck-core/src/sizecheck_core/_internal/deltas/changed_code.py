@@ -5,11 +5,13 @@ from functools import cached_property
 
 from sizecheck_core._internal.change import FileChange
 from sizecheck_core._internal.deltas.exports import Export, exports_of
-from sizecheck_core._internal.deltas.files import Delta, find_deltas
+from sizecheck_core._internal.deltas.files import Delta, find_deltas, versions_of
 from sizecheck_core._internal.files.roles import is_test
 from sizecheck_core._internal.index.index import Index
 from sizecheck_core._internal.index.sides import Sides
 from sizecheck_core._internal.settings.values import Settings
+
+_WORTH_PARSING_AHEAD = 300  # source files; with fewer, there is little to do while a worker starts
 
 
 class ChangedCode:
@@ -18,6 +20,8 @@ class ChangedCode:
         self.sides = sides
         self._files = files
         self._settings = settings
+        if len(sides.sources) >= _WORTH_PARSING_AHEAD:
+            sides.store.start_on(list(map(versions_of, files)))
 
     @property
     def before(self) -> Index:

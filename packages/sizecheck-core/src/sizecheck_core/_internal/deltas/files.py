@@ -9,6 +9,7 @@ from sizecheck_core._internal.change import REGULAR_MODES, FileChange
 from sizecheck_core._internal.code.comparing import Difference, compare
 from sizecheck_core._internal.code.model import NO_CODE, Facts
 from sizecheck_core._internal.files import names
+from sizecheck_core._internal.index.keys import Versions
 from sizecheck_core._internal.index.store import Store
 from sizecheck_core._internal.languages import language_of
 
@@ -46,15 +47,19 @@ class Delta:
 
 
 def find_deltas(files: Sequence[FileChange], store: Store) -> dict[str, Delta]:
-    # One batch, so that both sides share the workers.
-    blobs = {}
+    facts = store.versions(list(map(versions_of, files)))
+    deltas = {}
     for file in files:
-        if _is_code(file.path_before, file.old_mode):
-            blobs[f"-{file.path_before}"] = file.old_id
-        if _is_code(file.path, file.new_mode):
-            blobs[f"+{file.path}"] = file.new_id
-    facts = store.facts_with_digests(blobs)
-    return {file.path: _delta(file, facts.get(f"-{file.path_before}"), facts.get(f"+{file.path}")) for file in files}
+        sides = iter(facts.get(versions_of(file), ()))
+        old = next(sides) if _is_code(file.path_before, file.old_mode) else None
+        deltas[file.path] = _delta(file, old, next(sides, None))
+    return deltas
+
+
+def versions_of(file: FileChange) -> Versions:
+    """Those that are code which we can read."""
+    sides = (file.path_before, file.old_mode, file.old_id), (file.path, file.new_mode, file.new_id)
+    return tuple((path, blob) for path, mode, blob in sides if _is_code(path, mode))
 
 
 def _is_code(path: str, mode: str) -> bool:

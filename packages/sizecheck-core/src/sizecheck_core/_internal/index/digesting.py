@@ -2,59 +2,85 @@
 
 import io
 import pickle
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from sizecheck_core._internal import languages
 from sizecheck_core._internal.basics.team import serve
 from sizecheck_core._internal.basics.text import as_utf8, decode, split_words
 from sizecheck_core._internal.code import model
 from sizecheck_core._internal.code.markers import UNREADABLE
+from sizecheck_core._internal.index import vocabulary
 from sizecheck_core._internal.languages.language import Language
 
-# How much is learnt of a blob. Each costs several times what the one before does.
+if TYPE_CHECKING:
+    from sizecheck_core._internal.code.syntax import Syntax
+
+# How much is learnt of a blob. Each costs several times what the one before does, but digests are of two blobs at once.
 Depth = Literal["words", "outline", "facts", "digests"]
-Batch = dict[str, tuple[Depth, str, bytes]]  # the arguments of `digest`, by key
+Blob = tuple[str, bytes]  # a file's extension and its content
+Batch = dict[str, tuple[Depth, list[Blob]]]  # the arguments of `digest`, by key
 
 MOST_BYTES = 2 * 2**20
 _LONGEST_MEAN_LINE = 1000  # past this, a file of any size is taken to be minified
 _BINARY_WITHIN = 8000  # bytes, as git has it
+UNKNOWN: dict[Depth, object] = {"outline": model.Outline(), "facts": model.UNREAD, "digests": [model.UNREAD] * 2}
+
+
+class _Code(NamedTuple):
+    source: bytes
+    extension: str
+    language: type[Language]
+    is_readable: bool
+
+    @property
+    def with_syntax(self) -> "tuple[bytes, Syntax]":
+        return self.source, self.language.syntax(self.extension)
 
 
 def digest_batch(batch: Batch) -> dict[str, bytes]:
     return {key: digest(*job) for key, job in batch.items()}
 
 
-def digest(depth: Depth, extension: str, content: bytes) -> bytes:
-    language = languages.load(languages.user_of(f".{extension}"))
+def digest(depth: Depth, blobs: list[Blob]) -> bytes:
+    versions = [_code_in(*blob) for blob in blobs]
+    if depth == "words":
+        return _words(versions[0])
+    try:
+        is_readable = all(code.is_readable for code in versions)
+        return pickle.dumps(_read(depth, versions) if is_readable else UNKNOWN[depth])
+    except RecursionError:  # a thousand braces in an import
+        return pickle.dumps(UNKNOWN[depth])
+
+
+def _code_in(extension: str, content: bytes) -> _Code:
     source = normalised(content)
     is_minified = len(source) > _LONGEST_MEAN_LINE * (source.count(b"\n") + 10)
     is_readable = len(content) <= MOST_BYTES and not is_minified and b"\0" not in source[:_BINARY_WITHIN]
-    if depth == "words":
-        return _words(source, language, is_readable=is_readable)
-    unread = model.Outline() if depth == "outline" else model.UNREAD
-    try:
-        return pickle.dumps(_read(depth, source, extension, language) if is_readable else unread)
-    except RecursionError:  # a thousand braces in an import
-        return pickle.dumps(unread)
+    return _Code(source, extension, languages.load(languages.user_of(f".{extension}")), is_readable)
 
 
-def _read(depth: Depth, source: bytes, extension: str, language: type[Language]) -> model.Outline | model.Facts:
+def _read(depth: Depth, versions: list[_Code]) -> object:
+    code = versions[0]
     if depth == "outline":
-        return language.outline(source, extension)
-    from sizecheck_core._internal.code.reader import read_facts
+        return code.language.outline(code.source, code.extension)
+    from sizecheck_core._internal.code.reader import read_facts, read_versions
 
-    return read_facts(source, language.syntax(extension), with_digests=depth == "digests")
+    if depth == "facts":
+        return read_facts(*code.with_syntax)
+    old, new = versions
+    return read_versions(old.with_syntax, new.with_syntax)
 
 
-def _words(source: bytes, language: type[Language], *, is_readable: bool) -> bytes:
-    """A line of the words of its imports, then all its words, each between spaces."""
+def _words(code: _Code) -> bytes:
+    source, _, language, is_readable = code
     words = set(split_words(source))
+    spelt = b" ".join(words)
     for marker in (*language.markers, *language.build_system.markers):
-        if marker.is_in(source):
+        if marker.is_in(source, spelt):
             words.add(marker.word.encode())
     if not is_readable:
         words.add(UNREADABLE.encode())
-    return b"%s\n %s " % (b" ".join(set(language.import_words(source))), b" ".join(words))
+    return vocabulary.pack(set(b" ".join(language.import_words(source)).split()), words)
 
 
 def normalised(content: bytes) -> bytes:
@@ -78,7 +104,7 @@ class _ModelUnpickler(pickle.Unpickler):
 
 
 def load(entry: bytes) -> Any:
-    """The outline or the facts that `digest` gave."""
+    """The outline or the facts that `digest` gave. For digests, it is the facts of both versions."""
     return _ModelUnpickler(io.BytesIO(entry)).load()
 
 

@@ -93,7 +93,7 @@ class ImportGraph:
             implied = self._implied[namespace]
             spellers: set[str] = set()
             for name in language.names_offered(target) if names is None else names:
-                spellers |= implied.keys() & self._tree.words.files_with(name)
+                spellers.update(self._tree.words.among(implied.keys(), name))
             for edge in (*self._incoming.get(namespace, ()), *(Edge(path, implied[path]) for path in spellers)):
                 if language.sees(edge.importer, target):
                     yield edge

@@ -55,7 +55,7 @@ class Index:
         self.tree = sources.tree
         self.imports = ImportGraph(sources, remember)
         self.far_imports = RoughImportGraph(sources, remember)
-        self.projects = ProjectGraph(sources, self.far_imports)
+        self.projects = ProjectGraph(sources, self.far_imports, remember)
         self.scopes = Scopes(sources)
         self._resolver = Resolver(sources, self.imports, self.scopes)
         self._exposures: dict[Symbol, Exposure] = {}

@@ -1,10 +1,10 @@
 """Which projects depend on which: by their manifests, and by imports that lead from one into another."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from sizecheck_core._internal.basics.walk import walk
-from sizecheck_core._internal.index.imports import ImportGraph
+from sizecheck_core._internal.index.imports import ImportGraph, Remember
 from sizecheck_core._internal.index.sources import Sources
 from sizecheck_core._internal.projects.build_system import BuildSystem
 
@@ -12,9 +12,10 @@ _MOST_SEARCHED = 100  # files; a larger project is taken to be imported by every
 
 
 class ProjectGraph:
-    def __init__(self, sources: Sources, imports: ImportGraph) -> None:
+    def __init__(self, sources: Sources, imports: ImportGraph, remember: Remember) -> None:
         self._sources = sources
         self._imports = imports
+        self._remember = remember
         self._files: dict[BuildSystem, dict[str, list[str]]] = {}
         self._dependents: dict[tuple[BuildSystem, str], frozenset[str]] = {}
 
@@ -37,17 +38,18 @@ class ProjectGraph:
 
     def _dependents_of(self, root: str, build: BuildSystem) -> frozenset[str]:
         if (build, root) not in self._dependents:
-            self._dependents[build, root] = frozenset(self._find_dependents(root, build))
+            question = ("projects", build.stack, root)
+            self._dependents[build, root] = self._remember(question, lambda: self._find_dependents(root, build))
         return self._dependents[build, root]
 
-    def _find_dependents(self, root: str, build: BuildSystem) -> Iterable[str]:
+    def _find_dependents(self, root: str, build: BuildSystem) -> frozenset[str]:
         """Manifests are asked first, since they often show that no imports need be read."""
         files_by_root = self._files_by_root(build)
         for neighbours in self._declaring, self._declaring_or_importing:
             reached = walk([root], partial(neighbours, build))
             if any(self._is_large(other, build) and not build.must_be_declared(other) for other in reached):
-                return files_by_root
-        return reached
+                return frozenset(files_by_root)
+        return frozenset(reached)
 
     def _is_large(self, root: str, build: BuildSystem) -> bool:
         return len(self._files_by_root(build).get(root, ())) > _MOST_SEARCHED

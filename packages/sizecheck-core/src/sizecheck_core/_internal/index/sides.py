@@ -12,8 +12,10 @@ from sizecheck_core._internal.code.model import Binding
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.git.comparison import Comparison
 from sizecheck_core._internal.index.index import Index
+from sizecheck_core._internal.index.keys import version
 from sizecheck_core._internal.index.sources import Sources
-from sizecheck_core._internal.index.store import Progress, Store, version
+from sizecheck_core._internal.index.store import Progress, Store
+from sizecheck_core._internal.index.surveys import Surveys
 from sizecheck_core._internal.index.words import WordIndex, WordsBefore
 from sizecheck_core._internal.languages import is_source
 
@@ -45,22 +47,27 @@ class Sides:
 
     @cached_property
     def after(self) -> Index:
-        return Index(Sources(Tree(self.listing, self.store, self.words), self.sources), self._remember)
+        surveys = Surveys(self.listing, self.store, self.words)
+        tree = Tree(self.listing, surveys, self.words, surveys.survey)
+        return Index(Sources(tree, self.sources), self._remember)
 
     @cached_property
     def before(self) -> Index:
         listing, files = self.comparison.base_listing, self.comparison.files
-        sources = _only_sources(listing)
         changed = {file.path for file in files} | {file.path_before for file in files}
-        old_versions = WordIndex({path: sources[path] for path in sorted(changed) if path in sources}, self.store)
-        return Index(Sources(Tree(listing, self.store, WordsBefore(self.words, changed, old_versions)), sources))
+        old_sources = _only_sources({path: listing[path] for path in sorted(changed) if path in listing})
+        sources = dict(self.sources)
+        for path in changed:
+            sources.pop(path, None)
+        words = WordsBefore(self.words, changed, WordIndex(old_sources, self.store))
+        return Index(Sources(Tree(listing, self.store, words), sources | old_sources))
 
     def _remember(self, question: object, answer: Callable[[], Any]) -> Any:
         key = f"{version()} links {_digest((self._links_state, question))}"
         if known := self.store.cache.get([key]):
             return marshal.loads(known[key])
         result = answer()
-        if not self.words.missing():
+        if not self.store.has_missed_blobs:
             self.store.cache.put({key: marshal.dumps(result)})
         return result
 

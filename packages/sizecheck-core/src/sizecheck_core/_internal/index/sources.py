@@ -28,7 +28,8 @@ class Sources:
     @cached_property
     def languages(self) -> list[Language]:
         """Those that the tree has files in."""
-        return [self._language_called(name) for name in sorted(set(map(user_of, self.paths)))]
+        endings = {path[path.rfind(".") :] for path in self.paths}
+        return [self._language_called(name) for name in sorted(set(map(user_of, endings)))]
 
     def _language_called(self, name: str) -> Language:
         if name not in self._languages:
@@ -56,12 +57,16 @@ class Sources:
 
     @cached_property
     def tests(self) -> frozenset[str]:
+        return self.tree.survey("tests", self._find_tests)
+
+    def _find_tests(self) -> frozenset[str]:
         return frozenset(path for path in self.paths if self.build(path).is_test(path))
 
     @cached_property
     def with_examples(self) -> dict[str, BuildSystem]:
         """The files whose documentation holds tests, each with what runs those."""
-        return {path: build for build in self.builds for path in build.files_with_examples()}
+        files = self.tree.survey("examples", lambda: [list(build.files_with_examples()) for build in self.builds])
+        return {path: build for build, paths in zip(self.builds, files, strict=True) for path in paths}
 
     def runners(self, test: Chosen) -> Sequence[Runner]:
         """For a test in any language."""
@@ -70,6 +75,9 @@ class Sources:
 
     @cached_property
     def _tests_by_loaded_file(self) -> dict[str, list[str]]:
+        return self.tree.survey("loaded", self._find_loaded_files)
+
+    def _find_loaded_files(self) -> dict[str, list[str]]:
         tests: dict[str, list[str]] = {}
         for test in sorted(self.tests):
             for path in self.build(test).loaded_for(test):

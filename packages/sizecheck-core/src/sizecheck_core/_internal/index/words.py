@@ -1,16 +1,16 @@
 """Which source files hold a word. This is what lets most files go unread."""
 
-import bisect
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
-from functools import cached_property
-from itertools import accumulate
+from collections.abc import Callable, Collection, Iterable, Mapping, Set
+from functools import cached_property, lru_cache
 
-from sizecheck_core._internal.basics.text import encode_path, split_words
-from sizecheck_core._internal.code.markers import PSEUDO
+from sizecheck_core._internal.basics.text import encode_path
+from sizecheck_core._internal.index.finder import Finder, Signs
+from sizecheck_core._internal.index.questions import Questions
 from sizecheck_core._internal.index.store import Store
+from sizecheck_core._internal.index.vocabulary import IMPORT_WORD, NO_WORDS, WORD, import_words_in, parts_of, words_in
 
-_SEARCHES_BEFORE_INDEXING = 150  # about what an inverted index costs to build
+_FILES_SEARCHED_PER_ASKING = 30  # to search all files at once takes less for each than to ask one
 
 
 class WordIndex:
@@ -19,7 +19,7 @@ class WordIndex:
     def __init__(self, sources: Mapping[str, str], store: Store) -> None:
         self._sources = sources
         self._store = store
-        self._holders: dict[bytes, set[str]] = {}
+        self.asked = Questions()
 
     @cached_property
     def _words(self) -> dict[str, bytes]:
@@ -27,69 +27,78 @@ class WordIndex:
 
     def missing(self) -> list[str]:
         """The files whose blobs the repository lacks."""
-        return sorted(self._sources.keys() - self._words.keys())
+        return sorted(path for path in self._sources if path not in self._words)
 
     def size(self, path: str) -> int:
         """The bytes of its distinct words."""
-        words = self._words.get(path, b"\n")
-        return len(words) - words.index(b"\n") - 1
+        return len(words_in(self.packed(path)))
 
     def has(self, path: str, word: str) -> bool:
+        self.asked.texts.add(word)
         own = self._words.get(path, b"")
-        return all(b" %s " % part in own for part in _parts(word))
+        return all(map(own.__contains__, _spaced_parts(word)))
+
+    def spotter(self, names: Iterable[str]) -> Callable[[str], list[str]]:
+        """Tells which of many names a file has, much sooner than `has` would for each."""
+        by_word = defaultdict(list)
+        for name in names:
+            self.asked.texts.add(name)
+            by_word[max(parts_of(name), key=len, default=b"")].append(name)
+        words = frozenset(by_word)
+
+        def names_in(path: str) -> list[str]:
+            shared = words.intersection(words_in(self.packed(path)).split())
+            return [name for word in shared for name in by_word[word] if self.has(path, name)]
+
+        return names_in
 
     def files_with(self, text: str) -> set[str]:
         """The files that hold every word of `text`."""
-        words = sorted(_parts(text), key=len)
+        self.asked.texts.add(text)
+        words = parts_of(text)
         if not words:
             return set(self._words)
-        holders = self._lookup(words.pop())  # the longest is likely to be the rarest
-        for word in words:
-            holders = {path for path in holders if b" %s " % word in self._words[path]}
-        return holders
+        if len(words) == 1:
+            return self._holders.files_with(words[0])
+        known = [self._holders.known[word] for word in words if word in self._holders.known]
+        holders = min(known, key=len, default=None)
+        if holders is None or not self._are_few(holders):
+            holders = self._holders.files_with(max(words, key=len))  # the longest is likely to be the rarest
+        return {path for path in holders if self.has(path, text)}
+
+    def among(self, paths: Set[str], text: str) -> Set[str]:
+        """Those of some files that hold every word of `text`."""
+        if not self._are_few(paths):
+            return paths & self.files_with(text)
+        return {path for path in paths if self.has(path, text)}
 
     def files_importing(self, word: str) -> set[str]:
-        return self._importers.get(encode_path(word), set())
+        self.asked.import_words.add(word)
+        return self._importers.files_with(encode_path(word))
 
-    def imported_by(self, path: str) -> list[str]:
-        """The words under which `files_importing` finds the file."""
-        return sorted(self._words.get(path, b"").partition(b"\n")[0].decode().split(" "))
+    def imported_by(self, path: str, prefix: str = "") -> list[str]:
+        """The words under which `files_importing` finds the file, as far as they start with the prefix."""
+        self.asked.prefixes.add((path, prefix))
+        words = import_words_in(self.packed(path)).decode().split("\t")
+        return sorted([word for word in words if word and word.startswith(prefix)])
 
-    @cached_property
-    def _importers(self) -> dict[bytes, set[str]]:
-        importers = defaultdict(set)
-        for path, words in self._words.items():
-            for word in words[: words.index(b"\n")].split():
-                importers[word].add(path)
-        return importers
+    def packed(self, path: str) -> bytes:
+        return self._words.get(path, NO_WORDS)
 
-    def _lookup(self, word: bytes) -> set[str]:
-        if word not in self._holders:
-            is_early = len(self._holders) < _SEARCHES_BEFORE_INDEXING
-            self._holders[word] = set(self._search(b" %s " % word) if is_early else self._inverted.get(word, ()))
-        return self._holders[word]
-
-    def _search(self, spaced: bytes) -> Iterator[str]:
-        text, paths, ends = self._joined
-        at = text.find(spaced)
-        while at >= 0:
-            file = bisect.bisect_right(ends, at)
-            yield paths[file]
-            at = text.find(spaced, ends[file])
+    def _are_few(self, paths: Set[str]) -> bool:
+        return len(paths) * _FILES_SEARCHED_PER_ASKING < len(self._words)
 
     @cached_property
-    def _joined(self) -> tuple[bytes, list[str], list[int]]:
-        """All the words in one text, and where each file's end."""
-        parts = self._words.values()
-        return b"\n".join(parts), list(self._words), list(accumulate(len(words) + 1 for words in parts))
+    def _signs(self) -> Signs:
+        return Signs(self._words)
 
     @cached_property
-    def _inverted(self) -> dict[bytes, list[str]]:
-        holders = defaultdict(list)
-        for path, words in self._words.items():
-            for word in set(words.split()):
-                holders[word].append(path)
-        return holders
+    def _holders(self) -> Finder:
+        return Finder(self._words, self._signs, words_in, WORD, most_searches=2000)
+
+    @cached_property
+    def _importers(self) -> Finder:
+        return Finder(self._words, self._signs, import_words_in, IMPORT_WORD, most_searches=100)
 
 
 class WordsBefore:
@@ -103,15 +112,24 @@ class WordsBefore:
     def has(self, path: str, word: str) -> bool:
         return (self._old if path in self._changed else self._after).has(path, word)
 
+    def spotter(self, names: Iterable[str]) -> Callable[[str], list[str]]:
+        wanted = list(names)
+        in_old, in_after = self._old.spotter(wanted), self._after.spotter(wanted)
+        return lambda path: in_old(path) if path in self._changed else in_after(path)
+
     def files_with(self, text: str) -> set[str]:
         return (self._after.files_with(text) - self._changed) | self._old.files_with(text)
+
+    def among(self, paths: Set[str], text: str) -> Set[str]:
+        return {*self._after.among(paths - self._changed, text), *self._old.among(paths & self._changed, text)}
 
     def files_importing(self, word: str) -> set[str]:
         return (self._after.files_importing(word) - self._changed) | self._old.files_importing(word)
 
-    def imported_by(self, path: str) -> list[str]:
-        return (self._old if path in self._changed else self._after).imported_by(path)
+    def imported_by(self, path: str, prefix: str = "") -> list[str]:
+        return (self._old if path in self._changed else self._after).imported_by(path, prefix)
 
 
-def _parts(text: str) -> list[bytes]:
-    return [text.encode()] if text.startswith(PSEUDO) else split_words(encode_path(text))
+@lru_cache(maxsize=2**12)
+def _spaced_parts(text: str) -> list[bytes]:
+    return [WORD % part for part in parts_of(text)]

@@ -1,7 +1,7 @@
 """What Java and Kotlin share. A name is found among the importer's imports and then in its own package, in either."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from sizecheck_core._internal.basics.paths import folder_of, stem
 from sizecheck_core._internal.code.model import (
@@ -21,9 +21,17 @@ from sizecheck_core._internal.projects.build_system import BuildSystem
 from sizecheck_core._internal.projects.jvm import JvmProjects
 from sizecheck_core._internal.projects.jvm.classes import NO_PACKAGE, Fact
 
-# Among the `import_words` of a file that need not be named after what it holds.
+# Among a file's `import_words`.
 DECLARES = "jvm="  # before each top-level name
 FACADE = "jvm-facade:"  # before the name of the class that Java sees its functions in, unless that is the usual one
+
+
+@lru_cache(maxsize=2**16)  # the same few are imported everywhere
+def parted(spec: str) -> tuple[str, Names]:
+    """The package is what comes before the first capital, or else before the last name."""
+    parts = [part for part in spec.split(".") if part != "Companion"] or [spec]
+    start = next((at for at, part in enumerate(parts) if at and part[:1].isupper()), len(parts) - 1)
+    return ".".join(parts[:start]) or NO_PACKAGE, tuple(parts[start:])
 
 
 class JvmLanguage(Language):
@@ -39,6 +47,7 @@ class JvmLanguage(Language):
         super().__init__(tree, build)
         self._names_in = cache(self._find_names)
         self._facades_in = cache(self._find_facades)
+        self._nearest_by_folder: dict[tuple[str, ...], Sequence[str]] = {}
 
     def links(self, path: str) -> list[Link]:
         links = [Link(self.namespace_of(path), (), EVERYTHING, 1, Binding.IMPLIED)]
@@ -51,7 +60,7 @@ class JvmLanguage(Language):
         if imported.alias == EVERYTHING and self._files_of(imported.spec):
             yield Link(Namespace(self.family, imported.spec), (), EVERYTHING, imported.line, Binding.IMPLIED)
             return
-        package, names = self._parted(imported.spec)
+        package, names = parted(imported.spec)
         targets = self._declaring(names[0], package, path)
         for target in targets:
             yield Link(target, names, imported.alias, imported.line, imported.binding)
@@ -60,12 +69,6 @@ class JvmLanguage(Language):
             yield Link(target, names[1:], imported.alias, imported.line, imported.binding)
         if not (targets or facades) and imported.form is Form.MODULE and package == self.tree.outline(path).package:
             yield Link.nowhere(imported)
-
-    def _parted(self, spec: str) -> tuple[str, Names]:
-        """The package is what comes before the first capital, or else before the last name."""
-        parts = [part for part in spec.split(".") if part != "Companion"] or [spec]
-        start = next((at for at, part in enumerate(parts) if at and part[:1].isupper()), len(parts) - 1)
-        return ".".join(parts[:start]) or NO_PACKAGE, tuple(parts[start:])
 
     def _to_facades(self, package: str, user: str) -> Iterator[Link]:
         for facade, targets in self._facades_in(package).items() if user.endswith(".java") else ():
@@ -76,7 +79,7 @@ class JvmLanguage(Language):
         return self.tree.words.files_importing(Fact.PACKAGE + package)
 
     def _said_after(self, prefix: str, path: str) -> list[str]:
-        return [word.removeprefix(prefix) for word in self.tree.words.imported_by(path) if word.startswith(prefix)]
+        return [word.removeprefix(prefix) for word in self.tree.words.imported_by(path, prefix)]
 
     def _find_names(self, package: str) -> dict[str, list[str]]:
         """The package's files, by their top-level names. One in Java goes by the class that it is named after."""
@@ -108,6 +111,14 @@ class JvmLanguage(Language):
         return [path for path in namesakes if self.build.can_use(user, path)] or namesakes
 
     def _nearest(self, namesakes: Sequence[str], user: str) -> Sequence[str]:
+        if len(namesakes) < 2:
+            return namesakes
+        question = (folder_of(user), *namesakes)
+        if question not in self._nearest_by_folder:
+            self._nearest_by_folder[question] = self._find_nearest(namesakes, user)
+        return self._nearest_by_folder[question]
+
+    def _find_nearest(self, namesakes: Sequence[str], user: str) -> Sequence[str]:
         """Where several projects have the class: the user's own, or else those that its manifest names."""
         namesakes = self._in_sight(namesakes, user)
         if len(namesakes) < 2:

@@ -1,6 +1,5 @@
 """What a language has to tell the index."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, ClassVar
@@ -9,6 +8,7 @@ from sizecheck_core._internal.code.markers import Marker
 from sizecheck_core._internal.code.model import Definition, Facts, Link, Namespace, Outline, Reference, Symbol
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.languages.rules import Rules
+from sizecheck_core._internal.languages.skimming import first_in_code
 from sizecheck_core._internal.projects.build_system import BuildSystem
 
 if TYPE_CHECKING:
@@ -69,6 +69,10 @@ class Language(ABC):
     def possible_importers(self, target: str) -> Iterable[str]:
         """At least every file of this language that links to `target`, which may be any file. Parses nothing."""
 
+    def importers_by_words(self, target: str) -> Collection[str] | None:
+        """For a file of this language, where the words tell its importers so well that no link need be resolved."""
+        return None
+
     def may_take(self, importer: str, target: str, names: Collection[str]) -> bool:
         """False if a possible importer's words show that it takes none of these names. It need not be outlined then."""
         return True
@@ -92,6 +96,10 @@ class Language(ABC):
         holders = [path for path in self.files_in(namespace, seen_from) if self.tree.words.has(path, name)]
         self.tree.load_outlines(holders)
         return [path for path in holders if name in self.tree.outline(path).names]
+
+    def surely_offers(self, path: str, name: str) -> bool:
+        """Whether a file's words already show that the name can be imported from it."""
+        return False
 
     def alias_of(self, link: Link, path: str) -> str:
         """What the importer calls a link's target, where only the target can say."""
@@ -168,8 +176,5 @@ class Language(ABC):
     def first_mention(self, path: str, names: Iterable[str]) -> int | None:
         """The first line on which one of the names stands in code. This is far cheaper than parsing the file."""
         text = self.tree.text(path)
-        wanted = set(names)
-        for match in re.finditer(rf"{self.noise}|(\w+)", text, re.DOTALL):
-            if match[1] in wanted:
-                return text.count("\n", 0, match.start()) + 1
-        return None
+        offset = first_in_code(text, names, self.noise)
+        return None if offset is None else text.count("\n", 0, offset) + 1

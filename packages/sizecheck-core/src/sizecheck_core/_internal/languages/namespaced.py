@@ -46,7 +46,7 @@ class NamespacedLanguage(Language):
 
     def _find_packages(self, path: str) -> list[str]:
         prefix = f"{self.family}:"
-        return [word.removeprefix(prefix) for word in self.tree.words.imported_by(path) if word.startswith(prefix)]
+        return [word.removeprefix(prefix) for word in self.tree.words.imported_by(path, prefix)]
 
     def files_of_package(self, package: str) -> set[str]:
         return self.tree.words.files_importing(f"{self.family}:{package}")

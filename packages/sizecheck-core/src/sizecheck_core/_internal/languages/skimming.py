@@ -1,15 +1,38 @@
 """Finding what a file declares and names without parsing it. Every file is skimmed, and few are parsed."""
 
+import heapq
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 _BRACKET = re.compile(r"[{}()]")
+_WORD = re.compile(r"\b\w+")
 _LONGEST_HEADER = 300  # characters before a brace, in which to look for what it opens
 
 
 def without_noise(text: str, noise: str) -> str:
     """Without what the pattern matches, which is comments and strings. All else stays on its line."""
     return re.sub(noise, lambda match: " " + "\n" * match[0].count("\n"), text, flags=re.DOTALL)
+
+
+def first_in_code(text: str, words: Iterable[str], noise: str) -> int | None:
+    """Where one of the words first stands outside what the pattern matches, which is comments and strings."""
+    noises = re.finditer(noise, text, re.DOTALL)
+    nearest = next(noises, None)
+    for offset in heapq.merge(*(_offsets_of(word, text) for word in words)):
+        while nearest and nearest.end() <= offset:
+            nearest = next(noises, None)
+        if nearest is None or offset < nearest.start():
+            return offset
+    return None
+
+
+def _offsets_of(word: str, text: str) -> Iterator[int]:
+    offset = text.find(word)
+    while offset >= 0:
+        whole = _WORD.match(text, offset)
+        if whole and whole[0] == word:
+            yield offset
+        offset = text.find(word, offset + 1)
 
 
 def top_level(code: str, see_into: re.Pattern[str] | None = None) -> str:

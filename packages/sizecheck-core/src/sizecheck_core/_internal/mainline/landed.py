@@ -12,7 +12,7 @@ from sizecheck_core._internal.git.history import Landing, download_blobs
 from sizecheck_core._internal.git.objects import list_tree, native_path
 from sizecheck_core._internal.git.repository import Repository
 from sizecheck_core._internal.index.cache import Cache
-from sizecheck_core._internal.index.store import version
+from sizecheck_core._internal.index.keys import version
 from sizecheck_core._internal.mainline import measuring
 from sizecheck_core._internal.mainline.sizes import Size
 from sizecheck_core._internal.settings.values import Settings

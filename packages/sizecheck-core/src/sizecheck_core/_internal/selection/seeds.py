@@ -18,6 +18,7 @@ class Seeds:
     def __init__(self, code: ChangedCode) -> None:
         self._code, self._index = code, code.after
         self._sources = code.after.sources
+        self._tests = self._sources.tests  # first, since the workers may still be parsing the changed files
         self._live = {delta.path for delta in code.live}
         self.removed: dict[Symbol, Definition] = {}
         self.overloads: dict[Symbol, list[Signature]] = {}  # the edited ones, where others were left alone
@@ -34,7 +35,7 @@ class Seeds:
 
     def _changes_a_test(self, delta: Delta) -> bool:
         """A file may hold both tests and the code that they test."""
-        if delta.path not in self._sources.tests:
+        if delta.path not in self._tests:
             return False
         outermost = [self._index.definition(symbol.outermost) for symbol in self.by_file[delta.path]]
         language = self._sources.language(delta.path)

@@ -2,14 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from sizecheck_core._internal.basics.paths import in_test_folder
 from sizecheck_core._internal.code.model import Symbol
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.deltas.files import Delta, State
 from sizecheck_core._internal.files.roles import Role
-from sizecheck_core._internal.index.index import Index
 from sizecheck_core._internal.selection.reach import Reach, union
 from sizecheck_core._internal.selection.seeds import Seeds
 from sizecheck_core._internal.selection.surroundings import tests_around
@@ -66,7 +65,7 @@ def _has_known_loader(code: ChangedCode, delta: Delta, seeds: Seeds, reach: Reac
         return False
     index = code.after if delta.path in code.after.tree.files else code.before
     holders = sorted({delta.path, *(symbol.path for symbol in symbols)})
-    return _is_loaded_by_a_test(index, holders) or not _may_have_tests(code, delta.path)
+    return index.far_imports.is_loaded_by_a_test(holders) or not _may_have_tests(code, delta.path)
 
 
 def _may_not_compile_unnoticed(code: ChangedCode, symbol: Symbol, delta: Delta, reach: Reach) -> bool:
@@ -75,11 +74,7 @@ def _may_not_compile_unnoticed(code: ChangedCode, symbol: Symbol, delta: Delta, 
     is_left_behind = delta.state is State.COMPARED and symbol.path != delta.path and symbol.path in sources
     if not is_left_behind or reach.masks[symbol] or not sources.language(symbol.path).checks_calls_on_loading():
         return False
-    return not _is_loaded_by_a_test(code.after, [symbol.path]) and _may_have_tests(code, symbol.path)
-
-
-def _is_loaded_by_a_test(index: Index, paths: Sequence[str]) -> bool:
-    return not index.sources.tests.isdisjoint(index.far_imports.loaders_of(paths))
+    return not code.after.far_imports.is_loaded_by_a_test([symbol.path]) and _may_have_tests(code, symbol.path)
 
 
 def _may_have_tests(code: ChangedCode, path: str) -> bool:

@@ -8,20 +8,15 @@ from sizecheck_core._internal.code.model import EVERYTHING, Binding, Form, Impor
 _HEADER = re.compile(
     r"(?P<end>\{)|//[^\n]*|/\*.*?\*/|(?P<word>package|import)\s+(?:static\s+)?(?P<name>[\w$.]+\*?)\s*;", re.DOTALL
 )
-_CLASS = re.compile(r"\n(?:package [\w.]+; *)?(?:@\w+ )*(?:[a-z-]+ )*@?(?:class|interface|enum|record)\s+([\w$]+)")
-_CLASS_AFTER_PACKAGE = re.compile(r"\.(?<=[a-z\d_]\.)[A-Z][\w$]*")
+_CLASS = re.compile(
+    r"\n(?!\s|import )(?:package [\w.]+; *)?(?:@\w+ )*(?:[a-z-]+ )*@?(?:class|interface|enum|record)\s+([\w$]+)"
+)
+_CLASS_AFTER_PACKAGE = re.compile(r"\.[A-Z](?<=[a-z\d_]..)[\w$]*")
 _PACKAGE_BACKWARDS = re.compile(r"[a-z\d_.]+(?![\w$)\]])")
 _LONGEST_PACKAGE = 200
 
 
-def package_of(source: bytes) -> str:
-    """It is the first thing after any comments."""
-    first = next((match for match in _HEADER.finditer(source.decode()) if match.lastgroup), None)
-    return first["name"] if first and first["word"] == "package" else ""
-
-
-def outline_of(source: bytes) -> Outline:
-    text = source.decode()
+def outline_of(text: str) -> Outline:
     package, imports = "", []
     line, header_end = 1, 0
     for match in _HEADER.finditer(text):

@@ -58,7 +58,7 @@ class JavaSyntax(Syntax):
     bodies = frozenset(["class_body"])
 
     def outline(self, parsed: Parsed) -> Outline:
-        return outline_of(parsed.source)
+        return outline_of(parsed.source.decode())
 
     def name_of(self, name: "Node", parsed: Parsed) -> str:
         """A constructor would otherwise hide its class."""

@@ -140,6 +140,9 @@ class Substitutes:
 
     @cached_property
     def _alias_names(self) -> dict[str, list[str]]:
+        return self._tree.survey("aliases", self._find_alias_names)
+
+    def _find_alias_names(self) -> dict[str, list[str]]:
         names: dict[str, list[str]] = {}
         for alias in dict.fromkeys(alias for part in self._projects.all_parts for alias in part.aliases):
             for target in self._replacement(_GROUP.sub("", alias.replacement), alias, alias.root):

@@ -35,7 +35,7 @@ class Constants:
         self._said = cache(self._find_said)
 
     def _find_said(self, word: _Word, path: str) -> list[str]:
-        return [said.removeprefix(word) for said in self._words.imported_by(path) if said.startswith(word)]
+        return [said.removeprefix(word) for said in self._words.imported_by(path, word)]
 
     def _defining(self, name: str) -> list[str]:
         return sorted(self._words.files_importing(_Word.DEFINES + name))

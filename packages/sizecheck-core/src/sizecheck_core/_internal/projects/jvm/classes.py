@@ -61,11 +61,18 @@ def as_pattern(name: str) -> str:
 class Classes:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self._words_of = cache(tree.words.imported_by)
+        self._facts_of = cache(self._read_facts)
         self._lineages: dict[str, list[str]] = {}
 
     def facts(self, path: str, fact: Fact) -> list[str]:
-        return [word.removeprefix(fact) for word in self._words_of(path) if word.startswith(fact)]
+        return self._facts_of(path).get(fact, [])
+
+    def _read_facts(self, path: str) -> dict[str, list[str]]:
+        facts: dict[str, list[str]] = {}
+        for word in self.tree.words.imported_by(path, "jvm"):
+            fact, colon, name = word.partition(":")
+            facts.setdefault(fact + colon, []).append(name)
+        return facts
 
     def package(self, path: str) -> str:
         return "".join(self.facts(path, Fact.PACKAGE)).removeprefix(NO_PACKAGE)
@@ -109,7 +116,9 @@ class Classes:
     def _parents(self, path: str) -> Iterator[str]:
         for base in self.facts(path, Fact.BASE):
             yield from self._declaring(base, path)
-        yield from (file for name, file in self._annotations if self.tree.words.has(path, name))
+        for name, file in self._annotations:
+            if path in self.tree.words.files_with(name):
+                yield file
 
     def _declaring(self, name: str, user: str) -> list[str]:
         files = self.tree.words.files_importing(Fact.TYPE + name)

@@ -89,7 +89,11 @@ class NodeProjects(BuildSystem):
 
     def takes_settings_from(self, path: str) -> bool:
         """A configuration may import some of its settings."""
-        return self.is_build_file(path) or (bool(self.all_parts) and self.workspace.has_evaluated(path))
+        return self.is_build_file(path) or path in self._evaluated
+
+    @cached_property
+    def _evaluated(self) -> set[str]:
+        return self.tree.survey("evaluated", lambda: self.workspace.evaluated() if self.all_parts else set())
 
     def program_names(self, symbol: Symbol) -> Collection[str]:
         root = self.root_of(symbol.path)

@@ -102,8 +102,9 @@ class Workspace:
                 self._configs[path] = UNKNOWN
         return self._configs[path]
 
-    def has_evaluated(self, path: str) -> bool:
-        return path in self._modules
+    def evaluated(self) -> set[str]:
+        """The scripts that have been read as settings so far."""
+        return set(self._modules)
 
     def _exports(self, path: str) -> object:
         if path not in self.tree.files:

@@ -85,7 +85,7 @@ class PythonProjects(BuildSystem):
         if test.cases != (EXAMPLES,):
             wanted.append(self._suite_of(test.path))
         if test.cases is None or EXAMPLES in test.cases:
-            wanted.append(self._suites.of_examples.get(test.path))
+            wanted.append(self._suites.of_examples_in(test.path))
         # For a file with no tests, the project's usual runner still says how to run them all.
         suites = list(filter(None, dict.fromkeys(wanted))) or self._suites.around(test.path)[:1]
         return [runner for suite in suites if (runner := suite.runner(test))]

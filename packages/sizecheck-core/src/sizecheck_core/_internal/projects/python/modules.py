@@ -90,7 +90,7 @@ class Modules:
     def _mounts_offering(self, top: str) -> list[Mount]:
         """Where other projects in the repository, and packages that belong to none, offer a top-level name."""
         if top not in self._offered:
-            mounts = {mount for mount in self._declared if self._offers(mount, top)}
+            mounts = {mount for mount in self._declared_by_top.get(top, ()) if self._offers(mount, top)}
             for package in self._packages_by_name.get(top, ()):
                 if self.packages_above(package) == [package]:
                     mounts.add(Mount("", folder_of(folder_of(package)[:-1])))
@@ -103,6 +103,16 @@ class Modules:
     @cached_property
     def _declared(self) -> list[Mount]:
         return list(chain.from_iterable(self.search_path.declared.values()))
+
+    @cached_property
+    def _declared_by_top(self) -> dict[str, list[Mount]]:
+        """Under each top-level name that they may offer, so that no import has to ask every project."""
+        by_top = defaultdict(list)
+        for mount in set(self._declared):
+            names = [mount.package] if mount.package else self._tree.names_in(mount.folder)
+            for top in {name.partition(".")[0] for name in names}:
+                by_top[top].append(mount)
+        return by_top
 
     @cached_property
     def _packages_by_name(self) -> dict[str, list[str]]:

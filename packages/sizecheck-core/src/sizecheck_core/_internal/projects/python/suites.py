@@ -71,6 +71,11 @@ class Suites:
                     suites.setdefault(path, suite)
         return suites
 
+    def of_examples_in(self, path: str) -> PytestSuite | None:
+        """Most modules have none, and then the other projects need not be looked at."""
+        is_plain = path.endswith(".py") and not self._tree.words.has(path, HAS_EXAMPLES)
+        return None if is_plain else self.of_examples.get(path)
+
     def _pytest_suites_around(self, path: str) -> list[PytestSuite]:
         return [suite for suite in self.around(path) if isinstance(suite, PytestSuite)]
 
