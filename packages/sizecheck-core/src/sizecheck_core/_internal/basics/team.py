@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _MOST_WORKERS = 7
 _WAITING_PER_WORKER = 4  # requests, so that none runs out while this process is busy with one
-_ALLOCATIONS_PER_COLLECTION = 200_000
+_ALLOCATIONS_PER_COLLECTION = 2_000_000
 _MARK = b"\0team"  # before each message, so that a stray line from Python's start-up is not taken for a length
 _LENGTH_BYTES = 8
 

@@ -3,10 +3,12 @@
 import bisect
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Set
 from functools import cached_property
 
 from sizecheck_core._internal.index.vocabulary import SIGN_BYTES, signs_for, signs_in
+
+_SEARCHED_PER_ASKED = 30  # files; to search them all at once takes less for each than to ask one
 
 
 class Signs:
@@ -49,6 +51,12 @@ class Finder:
             is_early = len(self.known) < self._most_searches
             self.known[word] = set(self._search(word) if is_early else self._inverted.get(word, ()))
         return self.known[word]
+
+    def among(self, paths: Set[str], word: bytes) -> set[str]:
+        if word in self.known or len(paths) * _SEARCHED_PER_ASKED > len(self._packed):
+            return self.files_with(word).intersection(paths)
+        written = self._form % word
+        return {path for path in paths if written in self._packed.get(path, b"")}
 
     def _search(self, word: bytes) -> Iterator[str]:
         written = self._form % word

@@ -10,8 +10,6 @@ from sizecheck_core._internal.index.questions import Questions
 from sizecheck_core._internal.index.store import Store
 from sizecheck_core._internal.index.vocabulary import IMPORT_WORD, NO_WORDS, WORD, import_words_in, parts_of, words_in
 
-_FILES_SEARCHED_PER_ASKING = 30  # to search all files at once takes less for each than to ask one
-
 
 class WordIndex:
     """The sets that it gives may be shared, so leave them as they are."""
@@ -55,22 +53,21 @@ class WordIndex:
     def files_with(self, text: str) -> set[str]:
         """The files that hold every word of `text`."""
         self.asked.texts.add(text)
-        words = parts_of(text)
+        # One that was looked up before costs nothing. Of the others, the longest is likely to be the rarest.
+        words = sorted(parts_of(text), key=lambda word: (word in self._holders.known, len(word)))
         if not words:
             return set(self._words)
-        if len(words) == 1:
-            return self._holders.files_with(words[0])
-        known = [self._holders.known[word] for word in words if word in self._holders.known]
-        holders = min(known, key=len, default=None)
-        if holders is None or not self._are_few(holders):
-            holders = self._holders.files_with(max(words, key=len))  # the longest is likely to be the rarest
-        return {path for path in holders if self.has(path, text)}
+        holders = self._holders.files_with(words.pop())
+        for word in reversed(words):
+            holders = self._holders.among(holders, word)
+        return holders
 
     def among(self, paths: Set[str], text: str) -> Set[str]:
         """Those of some files that hold every word of `text`."""
-        if not self._are_few(paths):
-            return paths & self.files_with(text)
-        return {path for path in paths if self.has(path, text)}
+        self.asked.texts.add(text)
+        for word in parts_of(text):
+            paths = self._holders.among(paths, word)
+        return paths
 
     def files_importing(self, word: str) -> set[str]:
         self.asked.import_words.add(word)
@@ -84,9 +81,6 @@ class WordIndex:
 
     def packed(self, path: str) -> bytes:
         return self._words.get(path, NO_WORDS)
-
-    def _are_few(self, paths: Set[str]) -> bool:
-        return len(paths) * _FILES_SEARCHED_PER_ASKING < len(self._words)
 
     @cached_property
     def _signs(self) -> Signs:

@@ -19,8 +19,8 @@ def including(index: Index, path: str) -> list[str]:
     texts = index.tree.texts(kin) if len(kin) <= _MOST_READ else {}
 
     def spelling(included: str) -> list[str]:
-        pattern = _pattern_for(included)
-        return [other for other, text in texts.items() if pattern.search(text)]
+        pattern, bare_name = _pattern_for(included), stem(included).lstrip("_")
+        return [other for other, text in texts.items() if bare_name in text and pattern.search(text)]
 
     return list(walk([path], spelling))[1:]
 
