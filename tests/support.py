@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import time
 from pathlib import Path
 
 import pytest
@@ -116,3 +117,28 @@ def assert_snapshot(name, text):
     if os.environ.get("UPDATE_SNAPSHOTS"):
         path.write_bytes(text.encode())
     assert text == path.read_text(encoding="utf-8")
+
+
+def wait_until(holds):
+    """For something that another process does. The limit only keeps a failure from hanging."""
+    deadline = time.monotonic() + 120
+    while not (answer := holds()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return answer
+
+
+class Lingerer:
+    """A shell command whose grandchild stays, deaf to the signals named in `ignoring`, until it is ended."""
+
+    def __init__(self, folder, ignoring=""):
+        self._mark = folder / "lingerer"
+        trap = f'trap "" {ignoring}; ' if ignoring else ""
+        self.command = f"sh -c '{trap}echo $$ > {self._mark}; exec sleep 300' >/dev/null 2>&1; true"
+
+    def started(self):
+        return self._mark.exists() and self._mark.read_text().strip()
+
+    def is_running(self):
+        state = subprocess.run([require("ps"), "-o", "stat=", "-p", self.started()], capture_output=True).stdout
+        return state.strip()[:1] not in (b"", b"Z")

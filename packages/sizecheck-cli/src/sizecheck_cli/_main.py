@@ -11,9 +11,10 @@ from importlib import import_module
 from sizecheck_cli import __version__
 from sizecheck_cli._console import say
 from sizecheck_cli._parser import parse
+from sizecheck_cli._signals import status_after, unwind_on_signals
 
 FAILED = 1
-INTERRUPTED = 128 + signal.SIGINT
+INTERRUPTED = status_after(signal.SIGINT)
 PIPE_CLOSED = 141
 _AFTER_A_BUG = "Please report it, with the traceback that SIZECHECK_TRACEBACK=1 prints."
 
@@ -24,7 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     if argv is None:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are still removed
+        unwind_on_signals()
     try:
         status = _run(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()

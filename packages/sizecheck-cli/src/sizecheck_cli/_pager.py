@@ -7,6 +7,9 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from shutil import which
+from typing import IO
+
+from sizecheck_core import end_process
 
 _NOT_FOUND = 127
 _DEFAULTS = {"LESS": "FRX", "LV": "-c"}  # as git sets them: pass colours on, and leave at once if it all fits
@@ -46,11 +49,19 @@ def page(lines: Iterable[str], pager: str) -> bool:
         errors="backslashreplace",
     )
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    assert process.stdin
     try:
-        assert process.stdin
-        with suppress(BrokenPipeError), process.stdin:
+        with suppress(BrokenPipeError):
             process.stdin.writelines(f"{line}\n" for line in lines)
+            process.stdin.flush()
+        _close(process.stdin)
+        return process.wait() != _NOT_FOUND
     finally:
-        process.wait()
+        end_process(process)  # first, or closing would wait for it to read the rest
+        _close(process.stdin)
         signal.signal(signal.SIGINT, handler)
-    return process.returncode != _NOT_FOUND
+
+
+def _close(pipe: IO[str]) -> None:
+    with suppress(BrokenPipeError):
+        pipe.close()

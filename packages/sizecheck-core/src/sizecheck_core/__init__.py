@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from sizecheck_core._internal.api.testing import run_tests, select_tests
     from sizecheck_core._internal.api.uses import Usage, UsedDefinition, UsesReport, find_uses
     from sizecheck_core._internal.basics.errors import GitError, GitHubError, InputError, SizecheckError
+    from sizecheck_core._internal.basics.processes import end_process
     from sizecheck_core._internal.breaks.findings import Broken
     from sizecheck_core._internal.breaks.symbols import ChangedSymbol
     from sizecheck_core._internal.change import Place
@@ -112,6 +113,7 @@ __all__ = [
     "check",
     "classify",
     "diff",
+    "end_process",
     "find_uses",
     "from_data",
     "history",
@@ -131,6 +133,7 @@ _HOMES = {
     "plain.conversion": "from_data to_data",
     "plain.unstructuring": "json_schema",
     "basics.errors": "GitError GitHubError InputError SizecheckError",
+    "basics.processes": "end_process",
     "selection.commands": "TestCommand",
     "risk.dependents": "ImpactedFile Via",
     "risk.points": "RiskPoints",

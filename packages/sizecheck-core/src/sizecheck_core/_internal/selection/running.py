@@ -5,6 +5,7 @@ import subprocess
 from collections.abc import Callable, Sequence
 
 from sizecheck_core._internal.basics.errors import InputError, SizecheckError
+from sizecheck_core._internal.basics.processes import exit_status
 from sizecheck_core._internal.basics.programs import ON_WINDOWS, find_program
 from sizecheck_core._internal.git.comparison import Comparison
 from sizecheck_core._internal.git.process import environment_outside_hooks
@@ -29,8 +30,8 @@ def run_commands(
             starting(command)
         # A hook's variables would tie any git that the tests run to this repository.
         env = environment_outside_hooks() | dict(command.env)
-        done = subprocess.run([program, *command.argv[1:]], cwd=folder, env=env, stdout=STDERR, check=False)
-        statuses.append(0 if done.returncode == command.skipped_status else done.returncode)
+        status = exit_status(subprocess.Popen([program, *command.argv[1:]], cwd=folder, env=env, stdout=STDERR))
+        statuses.append(0 if status == command.skipped_status else status)
     return tuple(statuses)
 
 

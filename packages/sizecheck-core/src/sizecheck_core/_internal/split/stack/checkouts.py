@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Callable, Sequence
 
 from sizecheck_core._internal.basics.errors import InputError
+from sizecheck_core._internal.basics.processes import exit_status
 from sizecheck_core._internal.basics.text import encode_path
 from sizecheck_core._internal.git.process import Git, environment_for_new_repository
 from sizecheck_core._internal.git.repository import Repository
@@ -36,10 +37,10 @@ class Checkouts:
         return self._results[tree]
 
     def _run_in(self, folder: str) -> int:
-        environment = self._environment
-        return subprocess.call(
-            self.command, shell=True, cwd=folder, env=environment, stdin=subprocess.DEVNULL, stdout=STDERR
+        process = subprocess.Popen(
+            self.command, shell=True, cwd=folder, env=self._environment, stdin=subprocess.DEVNULL, stdout=STDERR
         )
+        return exit_status(process)
 
     def _check_out(self, commit: str) -> str:
         checkout = os.path.join(self._scratch, "checkout")
