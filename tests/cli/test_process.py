@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from sizecheck_cli import __version__
-from support import posix_only, run_program
+from support import SCRIPTS, lines, posix_only, run_program
 
 COMMAND = [sys.executable, "-m", "sizecheck_cli"]
 
@@ -55,11 +55,12 @@ def test_an_empty_change_is_a_report(cli, new_repo):
 
 
 @posix_only
-def test_a_closed_pipe_is_quiet():
+@pytest.mark.parametrize("arguments", ["score --input - --format text", "--help"])
+def test_a_closed_pipe_is_quiet(arguments, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     reader, writer = os.pipe()
     os.close(reader)
-    arguments = ["score", "--input", "-", "--format", "text"]
-    done = subprocess.run([*COMMAND, *arguments], input=b"1\t1\ta\n", stdout=writer, stderr=subprocess.PIPE)
+    done = subprocess.run([*COMMAND, *arguments.split()], input=b"1\t1\ta\n", stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
 
@@ -71,3 +72,35 @@ def test_ctrl_c_is_quiet(tmp_path):
     with open(tmp_path / "pipe", "w"):  # returns once sizecheck is reading
         process.send_signal(signal.SIGINT)
     assert (process.communicate()[1], process.returncode) == (b"", 130)
+
+
+def in_a_shell(arguments, repo):
+    return subprocess.run(f"'{SCRIPTS}/sizecheck' {arguments}", shell=True, cwd=repo.path, capture_output=True)
+
+
+@pytest.fixture(scope="module")
+def with_a_note(new_repo):
+    return new_repo({"a.txt": "1\n"}, {"a.py": lines(30, "a"), "b.py": lines(30, "b")}).write({"new.txt": "1\n"})
+
+
+@posix_only
+@pytest.mark.parametrize("streams", ["2>&-", "2</dev/null", "<&- 2>&-"])
+@pytest.mark.parametrize("command", ["score", "split --json --max-lines 40 --verify 'echo a && echo b >&2 || true'"])
+def test_a_report_needs_no_stderr(with_a_note, command, streams):
+    done = in_a_shell(f"{command} {streams}", with_a_note)
+    assert (done.returncode, done.stdout) == (0, in_a_shell(command, with_a_note).stdout)
+
+
+@posix_only
+@pytest.mark.parametrize(("command", "status"), [("--fail-on size:small", 3), ("diff", 0), ("--help", 0)])
+def test_a_closed_stdout_leaves_the_exit_code(with_a_note, command, status):
+    done = in_a_shell(f"{command} >&-", with_a_note)
+    assert (done.returncode, b"error" in done.stderr.lower()) == (status, False)
+
+
+@posix_only
+@pytest.mark.parametrize("command", ["score --input -", "classify --body -", "split --plan -"])
+def test_a_closed_stdin_is_not_taken_for_empty_input(with_a_note, command):
+    done = in_a_shell(f"{command} <&-", with_a_note)
+    assert (done.returncode, done.stdout, done.stderr.count(b"\n")) == (1, b"", 1)
+    assert b"stdin is closed" in done.stderr

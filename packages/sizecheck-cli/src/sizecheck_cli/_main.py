@@ -1,7 +1,6 @@
 """The entry point, and the one place where errors become messages and exit codes."""
 
 import gc
-import io
 import os
 import signal
 import sys
@@ -9,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from sizecheck_cli import __version__
-from sizecheck_cli._console import say
+from sizecheck_cli._console import discard, prepare_streams, say
 from sizecheck_cli._parser import parse
 from sizecheck_cli._signals import status_after, unwind_on_signals
 
@@ -21,9 +20,7 @@ _AFTER_A_BUG = "Please report it, with the traceback that SIZECHECK_TRACEBACK=1 
 
 def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(200_000)  # a report builds many objects and few cycles, so most collections are wasted
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
     if argv is None:
         unwind_on_signals()
     try:
@@ -32,10 +29,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        _discard_output()
+        discard(sys.stdout)
         return PIPE_CLOSED
     except OSError as error:
-        _discard_output()
+        discard(sys.stdout)
         say(f"error: {error}. Check the file's permissions and the disk's free space.")
         return FAILED
     except Exception as error:
@@ -49,7 +46,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str]) -> int:
-    options = parse(argv)
+    try:
+        options = parse(argv)
+    finally:
+        sys.stdout.flush()  # the help, after which argparse exits
     from sizecheck_core import SizecheckError
 
     try:
@@ -58,9 +58,3 @@ def _run(argv: Sequence[str]) -> int:
         say(f"error: {error}")
         return FAILED
     return status
-
-
-def _discard_output() -> None:
-    """Python flushes stdout as it exits, and would complain a second time."""
-    if sys.__stdout__ and sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.__stdout__.fileno())

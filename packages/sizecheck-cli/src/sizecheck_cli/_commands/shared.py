@@ -42,6 +42,8 @@ def opened(
 
 
 def read_file(name: str, flag: str) -> bytes:
+    if name == "-" and not sys.stdin:
+        raise InputError("stdin is closed", f"Pipe something in, or give {flag} a file.")
     try:
         if name == "-":
             return sys.stdin.buffer.read(_MOST_READ)
