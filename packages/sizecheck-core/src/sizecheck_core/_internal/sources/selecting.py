@@ -82,7 +82,8 @@ def _local_files(source: local.GitSource) -> dict[str, bytes]:
         return read_files(repository.git, source.head, FILES)
     found = {}
     for name in FILES:
-        if os.path.isfile(path := os.path.join(repository.top, name)):
+        path = os.path.join(repository.top, name)
+        if os.path.isfile(path) and not os.path.islink(path):  # the base's would not be followed either
             with open(path, "rb") as file:
                 found[name] = file.read(2**22)
     return found
