@@ -134,7 +134,8 @@ class Lingerer:
     def __init__(self, folder, ignoring=""):
         self._mark = folder / "lingerer"
         trap = f'trap "" {ignoring}; ' if ignoring else ""
-        self.command = f"sh -c '{trap}echo $$ > {self._mark}; exec sleep 300' >/dev/null 2>&1; true"
+        self.itself = f"{trap}echo $$ > {self._mark}; exec sleep 300"
+        self.command = f"sh -c '{self.itself}' >/dev/null 2>&1; true"
 
     def started(self):
         return self._mark.exists() and self._mark.read_text().strip()

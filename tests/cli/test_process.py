@@ -104,3 +104,12 @@ def test_a_closed_stdin_is_not_taken_for_empty_input(with_a_note, command):
     done = in_a_shell(f"{command} <&-", with_a_note)
     assert (done.returncode, done.stdout, done.stderr.count(b"\n")) == (1, b"", 1)
     assert b"stdin is closed" in done.stderr
+
+
+@pytest.mark.parametrize("package", ["sizecheck_cli", "sizecheck_mcp"])
+def test_python_dash_m_imports_nothing_from_the_current_folder(tmp_path, package):
+    for module in ("argparse", "signal", "typing", "sizecheck_core", "anyio"):
+        (tmp_path / f"{module}.py").write_text("open('imported', 'w')\n")
+    arguments = ["score", "--input", "-"] if package == "sizecheck_cli" else []
+    done = subprocess.run([sys.executable, "-m", package, *arguments], cwd=tmp_path, input=b"", capture_output=True)
+    assert (done.returncode, (tmp_path / "imported").exists()) == (0, False)

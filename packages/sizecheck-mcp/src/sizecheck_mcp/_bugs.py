@@ -1,6 +1,7 @@
 """What an agent is told of an error that is sizecheck's own."""
 
 import os
+import sys
 import traceback
 
 import sizecheck_core
@@ -12,9 +13,13 @@ def explained(error: Exception) -> SizecheckError:
     """A mistake is explained already. A bug gets one message, and its traceback goes to the log if that is wanted."""
     if isinstance(error, SizecheckError):
         return error
-    if os.environ.get("SIZECHECK_TRACEBACK"):
+    if os.environ.get("SIZECHECK_TRACEBACK") and sys.stderr:
         traceback.print_exception(error)
+    return bug(f"{error!r:.300}")
+
+
+def bug(what: str) -> SizecheckError:
     return SizecheckError(
-        f"this is a bug in sizecheck-mcp {__version__} (core {sizecheck_core.__version__}): {error!r:.300}",
+        f"this is a bug in sizecheck-mcp {__version__} (core {sizecheck_core.__version__}): {what}",
         "Please report it. A server started with SIZECHECK_TRACEBACK=1 logs the traceback.",
     )

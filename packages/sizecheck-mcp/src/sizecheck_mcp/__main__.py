@@ -1,0 +1,9 @@
+import sys
+
+# `python -m` puts the current folder first on the path, and a change may have put its own `argparse.py` there.
+if not sys.flags.safe_path:
+    del sys.path[0]
+
+from sizecheck_mcp import main
+
+raise SystemExit(main())
