@@ -5,6 +5,7 @@ An older git ignores some of them. Each test says from which version it has some
 
 import pytest
 
+from sizecheck_core import classify, diff, score
 from sizecheck_core._internal.git.repository import Repository
 from support import lines, posix_only
 
@@ -59,3 +60,16 @@ def test_attributes_and_refs_from_elsewhere(repo, cli, monkeypatch, variables):
     command = 'git diff --quiet HEAD && test -z "$GIT_ATTR_SOURCE$GIT_REFERENCE_BACKEND"'
     assert cli(*SPLIT, command, cwd=repo.path).json["verification"]["steps_pass"] == [True, True]
     assert repo.fingerprint() == before
+
+
+@pytest.mark.parametrize("option", ["--bare", "--no-checkout"])
+@pytest.mark.parametrize(
+    ("marks", "added"), [({}, 30), ({"db/.gitattributes": None}, 530), ({".gitattributes": "* -diff\n"}, 31)]
+)
+def test_a_clone_without_a_checkout_heeds_the_same_marks(new_repo, tmp_path, option, marks, added):
+    base = {"db/.gitattributes": "*.sql -diff\n", "db/a.sql": "x\n"}
+    repo = new_repo(base, {"db/a.sql": lines(500, "s"), "a.py": lines(30, "a")} | marks)
+    clone, selector = repo.clone(tmp_path / "clone", option), {"base": repo.git("rev-parse", "main"), "head": "HEAD"}
+    assert clone.ask(score, selector).added == added
+    for question in (score, classify, diff):
+        assert clone.ask(question, selector) == repo.ask(question, selector)

@@ -39,6 +39,7 @@ class Comparison:
         self.tip, self.base, self.kind, self.head = tip, base, kind, head
         self.notes: list[str] = []
         self.recounted: list[str] = []  # files that only the change marks `-diff`
+        self.hidden: set[str] = set()  # files marked `-diff` whose lines git shows all the same
         self._on_disk: dict[str, str] = {}
         if kind != "commit" and not repository.has_working_tree:
             raise GitError(f"this repository has no {kind}", "Compare two commits: --base A --head B.")
@@ -50,6 +51,8 @@ class Comparison:
         self._blobs = BlobReader(self.git, cleanup)
         self._downloader = Downloader(repository.git, [base, head or base])
         self.files = self._count_hidden_text(self._changed_files())
+        if kind == "commit" and not os.path.exists(repository.index):
+            self._hide_marked_text()
 
     def diff_command(self, *options: str) -> tuple[str, ...]:
         if self.kind == "commit":
@@ -130,6 +133,18 @@ class Comparison:
         if recounted:
             self.notes.append(f"Counted though marked -diff, since the base has no such mark: {some(self.recounted)}.")
         return [recounted.get(file.path, file) for file in files]
+
+    def _hide_marked_text(self) -> None:
+        """Git goes by the checkout's marks, so where there is none it counts what any other clone would not."""
+        paths = [file.path for file in self.files if file.churn and file.is_regular]
+        edits_marks = any(path.endswith(".gitattributes") for path in paths)
+        for commit in (self.tip, str(self.head)) if edits_marks else (self.tip,):
+            marks = objects.attributes_at(self.git, commit, paths, ["diff"])
+            paths = [path for path in paths if marks.get(path) == {"diff": "unset"}]
+        self.hidden = set(paths)
+        self.files = [
+            evolve(file, added=0, deleted=0, binary=True) if file.path in self.hidden else file for file in self.files
+        ]
 
     def _recount(self, file: FileChange) -> FileChange | None:
         if not (file.old_id and file.new_id):

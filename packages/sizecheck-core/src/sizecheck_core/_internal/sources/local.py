@@ -103,7 +103,7 @@ class GitSource(Source):
             text = output.read(MOST_PATCH_BYTES)
         if len(text) == MOST_PATCH_BYTES:
             text = text[: text.rfind(b"\ndiff --git ") + 1]
-        return read_git_patches(text)
+        return {path: patch for path, patch in read_git_patches(text).items() if path not in self.comparison.hidden}
 
     def _paths_if_few(self) -> list[str]:
         """Given these, git need not look at every other file in the working tree again."""
