@@ -9,12 +9,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sizecheck_core import SizecheckError, _internal, assess_risk, check, scan
+from sizecheck_core import SizecheckError, _internal, assess_risk, check, find_uses, history, scan
 from sizecheck_core._internal.deltas import changed_code
+from sizecheck_core._internal.git.repository import Repository
 from sizecheck_core._internal.index import cache, digesting, store, workers
 from sizecheck_core._internal.index.imports import ImportGraph
 from sizecheck_core._internal.index.keys import version
-from support import lines
+from support import lines, posix_only
 
 PLACES = ["p/a", "p/b", "p/q/a", "p/q/index", "p/q/__init__", "r/c", "t/test_d", "t/e.test"]
 
@@ -116,9 +117,9 @@ def test_remembered_links_follow_each_edit(new_repo, database):
         assert report.tests.selected == selected
 
 
-def test_the_cache_is_bounded(database, monkeypatch):
+def test_the_cache_is_bounded(repo, database, monkeypatch):
     monkeypatch.setattr(cache, "MOST_BYTES", 200_000)
-    store = cache.Cache()
+    store = cache.Cache(Repository.find(str(repo.path)))
     for batch in range(60):
         store.put({f"{batch} {n}": bytes(1000) for n in range(20)})
         store.save()
@@ -197,3 +198,32 @@ def test_an_edit_to_what_a_configuration_imports_renews_the_links(new_repo):
         report = repo.ask(assess_risk, selector={"since": "HEAD"})
         impacted.append("user.js" in [file.path for file in report.impacted.files])
     assert impacted == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("committed", "link"),
+    [
+        (".cache/sizecheck/facts.sqlite", None),
+        (".cache/sizecheck/facts.sqlite-journal", None),
+        (".Cache/sizecheck/facts.sqlite", None),
+        pytest.param("data/sizecheck/facts.sqlite", ".cache", marks=posix_only),
+    ],
+)
+def test_a_cache_that_is_committed_is_neither_read_nor_written(new_repo, monkeypatch, committed, link):
+    repo = new_repo({"a.py": "def f(): pass\n"})
+    if link:
+        (repo.path / link).symlink_to("data")
+    before = repo.commit({committed: "", "a.py": "def f(a): pass\n"}).fingerprint()
+    monkeypatch.setenv("SIZECHECK_CACHE_DIR", str(repo.path / ".cache/sizecheck"))
+    for report in (repo.ask(check), history(root=repo.path), find_uses("f", root=repo.path)):
+        assert sum("SIZECHECK_CACHE_DIR" in note for note in report.notes) == 1
+    with pytest.raises(SizecheckError, match="committed"):
+        scan(root=repo.path)
+    assert repo.fingerprint() == before
+
+
+def test_an_ignored_cache_in_the_working_tree_is_used(new_repo, monkeypatch):
+    repo = new_repo({".cache/.gitignore": "facts.*\n"}, {"a.py": "def f(): pass\n"})
+    monkeypatch.setenv("SIZECHECK_CACHE_DIR", str(repo.path / ".cache"))
+    assert scan(root=repo.path) == 1
+    assert execute(repo.path / ".cache/facts.sqlite", "SELECT key FROM entries")

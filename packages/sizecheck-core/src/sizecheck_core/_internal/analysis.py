@@ -108,7 +108,9 @@ class Analysis:
         from sizecheck_core._internal.deltas.changed_code import ChangedCode
         from sizecheck_core._internal.index.sides import Sides
 
-        return ChangedCode(Sides(self.comparison, self._progress), self.files, self.settings)
+        sides = Sides(self.comparison, self._progress)
+        self.source.notes += sides.store.cache.notes
+        return ChangedCode(sides, self.files, self.settings)
 
     def start_on_code(self) -> None:
         """Set git on the history and the workers on the changed files, and meanwhile do what needs neither."""

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import closing
 
 from attrs import evolve
 
@@ -11,6 +12,7 @@ from sizecheck_core._internal.basics.text import counted
 from sizecheck_core._internal.git.history import landings_below
 from sizecheck_core._internal.git.objects import read_files
 from sizecheck_core._internal.git.repository import Repository
+from sizecheck_core._internal.index.cache import Cache
 from sizecheck_core._internal.mainline.landed import LandedSizes
 from sizecheck_core._internal.mainline.report import HistoryReport, history_report
 from sizecheck_core._internal.reading.review import Reading
@@ -59,7 +61,9 @@ def history(
             f"This clone is shallow, so only {len(landings):,} of the last {counted(last, 'change')} could be sized. "
             "`git fetch --unshallow` brings the rest."
         )
-    sizes = LandedSizes(folder, repository, target.commit, settings).of(landings, progress)
+    with closing(Cache(repository)) as cache:
+        sizes = LandedSizes(folder, repository, target.commit, settings).of(landings, cache, progress)
+    notes += cache.notes
     return history_report(target.name, dict(zip(landings, sizes, strict=True)), branch, settings, notes)
 
 

@@ -112,5 +112,7 @@ def scan(*, root: str | os.PathLike[str] | None = None, progress: Callable[[int,
     base, since = ("HEAD", None) if bare else (None, "HEAD")
     with open_change(root=root, base=base, since=since, config=Settings(), progress=progress) as change:
         sides = change._analysis.code.sides
+        if notes := sides.store.cache.notes:
+            raise InputError("there is no cache to fill", notes[0])
         sides.store.fill(sides.sources)
         return len(sides.sources)

@@ -72,7 +72,7 @@ def find_uses(
             schema_version=1,
             definitions=tuple(_with_uses(index, symbol) for symbol in symbols),
             tests=tuple(sorted(hits, key=lambda test: (-hits[test].chance, test))),
-            notes=tuple(notes),
+            notes=(*notes, *code.sides.store.cache.notes),
         )
 
 

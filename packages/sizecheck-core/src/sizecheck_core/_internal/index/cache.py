@@ -6,6 +6,9 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 
+from sizecheck_core._internal.git.repository import Repository
+from sizecheck_core._internal.index.planted import is_planted
+
 try:
     import sqlite3
 except ImportError:  # Python can be built without it
@@ -17,6 +20,7 @@ MOST_BYTES = 2**30
 _BYTES_PER_WRITE = 8 * 2**20
 _KEYS_PER_QUERY = 900
 _LOCK_WAIT_SECONDS = 0.5
+_PLANTED = "The cache was not used, since it is committed here. Point SIZECHECK_CACHE_DIR outside the working tree."
 
 
 def cache_folder() -> str | None:
@@ -28,9 +32,12 @@ def cache_folder() -> str | None:
 
 
 class Cache:
-    def __init__(self) -> None:
+    def __init__(self, repository: Repository) -> None:
         folder = cache_folder()
         self._path = os.path.join(folder, "facts.sqlite") if folder else None
+        self.notes: list[str] = []
+        if self._path and is_planted(self._path, repository):
+            self._path, self.notes = None, [_PLANTED]
         self._connection: sqlite3.Connection | None = None
         self._unsaved: dict[str, bytes] = {}
         self._unsaved_bytes = 0

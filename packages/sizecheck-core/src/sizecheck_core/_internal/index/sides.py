@@ -11,6 +11,7 @@ from sizecheck_core._internal.change import REGULAR_MODES, FileChange
 from sizecheck_core._internal.code.model import Binding
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.git.comparison import Comparison
+from sizecheck_core._internal.index.cache import Cache
 from sizecheck_core._internal.index.index import Index
 from sizecheck_core._internal.index.keys import version
 from sizecheck_core._internal.index.sources import Sources
@@ -25,7 +26,7 @@ class Sides:
 
     def __init__(self, comparison: Comparison, progress: Progress | None) -> None:
         self.comparison = comparison
-        self.store = Store(comparison.read, progress)
+        self.store = Store(comparison.read, progress, Cache(comparison.repository))
         comparison.cleanup.callback(self.store.close)
 
     @cached_property

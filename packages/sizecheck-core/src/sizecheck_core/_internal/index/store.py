@@ -39,8 +39,8 @@ def missing_parsers() -> SizecheckError | None:
 class Store:
     """It takes files as their blob ids by path."""
 
-    def __init__(self, read: Read, progress: Progress | None) -> None:
-        self.cache = Cache()
+    def __init__(self, read: Read, progress: Progress | None, cache: Cache) -> None:
+        self.cache = cache
         self._workers = Workers()
         self._read_blobs = read
         self.has_missed_blobs = False  # then nothing that was worked out from several files may be kept

@@ -31,21 +31,20 @@ class LandedSizes:
         self._root, self._repository, self._tip = root, repository, tip
         self._settings = {name: getattr(settings, name) for name in _SETTINGS_FOR_LINES}
 
-    def of(self, landings: Sequence[Landing], progress: Callable[[int, int], None] | None) -> list[Size]:
+    def of(self, landings: Sequence[Landing], cache: Cache, progress: Callable[[int, int], None] | None) -> list[Size]:
         conditions = self._conditions()
         keys = {landing.id: f"size {conditions} {landing.parent} {landing.id}" for landing in landings}
-        with closing(Cache()) as cache:
-            entries = cache.get(list(keys.values()))
-            unknown = [landing for landing in landings if keys[landing.id] not in entries]
-            show = progress if progress and len(unknown) >= _WORTH_SHOWING else lambda done, total: None
-            done = 0
+        entries = cache.get(list(keys.values()))
+        unknown = [landing for landing in landings if keys[landing.id] not in entries]
+        show = progress if progress and len(unknown) >= _WORTH_SHOWING else lambda done, total: None
+        done = 0
+        show(done, len(unknown))
+        for sizes in self._measure(unknown):
+            new = {keys[commit]: size for commit, size in sizes.items()}
+            cache.put(new)
+            entries |= new
+            done += len(new)
             show(done, len(unknown))
-            for sizes in self._measure(unknown):
-                new = {keys[commit]: size for commit, size in sizes.items()}
-                cache.put(new)
-                entries |= new
-                done += len(new)
-                show(done, len(unknown))
         return [Size.load(entries[key]) for key in keys.values()]
 
     def _conditions(self) -> str:
