@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 from attrs import evolve
 
-from sizecheck_core._internal.api.opening import open_change, os_errors_explained
+from sizecheck_core._internal.analysis import Analysis
+from sizecheck_core._internal.api.opening import os_errors_explained
 from sizecheck_core._internal.basics.errors import GitError, InputError
 from sizecheck_core._internal.basics.text import counted
 from sizecheck_core._internal.git.history import landings_below
@@ -19,7 +20,7 @@ from sizecheck_core._internal.reading.review import Reading
 from sizecheck_core._internal.settings.parsing import FILES, settings_among
 from sizecheck_core._internal.settings.values import Settings
 from sizecheck_core._internal.sources.base import Base, detect_base
-from sizecheck_core._internal.sources.local import PARTIAL
+from sizecheck_core._internal.sources.local import PARTIAL, LocalChanges
 from sizecheck_core._internal.sources.selecting import read_config
 
 _MOST_CHANGES = 100_000
@@ -52,7 +53,7 @@ def history(
     if head is not None:
         repository.commit(head)  # a wrong name is an error, where a branch that cannot be placed is only a note
 
-    branch, notes = _own_change(folder, base, head, settings)
+    branch, notes = _own_change(repository, target, base, head, settings)
     if repository.is_partial:
         notes.append(PARTIAL)
     landings, is_cut_short = landings_below(repository, target.commit, last)
@@ -68,13 +69,18 @@ def history(
 
 
 def _own_change(
-    root: str | None, base: str | None, head: str | None, settings: Settings
+    repository: Repository, target: Base, base: str | None, head: str | None, settings: Settings
 ) -> tuple[Reading | None, list[str]]:
     """With the notes on it."""
     try:
-        with open_change(root=root, base=base, head=head, default="branch", config=settings) as change:
-            if change.is_empty:
+        with ExitStack() as cleanup:
+            changes = LocalChanges(repository, cleanup, settings, found=target)
+            if base or head or not repository.has_working_tree:
+                source = changes.between_commits(base, head)
+            else:
+                source = changes.up_to_working_tree(None)
+            if not source.change.files:
                 return None, []
-            return change._analysis.review.report(None, explain=False).reading, list(change.notes)
+            return Analysis(source, settings, None).review.report(None, explain=False).reading, source.notes
     except GitError as error:
         return None, [f"This branch could not be placed among them, because {error}"]

@@ -115,16 +115,25 @@ class GitSource(Source):
 class LocalChanges:
     """The changes that one repository offers. `given` settings stand in for the default branch's."""
 
-    def __init__(self, repository: Repository, cleanup: ExitStack, given: Settings | None) -> None:
-        self._repository, self._cleanup, self._given = repository, cleanup, given
+    def __init__(
+        self, repository: Repository, cleanup: ExitStack, given: Settings | None, found: Base | None = None
+    ) -> None:
+        self._repository, self._cleanup, self._given, self._found = repository, cleanup, given, found
+
+    def _target(self, name: str | None, head: str | None = None) -> Base:
+        """The base that the caller has `found` already, or else the one of that name, or else the usual one."""
+        if self._found:
+            return self._found
+        if name is None:
+            return detect_base(self._repository, self._given, head)
+        return Base(name, self._repository.commit(name))
 
     def between_commits(self, base: str | None, head: str | None) -> GitSource:
         repository = self._repository
         if not repository.head and base is None and head is None and repository.has_working_tree:
             return self.up_to_working_tree(None)
         end = repository.commit(head or "HEAD")
-        target = detect_base(repository, self._given, head) if base is None else Base(base, repository.commit(base))
-        return self._commits(target, head, end, is_default=base is None and head is None)
+        return self._commits(self._target(base, head), head, end, is_default=base is None and head is None)
 
     def being_pushed(self, base: str | None) -> GitSource:
         """It need not be the branch that is checked out. pre-commit says which, and what the remote has of it."""
@@ -171,7 +180,7 @@ class LocalChanges:
             start, summary = target.commit, "the empty tree to the working tree"
         else:
             head = repository.commit("HEAD")
-            target = detect_base(repository, self._given) if since is None else Base(since, repository.commit(since))
+            target = self._target(since)
             start = repository.merge_base(target.name, target.commit, [head, *repository.merging])
             summary = f"{_label(target.name, start)} to the working tree"
         comparison = Comparison(
