@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sizecheck_core import InputError, open_change, score
-from sizecheck_core._internal.sources import arguments, pasted
+from sizecheck_core._internal.sources import limits, pasted
 from support import lines, posix_only, totals
 
 HUNK = "@@ -1,2 +1,2 @@\n keep\n-old\n+new\n"
@@ -143,11 +143,45 @@ def test_bad_input_is_refused_with_its_place(content, message):
 
 def test_limits(monkeypatch):
     monkeypatch.setattr(pasted, "MOST_BYTES", 100)
-    monkeypatch.setattr(arguments, "MOST_FILES", 1)
+    monkeypatch.setattr(limits, "MOST_FILES", 1)
     with pytest.raises(InputError, match="is over"):
         read(DIFF * 2)
     with pytest.raises(InputError, match="more than 1 files"):
         read("1\t1\ta\n1\t1\tb\n")
+
+
+@pytest.mark.parametrize(
+    ("entry", "damage"),
+    [
+        ("1\t1\t{0}\n", "?\n"),
+        ("1\t1\t{0}\0", "?\0"),
+        ("diff --git a/{0} b/{0}\nold mode 100644\nnew mode 100755\n", HUNK),
+        ("--- a/{0}\n+++ b/{0}\n" + HUNK, "+more\n"),
+        ('[{{"filename": "{0}", "additions": 1, "deletions": 1}}]', "?"),
+    ],
+)
+def test_too_many_files_are_refused_before_they_are_parsed(monkeypatch, entry, damage):
+    """A parser would come to the damage first. A series may name its files again and again."""
+    monkeypatch.setattr(limits, "MOST_FILES", 3)
+    monkeypatch.setattr(limits, "_BYTES_AT_A_TIME", 20)
+    with pytest.raises(InputError, match="more than 3 files"):
+        read(entry.format("z") + damage + "".join(map(entry.format, "abcd")))
+    series = "abc" if entry.startswith("[") else "abcabc"
+    assert read("".join(map(entry.format, series))).files_count == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "is_too_deep"),
+    [
+        ("[" * 64 + "]" * 64, False),
+        ("[" * 65 + "]" * 65, True),
+        ('{"a": [], "b": ' * 64 + "1" + "}" * 64, True),
+        ("[[]," * 5000, True),
+        (json.dumps(['\\"' + "[" * 99, "\\", "{" * 99]), False),
+    ],
+)
+def test_nesting_is_counted_outside_strings(text, is_too_deep):
+    assert limits.is_nested_too_deep(text.encode()) == is_too_deep
 
 
 def test_an_edit_knows_its_line_numbers():

@@ -9,8 +9,8 @@ from sizecheck_core._internal.basics.errors import InputError
 from sizecheck_core._internal.basics.text import some
 from sizecheck_core._internal.change import Change, FileChange
 from sizecheck_core._internal.plain.unstructuring import unknown_keys
+from sizecheck_core._internal.sources.limits import refuse_too_many
 
-MOST_FILES = 1_000_000
 _SHAPE = 'Give {"files": [{"path": "src/a.py", "added": 1, "deleted": 0}]}.'
 
 
@@ -50,11 +50,6 @@ def read_arguments(data: Mapping[str, Any]) -> Change:
             raise InputError(f"files[{index}].path repeats files[{places[path]}].path, {path}", "List each file once.")
         files.append(FileChange(path, stat.added, stat.deleted, exports_changed=stat.exports_changed))
     return Change(files, notes=_unknown_key_notes(data))
-
-
-def refuse_too_many(files: int) -> None:
-    if files > MOST_FILES:
-        raise InputError(f"the input lists more than {MOST_FILES:,} files", "Size a part of the change at a time.")
 
 
 def _normalise(path: str) -> str:

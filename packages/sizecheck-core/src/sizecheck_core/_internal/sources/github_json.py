@@ -8,7 +8,7 @@ from attrs import frozen
 from sizecheck_core._internal.basics.errors import InputError
 from sizecheck_core._internal.change import Change, FileChange, Patch, Status
 from sizecheck_core._internal.plain.structuring import structure
-from sizecheck_core._internal.sources.arguments import refuse_too_many
+from sizecheck_core._internal.sources.limits import refuse_too_many
 from sizecheck_core._internal.sources.unified import read_hunks
 
 VIEW_LIMIT = 100  # `gh pr view` stops here, for files and for commits, without a warning
@@ -74,6 +74,7 @@ def read_saved_list(entries: list[Any]) -> tuple[Change, dict[str, Patch]]:
 
 def read_view(data: dict[str, Any]) -> Change:
     view = structure(data, _View, _ASK_GITHUB)
+    refuse_too_many(len(view.files))
     files = [FileChange(file.path, file.additions, file.deletions, _status(file.changeType)) for file in view.files]
     _require_distinct(files)
     stated = (view.changedFiles, view.additions, view.deletions)

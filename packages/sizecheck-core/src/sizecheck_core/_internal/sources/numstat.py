@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sizecheck_core._internal.basics.errors import InputError
 from sizecheck_core._internal.basics.text import decode_path
 from sizecheck_core._internal.change import Change, FileChange
-from sizecheck_core._internal.sources.arguments import refuse_too_many
+from sizecheck_core._internal.sources.limits import refuse_too_many, refuse_too_many_names
 from sizecheck_core._internal.sources.paths import QUOTED, accumulate, unquote
 
 # A terminal turns the tabs into spaces when the rows are copied from it.
@@ -23,6 +23,8 @@ def looks_like_numstat(data: bytes) -> bool:
 
 
 def read_numstat(data: bytes) -> Change:
+    end = b"\0" if b"\0" in data else b"\n"
+    refuse_too_many_names(end + data, end, rb"[\d-]++[\t ]++[\d-]++[\t ]++([^%s]+)" % end)
     files: dict[str, FileChange] = {}
     for file in _nul_rows(data) if b"\0" in data else _text_rows(data):
         accumulate(files, file)

@@ -9,10 +9,8 @@ from sizecheck_core._internal.basics.errors import InputError
 from sizecheck_core._internal.basics.text import as_utf8, decode
 from sizecheck_core._internal.change import Change, Patch
 from sizecheck_core._internal.sources.arguments import read_arguments
+from sizecheck_core._internal.sources.limits import MOST_BYTES, MOST_NESTING, is_nested_too_deep, refuse_too_many_names
 from sizecheck_core._internal.sources.source import Source
-
-MOST_BYTES = 256 * 2**20
-MOST_NESTING = 64
 
 _FORMS = 'Pass a unified diff, `git diff --numstat` output, GitHub\'s JSON for a pull request, or {"files": [...]}.'
 _JSON_START = re.compile(rb"\s*(?:\{|\[\s*(?:[\[\]{\"]|$))")
@@ -55,6 +53,9 @@ def _read_text(data: bytes) -> _Read:
 
 
 def _read_json(data: bytes) -> _Read:
+    refuse_too_many_names(data, b'"filename"' if b'"filename"' in data[:4096] else b'"path"', rb'\s*:\s*"([^"]+)')
+    if is_nested_too_deep(data):
+        raise InputError(f"the JSON is nested more than {MOST_NESTING} levels deep", _FORMS)
     documents = _documents(decode(data))
     first = documents[0]
     if isinstance(first, dict) and len(documents) == 1:
@@ -83,7 +84,6 @@ def _flatten(items: list[Any]) -> list[Any]:
 
 
 def _documents(text: str) -> list[Any]:
-    too_deep = InputError(f"the JSON is nested more than {MOST_NESTING} levels deep", _FORMS)
     decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
     documents, end = [], 0
     try:
@@ -95,14 +95,6 @@ def _documents(text: str) -> list[Any]:
         raise InputError(f"the JSON breaks at {place}: {error.msg}", "Correct it there, or save it again.") from None
     except ValueError:
         raise InputError("the JSON holds a number with thousands of digits", "Correct the counts.") from None
-    except RecursionError:
-        raise too_deep from None
-    level = documents
-    for _ in range(MOST_NESTING):
-        inner = (item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list))
-        level = [child for children in inner for child in children if type(child) in (dict, list)]
-    if level:
-        raise too_deep
     return documents
 
 

@@ -6,7 +6,7 @@ from attrs import define
 
 from sizecheck_core._internal.basics.errors import InputError
 from sizecheck_core._internal.change import Change, Edit, FileChange, Hunk, Patch, Status
-from sizecheck_core._internal.sources.arguments import refuse_too_many
+from sizecheck_core._internal.sources.limits import refuse_too_many, refuse_too_many_names
 from sizecheck_core._internal.sources.paths import QUOTED, accumulate, unquote
 
 _COLOUR = re.compile(rb"\x1b\[[0-9;]*m")
@@ -39,6 +39,10 @@ def read_diff(data: bytes) -> tuple[Change, dict[str, Patch]]:
     # A carriage return on a header means that the whole diff was saved with CRLF. Elsewhere it is content.
     if (start := _START.search(data)) and start[0].endswith(b"\r"):
         data = data.replace(b"\r\n", b"\n").removesuffix(b"\r")
+    if data.startswith(b"diff --git ") or b"\ndiff --git " in data:
+        refuse_too_many_names(b"\n" + data, b"\ndiff --git ", rb"(.+)")
+    else:
+        refuse_too_many_names(data, b"\n+++ ", rb"([^\t\n]++).*\n@@ -")
     reader = _Reader(data)
     reader.read()
     if not reader.files:
