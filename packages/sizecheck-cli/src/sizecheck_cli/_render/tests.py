@@ -45,10 +45,14 @@ def selected_line(test: SelectedTest, style: Style) -> str:
 
 
 def _commands(report: TestsReport, style: Style) -> list[str]:
-    long = [] if style.shows_all else [command for command in report.commands if not is_short(command)]
-    lines = dict.fromkeys(command_line(command, whole_module=command in long) for command in report.commands)
+    lines: dict[str, None] = {}
+    has_long = False
+    for command in report.commands:
+        is_long = not (style.shows_all or is_short(command))
+        lines[command_line(command, whole_module=is_long)] = None
+        has_long |= is_long
     remark = "Where the list is long, this runs its whole module. `--run` runs just the list, and `--all` shows it."
-    return [*map(style.name, lines), *([style.words(remark)] if long else [])]
+    return [*map(style.name, lines), *([style.words(remark)] if has_long else [])]
 
 
 def count(report: TestsReport) -> str:

@@ -1,6 +1,6 @@
 """Paths in a repository, which always use `/`. A folder ends in one, so the top is the empty string."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from sizecheck_core._internal.basics.text import shared_length
 
@@ -70,6 +70,23 @@ def closest(paths: Iterable[str], to: str) -> list[str]:
         if inside := [path for path in candidates if path.startswith(folder)]:
             return inside
     return candidates
+
+
+class PathsByFolder:
+    """For asking `closest` of the same paths many times. Answers keep the order in which they were added."""
+
+    def __init__(self) -> None:
+        self._below: dict[str, list[str]] = {}
+
+    def add(self, path: str) -> None:
+        for folder in folders_above(path):
+            self._below.setdefault(folder, []).append(path)
+
+    def below(self, folder: str) -> Sequence[str]:
+        return self._below.get(folder, ())
+
+    def closest(self, to: str) -> Sequence[str]:
+        return next(filter(None, map(self.below, folders_above(to))), ())
 
 
 def is_below_any(path: str, folder_names: frozenset[str]) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-from sizecheck_core._internal.basics.paths import closest, is_fixture
+from sizecheck_core._internal.basics.paths import PathsByFolder, is_fixture
 from sizecheck_core._internal.basics.text import encode_path, split_words
 from sizecheck_core._internal.change import FileChange
 from sizecheck_core._internal.files import names
@@ -123,11 +123,11 @@ def _used_first(paths: Sequence[str], uses: Uses) -> Iterator[str]:
 def _tests_by_code(tests: Sequence[str], code: Sequence[str], uses: Uses) -> Mapping[str | None, list[str]]:
     """A test follows the file that it is named after, or else the last that it uses."""
     place = {path: index for index, path in enumerate(code)}
-    by_topic = defaultdict(list)
+    by_topic: defaultdict[tuple[str, ...], PathsByFolder] = defaultdict(PathsByFolder)
     for path in code:
-        by_topic[names.topic(path)].append(path)
+        by_topic[names.topic(path)].add(path)
     followers: defaultdict[str | None, list[str]] = defaultdict(list)
     for test in tests:
-        subjects = closest(by_topic[names.topic(test)], to=test) or list(uses[test])
+        subjects = by_topic[names.topic(test)].closest(test)[-1:] or list(uses[test])
         followers[max(subjects, key=place.__getitem__, default=None)].append(test)
     return followers

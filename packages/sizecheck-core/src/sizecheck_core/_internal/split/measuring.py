@@ -1,6 +1,5 @@
 """Measuring a part exactly as it would be measured as a change of its own."""
 
-from collections import ChainMap
 from collections.abc import Collection, Mapping, Sequence
 
 from attrs import evolve
@@ -36,11 +35,11 @@ def review_of(groundwork: Groundwork, group: Sequence[Piece], landed: Collection
             files.append(evolve(change, added=len(patch.added), deleted=len(patch.removed)))
             patches[change.path], texts[files[-1]] = patch, sides
     files.sort(key=lambda file: (analysis.roles[file.path].is_test, file.path))
-    all_patches = ChainMap(patches, dict(analysis.source.patches()))
-    sifted = Sifted(files, analysis.roles, all_patches, _DraftTexts(texts, analysis.texts))
-    return Review(
-        files, analysis.roles, sifted, context_of(files, analysis.roles, all_patches, analysis.settings.thresholds)
-    )
+    whole = analysis.source.patches()
+    patches = {file.path: whole[file.path] for file in files if file.path in whole} | patches
+    sifted = Sifted(files, analysis.roles, patches, _DraftTexts(texts, analysis.texts))
+    context = context_of(files, analysis.roles, patches, analysis.settings.thresholds)
+    return Review(files, analysis.roles, sifted, context)
 
 
 def _patches(groundwork: Groundwork, drafts: Mapping[FileChange, Sides]) -> list[Patch | None]:

@@ -77,10 +77,13 @@ class Parts:
 
     def _plan(self, boundary: Boundary, steps: Sequence[_Step]) -> Plan:
         titles = titles_for([step.pieces for step in steps], self._groundwork)
+        last_part: dict[Piece, int] = {}
+        for number, step in enumerate(steps):
+            last_part |= dict.fromkeys(step.pieces, number)
         parts = []
         for number, (step, title) in enumerate(zip(steps, titles, strict=True)):
             lines, tier = self._limits.measure(step.review)
-            later = set().union(*(other.pieces for other in steps[number + 1 :]))
+            later = {piece for piece in step.pieces if last_part[piece] > number}
             files = (file.path for file in step.review.files) if step.commit else (one.path for one in step.pieces)
             part = Part(
                 title=title,

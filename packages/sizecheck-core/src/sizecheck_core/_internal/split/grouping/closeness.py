@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from functools import cache
 from itertools import chain, pairwise
 
-from sizecheck_core._internal.basics.paths import closest, folder_of
+from sizecheck_core._internal.basics.paths import PathsByFolder, folder_of
 from sizecheck_core._internal.files import names
 from sizecheck_core._internal.split import weights
 from sizecheck_core._internal.split.constraints import GUESSES, Constraints, Need
@@ -69,16 +69,18 @@ def _neighbours(pieces: Sequence[Piece]) -> Pairs:
 
 def _of_one_topic(pieces: Sequence[Piece]) -> Pairs:
     """A test or a page, and the largest pieces of the code that its file is named after."""
-    code: defaultdict[tuple[str, ...], dict[str, list[int]]] = defaultdict(dict)
+    largest_first = defaultdict(list)
     for number in sorted(range(len(pieces)), key=lambda number: -pieces[number].churn):
         if pieces[number].changes_code:
-            path = pieces[number].path
-            code[names.topic(path)].setdefault(path, []).append(number)
+            largest_first[pieces[number].path].append(number)
+    by_topic: defaultdict[tuple[str, ...], PathsByFolder] = defaultdict(PathsByFolder)
+    for path in largest_first:
+        by_topic[names.topic(path)].add(path)
 
     @cache
     def namesakes_of(path: str) -> list[int]:
-        by_path = code.get(names.topic(path), {})
-        return list(chain.from_iterable(by_path[other] for other in closest(by_path, path)))[:_MOST_OF_A_TOPIC]
+        files = by_topic[names.topic(path)].closest(path)[:_MOST_OF_A_TOPIC]
+        return list(chain.from_iterable(largest_first[file] for file in files))[:_MOST_OF_A_TOPIC]
 
     for number, piece in enumerate(pieces):
         namesakes = [] if piece.is_code else namesakes_of(piece.path)

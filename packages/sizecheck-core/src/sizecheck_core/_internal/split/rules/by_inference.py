@@ -4,7 +4,9 @@ Such a type has keys that are no definitions, and reaches code along ways that o
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from itertools import chain
 
 from sizecheck_core._internal.basics.text import text_of
@@ -44,18 +46,22 @@ def _keys_of(definition: Definition, changed_lines: Sequence[Line]) -> set[tuple
 def follow_inferred_types(constraints: Constraints, effects: Effects) -> None:
     """A test follows each changed type that its file loads. One that asserts on types cannot lag behind it."""
     index = effects.new.index
-    changes = chain.from_iterable(effects.on_holding.values())
-    types = [change for change in changes if _goes_by_shape(index, change.piece.path) and _edits_a_type(change.piece)]
-    tests = dict.fromkeys(changed.piece for changed in effects.new.changed if changed.piece.is_test)
-    loaded: dict[str, set[str]] = {}
+    types = defaultdict(list)  # by path, each with its place among all
+    for place, change in enumerate(chain.from_iterable(effects.on_holding.values())):
+        if _goes_by_shape(index, change.piece.path) and _edits_a_type(change.piece):
+            types[change.piece.path].append((place, change))
+
+    @cache
+    def types_loaded_by(path: str) -> list[Change]:
+        loaded = chain.from_iterable(types.get(other, ()) for other in _loaded_by(index, path))
+        return [change for _, change in sorted(loaded)]
+
+    tests = dict.fromkeys(one.piece for one in effects.new.changed if one.piece.is_test and not one.piece.is_import)
     for test in tests if types else ():
-        if test.path not in loaded:
-            loaded[test.path] = _loaded_by(index, test.path)
-        for change in types:
-            if change.piece.path in loaded[test.path] and not test.is_import:
-                constraints.need(test, change.piece, Cause.MAY_HOLD, change.name)
-                if test.removed and _asserts_on_types(test):
-                    constraints.tie(test, change.piece, Cause.MAY_HOLD, change.name)
+        for change in types_loaded_by(test.path):
+            constraints.need(test, change.piece, Cause.MAY_HOLD, change.name)
+            if test.removed and _asserts_on_types(test):
+                constraints.tie(test, change.piece, Cause.MAY_HOLD, change.name)
 
 
 def _goes_by_shape(index: Index, path: str) -> bool:

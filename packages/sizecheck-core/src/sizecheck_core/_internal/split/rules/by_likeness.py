@@ -21,20 +21,22 @@ def follow_likenesses(constraints: Constraints, effects: Effects) -> None:
 
 def _follow_moves(constraints: Constraints, effects: Effects) -> None:
     """A definition that leaves one file and arrives in another has moved. In one namespace there cannot be both."""
-    origins = defaultdict(list)
+    by_name, by_home = defaultdict(list), defaultdict(list)
     for changed in effects.old.changed:
         if changed.difference.how == "removed" and changed.definition.kind is not Kind.IMPORT:
-            origins[changed.symbol.names].append(changed)
+            by_name[changed.symbol.names].append(changed)
+            by_home[changed.symbol.names, _home(effects.old, changed.symbol)].append(changed)
     for changed in effects.new.changed:
         if changed.difference.how != "added" or changed.definition.kind is Kind.IMPORT:
             continue
-        left = origins.get(changed.symbol.names, [])
-        is_telling = len(left) == 1 and left[0].definition.kind in (Kind.FUNCTION, *TYPES)
-        family, namespace = _home(effects.new, changed.symbol)
-        for origin in left:
-            old_family, old_namespace = _home(effects.old, origin.symbol)
-            if old_family == family and (is_telling or (namespace and namespace == old_namespace)):
-                constraints.tie(changed.piece, origin.piece, Cause.DEFINITION_MOVES, changed.symbol.dotted)
+        family, namespace = home = _home(effects.new, changed.symbol)
+        left = by_name.get(changed.symbol.names, [])
+        if len(left) == 1 and left[0].definition.kind in (Kind.FUNCTION, *TYPES):
+            origins = left if _home(effects.old, left[0].symbol)[0] == family else []
+        else:
+            origins = by_home.get((changed.symbol.names, home), []) if namespace else []
+        for origin in origins:
+            constraints.tie(changed.piece, origin.piece, Cause.DEFINITION_MOVES, changed.symbol.dotted)
 
 
 def _home(side: Side, symbol: Symbol) -> tuple[str, Hashable]:

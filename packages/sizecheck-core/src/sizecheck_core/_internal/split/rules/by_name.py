@@ -1,11 +1,20 @@
 """The constraints that need no parser: they follow from names, roles and the words on changed lines."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 
-from sizecheck_core._internal.basics.paths import closest, folder_of, folders_above, in_test_folder, is_fixture, stem
+from sizecheck_core._internal.basics.paths import (
+    PathsByFolder,
+    folder_of,
+    folders_above,
+    in_test_folder,
+    is_fixture,
+    stem,
+)
 from sizecheck_core._internal.code.model import Kind, Visibility
 from sizecheck_core._internal.files import names
+from sizecheck_core._internal.files.roles import Role
 from sizecheck_core._internal.languages.catalog import GENERATOR_WORDS
 from sizecheck_core._internal.split.constraints import Cause, Constraints
 from sizecheck_core._internal.split.pieces.dividing import Pieces
@@ -19,20 +28,32 @@ class NameRules:
         """`parsed` files have had their definitions looked at."""
         self._constraints, self._pieces, self._parsed = constraints, pieces, parsed
         self._firsts = {path: file.pieces[0] for path, file in pieces.files.items()}
-        self._manifests, self._tests = [], []
-        self._by_topic, self._by_title = defaultdict(list), defaultdict(list)
-        for path, first in self._firsts.items():
-            if names.is_manifest(path) and not first.role.origin:
-                self._manifests.append(path)
-            if first.role.is_test and names.is_program(path):
-                self._tests.append(path)
-            if first.role.bucket == "Code" and not first.role.is_test:
-                self._by_topic[names.topic(path)].append(path)
-                self._by_title[names.title(path)].append(path)
+        self._manifests, self._tests = PathsByFolder(), PathsByFolder()
+        self._manifests_in: defaultdict[str, list[str]] = defaultdict(list)
+        self._tests_by_stem: defaultdict[str, PathsByFolder] = defaultdict(PathsByFolder)
+        self._by_topic: defaultdict[tuple[str, ...], PathsByFolder] = defaultdict(PathsByFolder)
+        self._new_by_topic: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
+        self._by_title: defaultdict[str, list[str]] = defaultdict(list)
+        for first in self._firsts.values():
+            self._file_away(first.path, first.role)
         self._new_names = _new_names(pieces.all)
+
+    def _file_away(self, path: str, role: Role) -> None:
+        if names.is_manifest(path) and not role.origin:
+            self._manifests.add(path)
+            self._manifests_in[folder_of(path)].append(path)
+        if role.is_test and names.is_program(path):
+            self._tests.add(path)
+            self._tests_by_stem[stem(path)].add(path)
+        if role.bucket == "Code" and not role.is_test:
+            self._by_topic[names.topic(path)].add(path)
+            self._by_title[names.title(path)].append(path)
+            if self._is_new(path):
+                self._new_by_topic[names.topic(path)].append(path)
 
     def apply(self) -> None:
         self._place_files_that_become_folders()
+        fixtures = []
         for path, first in self._firsts.items():
             role, is_program = first.role, names.is_program(path)
             if role.origin in ("lockfile", "vendored"):
@@ -44,9 +65,10 @@ class NameRules:
             elif role.is_test and is_program:
                 self._place_test(first)
             elif role.is_test or is_fixture(path):
-                self._place_fixture(path)
+                fixtures.append(first)
             if is_program and path not in self._parsed and not role.origin:
                 self._place_unread_code(first)
+        self._place_fixtures(fixtures)
 
     def _in(self, paths: Iterable[str]) -> list[Piece]:
         pieces: list[Piece] = []
@@ -68,25 +90,22 @@ class NameRules:
                     self._tie(self._firsts[path], [other], Cause.FILE_AND_FOLDER, folder[:-1])
 
     def _manifests_above(self, path: str) -> list[str]:
-        return [manifest for manifest in self._manifests if path.startswith(folder_of(manifest))]
+        return sorted(chain.from_iterable(self._manifests_in.get(folder, ()) for folder in folders_above(path)))
 
     def _place_with_manifests(self, piece: Piece) -> None:
-        locked = []
-        if piece.role.origin == "lockfile":
-            locked = [manifest for manifest in self._manifests if manifest.startswith(folder_of(piece.path))]
+        locked = self._manifests.below(folder_of(piece.path)) if piece.role.origin == "lockfile" else ()
         self._tie(piece, locked or self._manifests_above(piece.path), Cause.GOES_WITH)
 
     def _place_with_source(self, piece: Piece) -> None:
-        sources = []
-        if piece.role.is_test:  # a snapshot
-            sources = [test for test in self._tests if stem(test) == stem(piece.path)]
+        """A snapshot's is its test."""
+        tests = self._tests_by_stem[stem(piece.path)].closest(piece.path) if piece.role.is_test else ()
         topic = tuple(word for word in names.topic(piece.path) if word not in GENERATOR_WORDS)
-        sources = closest(sources or self._by_topic.get(topic, []), piece.path)
+        sources = tests or self._by_topic[topic].closest(piece.path)
         self._tie(piece, sources[:_MOST_NAMESAKES], Cause.GENERATED_FROM)
 
     def _place_page(self, path: str) -> None:
         """Prose lands no earlier than the new files and definitions that it names."""
-        new_files = [source for source in self._by_topic.get(names.topic(path), []) if self._is_new(source)]
+        new_files = self._new_by_topic[names.topic(path)]
         for piece in self._pieces.of(path):
             described = [self._firsts[source] for source in new_files[:_MOST_NAMESAKES]]
             for word in sorted(piece.added_words - piece.removed_words):
@@ -104,20 +123,28 @@ class NameRules:
     def _place_test(self, test: Piece) -> None:
         """One that we cannot read goes by its name."""
         if test.path not in self._parsed:
-            sources = closest(self._by_topic.get(names.topic(test.path), []), test.path)[:_MOST_NAMESAKES]
+            sources = self._by_topic[names.topic(test.path)].closest(test.path)[:_MOST_NAMESAKES]
             self._constraints.need_all([test], self._in(sources), Cause.TESTS)
             if test.file.deleted:
                 self._tie(test, sources, Cause.EDITED_FOR)
 
-    def _place_fixture(self, path: str) -> None:
+    def _place_fixtures(self, fixtures: Sequence[Piece]) -> None:
+        readers: dict[Piece, list[Piece]] = {fixture: [] for fixture in fixtures}
+        for test in self._in(self._tests.below("")):
+            for needed in self._constraints.of(test):
+                if needed in readers:
+                    readers[needed].append(test)
+        for fixture in fixtures:
+            self._place_fixture(fixture, readers[fixture])
+
+    def _place_fixture(self, fixture: Piece, readers: Sequence[Piece]) -> None:
         """Data that no changed code names is kept with the changed tests nearest to it."""
-        fixture = self._firsts[path]
+        path, nearest = fixture.path, self._tests.closest(fixture.path)
         self._constraints.tie_all(self._pieces.of(path), Cause.SAME_FILE)
-        readers = [test for test in self._in(self._tests) if fixture in self._constraints.of(test)]
         bind = self._constraints.need if fixture.is_new and len(readers) != 1 else self._constraints.tie
-        for test in readers or self._in(closest(self._tests, path)[:_MOST_NAMESAKES]):
+        for test in readers or self._in(nearest[:_MOST_NAMESAKES]):
             bind(test, fixture, Cause.MAY_READ)
-        if not self._tests and not fixture.is_new:
+        if not nearest and not fixture.is_new:
             self._constraints.risks[path] = "test data changed, and the code that it goes with is not known"
 
     def _place_unread_code(self, piece: Piece) -> None:

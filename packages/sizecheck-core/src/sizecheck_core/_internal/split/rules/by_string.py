@@ -1,6 +1,7 @@
 """The constraints between code and the changed files that its strings name."""
 
 from collections import defaultdict
+from functools import cache
 
 from sizecheck_core._internal.basics.paths import file_name
 from sizecheck_core._internal.split.constraints import Cause, Constraints
@@ -14,10 +15,15 @@ def follow_strings(constraints: Constraints, effects: Effects, pieces: Pieces) -
     by_name = defaultdict(list)
     for path in pieces.files:
         by_name[file_name(path)].append(path)
+
+    @cache
+    def named_by(text: str, side: Side) -> list[str]:
+        return _named(text, by_name.get(file_name(text), []), side)
+
     for side in effects.new, effects.old:
         for user in side.changed:
             for text in user.definition.strings:
-                for path in _named(text, by_name.get(file_name(text), []), side):
+                for path in named_by(text, side):
                     named = pieces.of(path)
                     if side.is_new and named[0].file.status != "D":
                         constraints.need_all([user.piece], named, Cause.NAMES)

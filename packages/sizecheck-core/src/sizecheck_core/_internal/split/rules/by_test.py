@@ -16,6 +16,7 @@ from sizecheck_core._internal.split.rules.modules import TestedModules
 from sizecheck_core._internal.split.weights import Caution
 
 _SHORTEST_TELLING_WORD = 4
+_FEW_SOURCES = 32
 _TOKEN = re.compile(rb"\w+|[^\w\s,;()\[\]{}]")
 
 
@@ -24,17 +25,37 @@ class _Test(NamedTuple):
     reached: list[Piece]
 
 
+class _Sources:
+    """Each with the mask of its tests. They are halved again and again, so that a test passes over most at once."""
+
+    def __init__(self, masks: Sequence[tuple[Piece, int]]) -> None:
+        middle = len(masks) // 2
+        self._halves = [_Sources(masks[:middle]), _Sources(masks[middle:])] if len(masks) > _FEW_SOURCES else []
+        self._own = () if self._halves else masks
+        self._tests = 0
+        for tests in (*(half._tests for half in self._halves), *(tests for _, tests in self._own)):
+            self._tests |= tests
+
+    def run_by(self, tests: int) -> list[Piece]:
+        if not tests & self._tests:
+            return []
+        sources = [source for source, its_tests in self._own if its_tests & tests]
+        for half in self._halves:
+            sources += half.run_by(tests)
+        return sources
+
+
 class TestRules:
     def __init__(self, pieces: Sequence[Piece], concerns: Concerns, reach: Reach, modules: TestedModules) -> None:
         self._concerns, self._reach = concerns, reach
         self._code = [piece for piece in pieces if piece.is_code]
-        sources = {piece: self._tests_of(piece) for piece in pieces if piece.acts and not piece.is_test}
+        sources = _Sources([(piece, self._tests_of(piece)) for piece in pieces if piece.acts and not piece.is_test])
         self._tests = []
         for piece in pieces:
             if piece.is_test and piece.differences and not piece.is_import:
                 # One that is gone may have been like any other in its file.
                 own = self._tests_of(piece) or reach.file_masks.get(piece.path) or EVERY_TEST
-                reached = (source for source, tests in sources.items() if tests & own)
+                reached = sources.run_by(own)
                 self._tests.append(_Test(piece, [one for one in reached if modules.may_be_for(piece.path, one.path)]))
 
     def _tests_of(self, piece: Piece) -> int:

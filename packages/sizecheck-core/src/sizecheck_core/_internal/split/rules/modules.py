@@ -3,21 +3,20 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 
-from sizecheck_core._internal.basics.paths import closest
+from sizecheck_core._internal.basics.paths import PathsByFolder
 from sizecheck_core._internal.files import names
 from sizecheck_core._internal.split.pieces.piece import Piece
 
 
 class TestedModules:
     def __init__(self, pieces: Sequence[Piece], imported_by: Callable[[str], Collection[str]]) -> None:
-        sources: defaultdict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
-        for piece in pieces:
-            if piece.changes_code:
-                sources[names.topic(piece.path)][piece.path] = None
+        sources: defaultdict[tuple[str, ...], PathsByFolder] = defaultdict(PathsByFolder)
+        for path in dict.fromkeys(piece.path for piece in pieces if piece.changes_code):
+            sources[names.topic(path)].add(path)
         self._in_sight: dict[str, set[str]] = {}  # of each such test: its module, and what either of them imports
         self._tested: set[str] = set()
         for test in dict.fromkeys(piece.path for piece in pieces if piece.role.is_test and piece.differences):
-            namesakes = closest(sources.get(names.topic(test), ()), test)
+            namesakes = sources[names.topic(test)].closest(test)
             if len(namesakes) == 1:
                 self._tested.update(namesakes)
                 self._in_sight[test] = {*namesakes, *imported_by(test), *imported_by(namesakes[0])}

@@ -96,12 +96,15 @@ class Candidates:
 
     def _without_crumbs(self, groups: Groups) -> Groups:
         """A part that only shaves a little off one that is too large anyway joins its neighbour."""
-        kept = groups[:1]
-        for group in groups[1:]:
-            if min(self._room.size(group), self._room.size(kept[-1])) < _CRUMB * self._room.total:
-                kept[-1] = kept[-1] + group
-            else:
-                kept.append(group)
+        kept: Groups = []
+        lines_in_last = 0
+        for group in groups:
+            lines = self._room.size(group)
+            if not kept or min(lines, lines_in_last) >= _CRUMB * self._room.total:
+                kept.append([])
+                lines_in_last = 0
+            kept[-1] += group
+            lines_in_last += lines
         return self.followers.settled(kept)
 
     def _of_commits(self) -> Iterator[Candidate]:

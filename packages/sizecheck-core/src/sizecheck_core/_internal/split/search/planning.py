@@ -1,5 +1,6 @@
 """From a change to its plans, best first: the candidates are measured until one is found to fit."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -57,9 +58,16 @@ class Planner:
 
     def _differ(self, first: Candidate, second: Candidate) -> bool:
         """Whether enough lines have other company in the two."""
+        parts_of = defaultdict(list)  # a piece that several commits wrote may be in several
+        for number, group in enumerate(second.groups):
+            for piece in group:
+                parts_of[piece].append(number)
         shared = 0
-        for group in map(set, first.groups):
-            shared += max(self.room.size(group.intersection(other)) for other in second.groups)
+        for group in first.groups:
+            lines: Counter[int] = Counter()
+            for piece in group:
+                lines.update(dict.fromkeys(parts_of[piece], self.room.size([piece])))
+            shared += max(lines.values(), default=0)
         return shared < (1 - _REALLY_DIFFERENT) * self.room.total
 
     def _search_with_less_room(self, misjudged: Candidate, plan: Plan) -> None:

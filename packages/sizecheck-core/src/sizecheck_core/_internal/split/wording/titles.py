@@ -34,15 +34,16 @@ def titles_for(groups: Sequence[Sequence[Piece]], groundwork: Groundwork) -> lis
 
 def _home_of(commit: Commit, groups: Sequence[set[Piece]], by_deeds: Sequence[str]) -> int:
     """Of the parts that have much of it: the one that does what its subject says, or else the one that completes it."""
-    shares = [sum(commit.wrote[piece] for piece in group) / commit.wrote.total() for group in groups]
+    total = commit.wrote.total()
+    shares = [sum(commit.wrote[piece] for piece in group) / total for group in groups]
+    large = min(_MAY_BE_HOME, max(shares))
     said = _telling_words(commit.subject)
 
-    def aptness(number: int) -> tuple[bool, bool, int, int]:
+    def aptness(number: int) -> tuple[bool, int, int]:
         has_code = any(piece.is_code for piece in groups[number])
-        is_large = shares[number] >= min(_MAY_BE_HOME, max(shares))
-        return is_large, has_code, len(said & _telling_words(by_deeds[number])), number
+        return has_code, len(said & _telling_words(by_deeds[number])), number
 
-    return max(range(len(groups)), key=aptness)
+    return max((number for number, share in enumerate(shares) if share >= large), key=aptness)
 
 
 def _telling_words(title: str) -> set[str]:
