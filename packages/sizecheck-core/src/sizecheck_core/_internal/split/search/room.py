@@ -43,6 +43,8 @@ class Room:
         if len(lines_by_path) <= _FEW_FILES:
             return self._rated_ceiling(lines_by_path)
         likeness = lines // 200, (len(lines_by_path) - 1) // 5
+        if lines > self.at_best:  # it fits under no rating, so any of about its magnitude will do
+            likeness = -lines.bit_length(), len(lines_by_path).bit_length()
         if likeness not in self._known:
             self._known[likeness] = self._rated_ceiling(lines_by_path)
         return self._known[likeness]
