@@ -12,30 +12,29 @@ _NAMED_FILES = 3
 
 
 def write(report: ReviewReport, summary: str, style: Style, *, explain: bool, split: SplitReport | None) -> str:
-    line_break = "  \n" if style.is_markdown else "\n"
-    form = _form(report, style.words(summary), explain, style.name, line_break)
-    return blocks(form, plans(split, style) if split else None)
+    return blocks(_form(report, summary, style, explain=explain), plans(split, style) if split else None)
 
 
-def _form(report: ReviewReport, summary: str, explain: bool, name: Callable[[str], str], line_break: str) -> str:
+def _form(report: ReviewReport, summary: str, style: Style, *, explain: bool) -> str:
     assert report.explanation
     lines, reading = report.lines, report.reading
     commits = "unknown" if report.commits is None else report.commits
     facts = [
-        f"Change: {summary}",
+        f"Change: {style.words(summary)}",
         f"Lines: +{lines.additions} -{lines.deletions} ({lines.total})  Files: {report.files}  Commits: {commits}",
         f"Content type: {_content_type(report, report.explanation)}",
         f"Reviewability: [{report.tier}] {report.reviewability}",
     ]
     if reading.lines != lines.total or reading.tier != report.tier:
         facts.append(f"To read: [{reading.tier}] {reading.lines} of {lines.total} lines; action: {reading.action}")
+    line_break = "  \n" if style.is_markdown else "\n"
     summary_object = to_data(report)
     del summary_object["explanation"]
     return blocks(
         "## Size classification",
         line_break.join(facts),
-        _set_aside(report.reading.set_aside, report.explanation.files, name),
-        _working(report, report.explanation, name) if explain else None,
+        _set_aside(report.reading.set_aside, report.explanation.files, style.name),
+        _working(report, report.explanation, style.name) if explain else None,
         f"````pr-sizer\n{as_json(summary_object)}\n````",
     )
 

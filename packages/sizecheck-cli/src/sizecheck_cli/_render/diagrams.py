@@ -37,9 +37,8 @@ def stack_diagram(parts: Sequence[Part]) -> str:
     lines = []
     below: list[set[int]] = []
     for index, part in enumerate(parts):
-        lines.append(
-            f'p{index}["Part {index + 1}<br>{label(part.title, is_path=False)}<br>{counted(part.lines, "line")}"]'
-        )
+        title = label(part.title, is_path=False)
+        lines.append(f'p{index}["Part {index + 1}<br>{title}<br>{counted(part.lines, "line")}"]')
         implied = {earlier for other in part.after for earlier in below[other]}
         lines += [f"p{other} --> p{index}" for other in part.after if other not in implied]
         below.append(implied.union(part.after))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sizecheck_cli._render.breakage import Breakage
 from sizecheck_cli._render.layout import counted, set_aside_in_words
+from sizecheck_cli._render.score import points
 from sizecheck_cli._render.tests import command_line, is_short
 from sizecheck_core import CheckReport, RiskReport, TestsReport
 
@@ -38,8 +39,7 @@ class Overview(NamedTuple):
 
     def scales(self) -> list[Scale]:
         score, review, risk = self.report.score, self.report.review, self.report.risk
-        points = f"{'at least ' if score.not_evaluated else ''}{counted(score.score, 'point')}"
-        size = f"+{score.added:,} -{score.deleted:,} in {counted(score.files_count, 'file')}; {points}"
+        size = f"+{score.added:,} -{score.deleted:,} in {counted(score.files_count, 'file')}; {points(score)}"
         if self.count_all:
             rated = Scale("Review", review.tier, f"counting all {counted(review.lines.total, 'line')}")
         else:

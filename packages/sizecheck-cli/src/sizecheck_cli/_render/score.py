@@ -17,7 +17,7 @@ def _text(report: ScoreReport, summary: str, style: Style) -> str:
         f"{group.churn:>7,}  {plain(group.directory)} ({counted(group.files, 'file')})" for group in report.by_directory
     ]
     return blocks(
-        f"Size: {points(report)}\nChange: {plain(summary)}\n{_totals(report)}",
+        f"Size: {report.risk}, {points(report)}\nChange: {plain(summary)}\n{_totals(report)}",
         style.listing("Lines by directory", directories, _DIRECTORIES),
         style.listing("Hottest files", [f"{file.churn:>7,}  {plain(file.path)}" for file in report.hottest_files]),
         style.listing(
@@ -33,7 +33,7 @@ def _markdown(report: ScoreReport, summary: str, style: Style) -> str:
     rest = len(directories) - len(shown)
     hottest = [(code(file.path), file.churn) for file in report.hottest_files]
     return blocks(
-        f"## Size: {points(report)}",
+        f"## Size: {report.risk}, {points(report)}",
         f"{prose(summary)}: {_totals(report)}.",
         table(("Directory", "Files", "Lines"), shown) if directories else None,
         f"And {rest:,} more: add `--all`" if rest > 0 else None,
@@ -43,7 +43,7 @@ def _markdown(report: ScoreReport, summary: str, style: Style) -> str:
 
 
 def points(report: ScoreReport) -> str:
-    return f"{report.risk}, {'at least ' if report.not_evaluated else ''}{counted(report.score, 'point')}"
+    return f"{'at least ' if report.not_evaluated else ''}{counted(report.score, 'point')}"
 
 
 def _totals(report: ScoreReport) -> str:

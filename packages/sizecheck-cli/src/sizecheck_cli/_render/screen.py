@@ -16,8 +16,10 @@ from sizecheck_cli._render.tests import count, unreached, unread
 
 _MARGIN = 12
 _NARROWEST, _PIPED, _WIDEST = 40, 80, 100
+_GRADE = 9
 _BAR = 30
 _MOST = 3
+_MOST_PARTS = 5
 _LONGEST_NOTE = 200
 _STYLES = {"orange": "dark_orange", "black": "reverse", "grey": "dim"}
 
@@ -40,17 +42,15 @@ class _Screen:
         self._breakage = overview.breakage()
 
     def lines(self) -> Iterator[Text]:
-        yield from Text(plain(self._report.verdict), "bold red" if self._report.broken else "bold").wrap(
-            self._console, self._console.width
-        )
+        verdict = Text(plain(self._report.verdict), "bold red" if self._report.broken else "bold")
+        yield from verdict.wrap(self._console, self._console.width)
         yield from Text(plain(self._overview.summary), "dim").wrap(self._console, self._console.width)
         if not self._report.score.files_count:
             return
         yield Text()
         for scale in self._overview.scales():
-            grade = Text.assemble(
-                (scale.grade, f"bold {_STYLES.get(scale.colour, scale.colour)}"), " " * (9 - len(scale.grade))
-            )
+            colour = _STYLES.get(scale.colour, scale.colour)
+            grade = Text.assemble((scale.grade, f"bold {colour}"), " " * (_GRADE - len(scale.grade)))
             yield from _labelled(scale.label, self._wrapped(grade + scale.detail))
             if scale.label == "Review":
                 yield from _labelled("", self._bar())
@@ -75,7 +75,10 @@ class _Screen:
 
     def _rest(self, items: Sequence[object], command: str) -> list[Text]:
         hidden = len(items) - self._most
-        return [Text(plain(f"{hidden:,} more: {self._overview.command(command)}"), "dim")] if hidden > 0 else []
+        return [self._pointer(f"{hidden:,} more", command)] if hidden > 0 else []
+
+    def _pointer(self, what: str, command: str) -> Text:
+        return Text(plain(f"{what}: {self._overview.command(command)}"), "dim")
 
     def _path(self, path: str, beside: int = 0) -> str:
         return plain(path) if self._overview.shows_all else shortened(plain(path), self._room - beside, cell_len)
@@ -118,9 +121,7 @@ class _Screen:
             shown = places if self._overview.shows_all else places[:1]
             yield from (Text(plain(f"  used at {place.path}:{place.line}")) for place in shown)
             if others := len(places) - len(shown):
-                yield Text(
-                    plain(f"  and in {counted(others, 'more file')}: {self._overview.command('risk --all')}"), "dim"
-                )
+                yield self._pointer(f"  and in {counted(others, 'more file')}", "risk --all")
         yield from self._rest(symbols, "risk --all")
 
     def _public(self) -> Iterator[Text]:
@@ -133,19 +134,15 @@ class _Screen:
             subject = names[0] if len(names) == 1 else f"each of {some(names, self._most)}"
             yield from self._symbol(subject, summary, "bold")
         if sum(min(len(names), self._most) for _, names in shown) < len(self._breakage.public):
-            yield Text(plain(f"all {len(self._breakage.public):,}: {self._overview.command('risk --all')}"), "dim")
+            yield self._pointer(f"all {len(self._breakage.public):,}", "risk --all")
 
     def _symbol(self, name: str, summary: str, style: str) -> list[Text]:
         return self._wrapped(Text.assemble((plain(name), style), " ", plain(summary)))
 
     def _areas(self) -> Iterator[Text]:
         areas = self._report.areas
-        yield from self._columns(
-            [
-                (area.folder, f"{area.to_read:,} to read in {counted(area.files, 'file')}")
-                for area in areas[: self._most]
-            ]
-        )
+        rows = [(area.folder, f"{area.to_read:,} to read in {counted(area.files, 'file')}") for area in areas]
+        yield from self._columns(rows[: self._most])
         yield from self._rest(areas, "check --all")
 
     def _owners(self) -> Iterator[Text]:
@@ -160,7 +157,7 @@ class _Screen:
         yield from self._columns([(file.path, file.reason) for file in files[: self._most]])
         if files and self._report.change.base:
             more = f"{len(files) - self._most:,} more, and " if len(files) > self._most else ""
-            yield Text(plain(f"{more}the lines: {self._overview.command('diff')}"), "dim")
+            yield self._pointer(f"{more}the lines", "diff")
         else:
             yield from self._rest(files, "check --all")
 
@@ -178,7 +175,7 @@ class _Screen:
             # Never wrapped, so that it can be copied.
             yield from (Text(plain(f"$ {line}"), "cyan") for line in self._overview.first_commands())
             if others := len(tests.tests) - len(first.tests):
-                yield Text(plain(f"{others:,} more: {self._overview.command('tests')}"), "dim")
+                yield self._pointer(f"{others:,} more", "tests")
         if tests.unread:
             yield from self._wrapped(unread(tests), "yellow")
         if untested := [found.name for found in tests.untested]:
@@ -189,13 +186,13 @@ class _Screen:
         if not (split := self._report.split):
             return
         parts = split.plans[0].parts if split.plans else ()
-        for number, part in enumerate(parts[:5], 1):
+        for number, part in enumerate(parts[:_MOST_PARTS], 1):
             yield Text(f"{number}. {plain(part.title)}"[: self._room])
             yield Text(f"   {size(part)}", "dim")
         if split.outcome != "split":
             yield from self._wrapped(split.recommendation)
-        whole = f"all {len(parts)} parts" if len(parts) > 5 else "the plan" if parts else "the order"
-        yield Text(plain(f"{whole}: {self._overview.command('split')}"), "dim")
+        whole = "the plan" if parts else "the order"
+        yield self._pointer(f"all {len(parts)} parts" if len(parts) > _MOST_PARTS else whole, "split")
 
     def _notes(self) -> Iterator[Text]:
         notes = self._report.notes
@@ -203,7 +200,7 @@ class _Screen:
         for note, is_long in zip(notes, is_cut, strict=False):
             yield from self._wrapped(f"{note[:_LONGEST_NOTE]}..." if is_long else note)
         if any(is_cut) or len(notes) > self._most:
-            yield Text(plain(f"the rest: {self._overview.command('check --all')}"), "dim")
+            yield self._pointer("the rest", "check --all")
 
 
 def _labelled(label: str, lines: Sequence[Text]) -> Iterator[Text]:

@@ -10,6 +10,8 @@ from sizecheck_core import Part, Plan, SplitReport, Verification
 _MOST_FILES = 12
 _MOST_DEFINITIONS = 3
 _MOST_OWNERS = 6
+_ON_THE_BASE = {True: "The base passes", False: "The base fails too", None: "There is no base"}
+_WHAT_TO_TRY = "`sizecheck split --verify COMMAND` proves each step, and `--apply PREFIX` makes the branches."
 
 
 def write(report: SplitReport, summary: str, style: Style, *, letters: str = "AB") -> str:
@@ -25,9 +27,7 @@ def plans(report: SplitReport, style: Style, letters: str = "AB") -> str:
         style.listing("Read in this order", [style.name(path) for path in report.reading_order], 2 * _MOST_FILES),
         "## Recommendation",
         style.words(report.recommendation),
-        "`sizecheck split --verify COMMAND` proves each step, and `--apply PREFIX` makes the branches."
-        if can_try
-        else None,
+        _WHAT_TO_TRY if can_try else None,
         style.listing("Learnt from the plans that failed", [style.words(lesson) for lesson in report.repairs]),
         _verification(report.verification, style) if report.verification else None,
         _next_steps(report.branches, report.target, style) if report.branches else None,
@@ -44,11 +44,12 @@ def _plan(letter: str, plan: Plan, style: Style) -> str:
 def _part(number: int, part: Part, cut: set[str], style: Style) -> str:
     facts = [style.words(part.summary)] if part.summary else []
     facts.append(f"{size(part)}{'' if part.after else '; independent'}")
-    facts += [
-        f"after part {other + 1}: {style.words(why)}" for other, why in zip(part.after, part.reasons, strict=False)
-    ]
-    facts += [f"owners: {_owners(part, style)}"] if part.owners else []
-    facts += [f"risk: {style.words(part.risk)}"] if part.risk else []
+    for other, why in zip(part.after, part.reasons, strict=False):
+        facts.append(f"after part {other + 1}: {style.words(why)}")
+    if part.owners:
+        facts.append(f"owners: {_owners(part, style)}")
+    if part.risk:
+        facts.append(f"risk: {style.words(part.risk)}")
     files = [_share_of(path, part, style) if path in cut else style.name(path) for path in part.files]
     return style.listing(f"{number}. {style.words(part.title)}", facts + files, len(facts) + _MOST_FILES)
 
@@ -75,9 +76,7 @@ def _verification(verification: Verification, style: Style) -> str:
     results = verification.steps_pass
     lines = [f"step {number} {'passes' if passes else 'FAILS'}" for number, passes in enumerate(results, 1)]
     if not all(results):
-        base = {True: "The base passes", False: "The base fails too", None: "There is no base"}[
-            verification.base_passes
-        ]
+        base = _ON_THE_BASE[verification.base_passes]
         head = "passes" if results[-1] else "fails too"
         fault = " So the fault is in the plan." if results[-1] and verification.base_passes else ""
         lines.append(f"{base}, and the head {head}.{fault}")

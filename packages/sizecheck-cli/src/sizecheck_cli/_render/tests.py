@@ -102,7 +102,8 @@ def is_short(command: TestCommand) -> bool:
 
 def command_line(command: TestCommand, *, whole_module: bool = False) -> str:
     """For a POSIX shell."""
-    move = "" if command.cwd == "." else f"cd {shlex.quote('./' * command.cwd.startswith('-') + command.cwd)} && "
+    folder = f"./{command.cwd}" if command.cwd.startswith("-") else command.cwd
+    move = "" if folder == "." else f"cd {shlex.quote(folder)} && "
     variables = "".join(f"{shlex.quote(name)}={shlex.quote(value)} " for name, value in command.env.items())
     suite = "" if command.suite == "default" else f"  # suite: {command.suite}"
     return move + variables + shlex.join(command.module_argv if whole_module else command.argv) + suite

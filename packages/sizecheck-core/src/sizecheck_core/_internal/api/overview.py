@@ -1,7 +1,7 @@
 """The `check` report: all five answers, where the change lies, and what to read first."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from attrs import field, frozen
@@ -77,21 +77,8 @@ class CheckReport:
 
 
 def areas_of(analysis: Analysis) -> tuple[Area, ...]:
-    """Top-level folders, with one that holds most of the change opened up until there is something to compare."""
     to_read = analysis.review.to_read
-    area = {file.path: _one_deeper("", file.path) for file in analysis.counted_files}
-    opened = {""}
-    while area:
-        lines: Counter[str] = Counter()
-        for file in analysis.counted_files:
-            lines[area[file.path]] += 1 + file.churn
-        folder, size = lines.most_common(1)[0]
-        inside = {path: _one_deeper(folder, path) for path, home in area.items() if home == folder}
-        is_one_way = len(set(inside.values())) == 1
-        if folder in opened or not (is_one_way or len(lines) < _ENOUGH_AREAS or 2 * size > lines.total()):
-            break
-        opened.add(folder)
-        area |= inside
+    area = _areas_by_path(analysis.counted_files)
     groups = defaultdict(list)
     for file in analysis.counted_files:
         groups[area[file.path]].append(file)
@@ -105,6 +92,24 @@ def areas_of(analysis: Analysis) -> tuple[Area, ...]:
         for files in groups.values()
     )
     return tuple(sorted(found, key=lambda one: (-one.to_read, -one.lines, one.folder)))
+
+
+def _areas_by_path(files: Sequence[FileChange]) -> dict[str, str]:
+    """Top-level folders, with one that holds most of the change opened up until there is something to compare."""
+    area = {file.path: _one_deeper("", file.path) for file in files}
+    opened = {""}
+    while area:
+        lines: Counter[str] = Counter()
+        for file in files:
+            lines[area[file.path]] += 1 + file.churn
+        folder, size = lines.most_common(1)[0]
+        inside = {path: _one_deeper(folder, path) for path, home in area.items() if home == folder}
+        is_one_way = len(set(inside.values())) == 1
+        if folder in opened or not (is_one_way or len(lines) < _ENOUGH_AREAS or 2 * size > lines.total()):
+            break
+        opened.add(folder)
+        area |= inside
+    return area
 
 
 def _one_deeper(folder: str, path: str) -> str:

@@ -61,12 +61,19 @@ def attribute(commits: Sequence[Commit], pieces: Pieces, comparison: Comparison)
     patches = _patches(comparison, commits) if has_shared_files and len(commits) <= MOST_COMMITS else {}
     for path, file in pieces.files.items():
         writers = touching.get(path) or touching.get(file.pieces[0].file.path_before, [])
-        lines = {commit: _lines(patches.get(commit.id, {}).get(path)) for commit in writers if len(writers) > 1}
+        lines = {commit: _lines(patches.get(commit.id, {}).get(path)) for commit in writers}
         for piece in file.pieces:
-            own = [line.text for line in piece.added + piece.removed if line.is_substantial]
-            counts = Counter({commit: sum(text in written for text in own) for commit, written in lines.items()})
-            for commit, count in (+counts or Counter(writers)).items():
-                commit.wrote[piece] = max(1, (piece.churn + 1) * count // (counts.total() or len(writers)))
+            _share_out(piece, lines)
+
+
+def _share_out(piece: Piece, lines: Mapping[Commit, set[bytes]]) -> None:
+    """By how many of its lines each commit has, or evenly if none has any."""
+    own = [line.text for line in piece.added + piece.removed if line.is_substantial]
+    counts = {commit: sum(text in written for text in own) for commit, written in lines.items()}
+    shares = {commit: count for commit, count in counts.items() if count} or dict.fromkeys(lines, 1)
+    total = sum(shares.values())
+    for commit, share in shares.items():
+        commit.wrote[piece] = max(1, (piece.churn + 1) * share // total)
 
 
 def _patches(comparison: Comparison, commits: Sequence[Commit]) -> dict[str, Mapping[str, Patch]]:

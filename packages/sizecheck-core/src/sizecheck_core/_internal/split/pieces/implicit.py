@@ -17,20 +17,21 @@ def runs_uncalled(piece: Piece, code: "ChangedCode") -> bool:
 
 
 def _runs_uncalled(difference: Difference, piece: Piece, code: "ChangedCode") -> bool:
-    definition = difference.definition
+    definition, symbol = difference.definition, Symbol(piece.path, difference.names)
     if definition.decorators or definition.kind is Kind.MODULE or Role.AMBIENT in definition.roles:
-        return definition.kind is not Kind.METHOD or _is_of_old_type(Symbol(piece.path, difference.names), code)
-    method = Symbol(piece.path, difference.names)
-    if definition.kind not in (Kind.METHOD, Kind.FIELD) or not _is_of_old_type(method, code):
+        return definition.kind is not Kind.METHOD or _is_of_old_type(symbol, code)
+    if definition.kind not in (Kind.METHOD, Kind.FIELD) or not _is_of_old_type(symbol, code):
         return False
-    if not definition.roles.isdisjoint(CALLED_UNNAMED):
-        return True
-    is_dynamic = code.after.sources.language(piece.path).rules.is_dynamic
+    return not definition.roles.isdisjoint(CALLED_UNNAMED) or _may_override(symbol, code)
+
+
+def _may_override(member: Symbol, code: "ChangedCode") -> bool:
+    is_dynamic = code.after.sources.language(member.path).rules.is_dynamic
     for index in code.before, code.after:
-        ancestry = index.ancestors(index.owner_of(method))
-        if (ancestry.goes_outside and is_dynamic) or any(
-            index.member(base, method.name) for base in ancestry.types[1:]
-        ):
+        ancestry = index.ancestors(index.owner_of(member))
+        if ancestry.goes_outside and is_dynamic:
+            return True
+        if any(index.member(base, member.name) for base in ancestry.types[1:]):
             return True
     return False
 

@@ -56,10 +56,8 @@ class ImportRules:
         """A file goes no earlier than its last importer."""
         for link, old_path in _imported_files(self._code.before, delta.file.path_before):
             if old_path in self._now_at and old_path not in self._code.sides.listing:
-                importers, gone = (
-                    self._importers(delta.path, link, is_new=False),
-                    self._pieces.of(self._now_at[old_path]),
-                )
+                importers = self._importers(delta.path, link, is_new=False)
+                gone = self._pieces.of(self._now_at[old_path])
                 self._constraints.need_all(gone, importers, Cause.USED_TO_IMPORT, old_path)
                 if _declares(self._code.before, delta.file.path_before, link):
                     self._constraints.need_all(importers, gone, Cause.DECLARES)
@@ -81,9 +79,9 @@ class ImportRules:
         if added:
             tests = [piece for piece in self._pieces.of(path) if piece.is_test]
             self._constraints.need_all(tests, [manifest], Cause.MAY_USE_REQUIREMENT)
-        for spec in sorted(new.keys() - old.keys()) if added else ():
-            importers = self._importers(path, new[spec][0], is_new=True)
-            self._constraints.need_all(importers, [manifest], Cause.MAY_USE_REQUIREMENT)
+            for spec in sorted(new.keys() - old.keys()):
+                importers = self._importers(path, new[spec][0], is_new=True)
+                self._constraints.need_all(importers, [manifest], Cause.MAY_USE_REQUIREMENT)
         for spec in sorted(old.keys() - new.keys()):
             if not (removed - added).isdisjoint(_WORD.findall(spec.lower())):
                 importers = self._importers(path, old[spec][0], is_new=False)

@@ -75,9 +75,9 @@ def follow_moves(constraints: Constraints, pieces: Pieces, moves: Sequence[Moved
     routes: Counter[tuple[Piece, Piece]] = Counter()
     for move in moves:
         origins, targets = (pieces.files.get(side.file.change.path) for side in (move.origin, move.target))
-        for old, new in move.pairs if origins and targets else ():
-            assert origins
-            assert targets
+        if not (origins and targets):
+            continue
+        for old, new in move.pairs:
             origin, target = origins.at(old.old, is_new=False), targets.at(new.new, is_new=True)
             if origin and target:
                 routes[origin, target] += 1

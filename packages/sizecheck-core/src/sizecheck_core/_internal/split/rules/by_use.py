@@ -62,9 +62,8 @@ def _pass_on_to_callers(constraints: Constraints, deferred: Mapping[Piece, list[
 def _follow(constraints: Constraints, side: Side, user: Piece, change: Change) -> None:
     used, effect, name = change
     if side.is_new:
-        constraints.need(
-            user, used, Cause.USES_IMPORT if used.is_import and used.path == user.path else Cause.USES, name
-        )
+        is_own_import = used.is_import and used.path == user.path
+        constraints.need(user, used, Cause.USES_IMPORT if is_own_import else Cause.USES, name)
     elif effect in (Effect.RESHAPES, Effect.DEMANDS):
         constraints.need(used, user, Cause.USED, name)
     elif effect is Effect.ALTERS and (user.may_remove(name) or _is_for_its_errors(user, used)):

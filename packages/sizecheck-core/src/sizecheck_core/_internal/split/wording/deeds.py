@@ -9,12 +9,7 @@ from sizecheck_core._internal.split.constraints import Cause, Constraints
 from sizecheck_core._internal.split.pieces.piece import Piece
 from sizecheck_core._internal.split.wording.authors import LONGEST_TITLE
 from sizecheck_core._internal.split.wording.phrases import MOSTLY, by_file, fitting, lines_of
-from sizecheck_core._internal.split.wording.subjects import (
-    Deed,
-    Subject,
-    short_name,
-    subjects_of,
-)
+from sizecheck_core._internal.split.wording.subjects import Deed, Subject, short_name, subjects_of
 from sizecheck_core._internal.split.wording.without_code import title_for_other_files, title_for_tests
 
 _WORTH_LEADING = 0.25  # the share of its code that new definitions need, to give a part its title

@@ -5,10 +5,7 @@ from collections.abc import Sequence
 
 from sizecheck_core._internal.split.pieces.piece import Piece
 from sizecheck_core._internal.split.wording.authors import LONGEST_TITLE
-from sizecheck_core._internal.split.wording.subjects import (
-    joined,
-    short_name,
-)
+from sizecheck_core._internal.split.wording.subjects import joined, short_name
 
 _WORTH_NAMING = 0.3  # the lines of a second name, as a share of the first's
 MOSTLY = 0.75  # of the lines

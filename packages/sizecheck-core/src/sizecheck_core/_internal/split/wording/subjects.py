@@ -59,16 +59,21 @@ def _rank(difference: Difference) -> tuple[int, bool, int]:
 
 
 def _subject(piece: Piece, main: Difference, depth: int) -> Subject:
-    if piece.is_whole_file:
-        deed = Deed.CHANGE if main.old and main.new else Deed.ADD if main.new else Deed.REMOVE
-    else:
-        deed = deed_of(piece) if not main.old or not main.new else Deed.CHANGE
+    deed = _deed_to(main, piece)
     shown = [name for name in main.names[: depth or None] if not name.startswith("<")] or [DEFAULT]
     if shown[-1] == DEFAULT:
         return Subject(deed, short_name(piece.path))
     if len(shown) > 1 and shown[-1] in ("__init__", "constructor", shown[-2]):
         return Subject(Deed.CHANGE, shown[-2])
     return Subject(deed, shown[-1], shown[-2] if len(shown) > 1 else "")
+
+
+def _deed_to(difference: Difference, piece: Piece) -> Deed:
+    if difference.old and difference.new:
+        return Deed.CHANGE
+    if piece.is_whole_file:
+        return Deed.ADD if difference.new else Deed.REMOVE
+    return deed_of(piece)
 
 
 def deed_of(piece: Piece) -> Deed:

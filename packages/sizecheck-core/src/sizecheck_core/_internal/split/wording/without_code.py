@@ -9,11 +9,7 @@ from sizecheck_core._internal.split.pieces.piece import Piece
 from sizecheck_core._internal.split.text.blocks import Sort
 from sizecheck_core._internal.split.wording.authors import LONGEST_TITLE
 from sizecheck_core._internal.split.wording.phrases import MOSTLY, by_file, fitting, lines_of
-from sizecheck_core._internal.split.wording.subjects import (
-    Deed,
-    deed_of,
-    largest_files,
-)
+from sizecheck_core._internal.split.wording.subjects import Deed, deed_of, largest_files
 
 
 def title_for_tests(tests: Sequence[Piece]) -> str:
