@@ -4,15 +4,13 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from sizecheck_core._internal.basics.globs import translate
+from sizecheck_core._internal.basics.globs import translate_with_braces
 
 _QUOTED = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _COMMENT = re.compile(rf"({_QUOTED})|#.*|^=begin\b(?s:.*?)(?:^=end|\Z)", re.MULTILINE)
 _STRING_OR_LIST = re.compile(rf"({_QUOTED})|%[wW](?:\[([^\]]*)|\(([^)]*)|\{{([^}}]*))")
 _NOT_CODE = re.compile(r"\0|^<{7} ", re.MULTILINE)
 _OUTER_BLOCK = re.compile(r"^\S.* do(?: \|.*\|)?[ \t]*$", re.MULTILINE)
-_INNERMOST_BRACES = re.compile(r"\{([^{}]*)\}")
-_OPEN, _OR, _CLOSE = "\x01", "\x02", "\x03"  # stand in for braces while the rest of a glob is translated
 
 
 def without_comments(text: str) -> str:
@@ -43,9 +41,4 @@ def matches_any(globs: Iterable[str], path: str) -> bool:
 @lru_cache(maxsize=256)
 def _compiled(glob: str) -> re.Pattern[str]:
     glob = glob.removeprefix("./").replace("**{,/*/**}", "**")  # RSpec's way to follow symbolic links
-    while braces := _INNERMOST_BRACES.search(glob):
-        glob = glob.replace(braces[0], _OPEN + braces[1].replace(",", _OR) + _CLOSE)
-    try:
-        return re.compile(translate(glob).replace(_OPEN, "(?:").replace(_OR, "|").replace(_CLOSE, ")"))
-    except (re.error, RecursionError):
-        return re.compile(re.escape(glob))
+    return re.compile(translate_with_braces(glob))

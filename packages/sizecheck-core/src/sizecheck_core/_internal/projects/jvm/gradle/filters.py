@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
+from glob import escape
 
 from sizecheck_core._internal.basics.globs import translate
 from sizecheck_core._internal.projects.jvm.gradle.scripts import Code
@@ -80,11 +81,12 @@ def _by_name(filters: Iterable[str]) -> Iterator[re.Pattern[str]]:
     for written in filters:
         name = written.removesuffix(_method_in(written))
         start = "(?:.*/)?" if name[:1].isupper() else ""
-        middle = ".*".join(map(re.escape, re.split(r"\*+", name))).replace(r"\.", "[./]")
+        middle = translate("**".join(map(escape, re.split(r"\*+", name)))).replace(r"\.", "[./]")
         yield re.compile(rf"{start}{middle}(?:\.class)?")
 
 
 def _method_in(name: str) -> str:
     """The end of a filter such as `*.CartTest.adds`."""
-    match = re.search(r"[A-Z][\w$*]*(\.[a-z_*]*[a-z][\w*]*)$", name)
-    return match[1] if match else ""
+    owner, dot, method = name.rpartition(".")
+    is_a_class = re.search("[A-Z]", re.split(r"[^\w$*]", owner)[-1])
+    return dot + method if is_a_class and re.fullmatch(r"[_*]*[a-z][\w*]*", method) else ""
