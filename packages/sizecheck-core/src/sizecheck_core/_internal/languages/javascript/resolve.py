@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from sizecheck_core._internal.basics.globs import translate
+from sizecheck_core._internal.basics.globs import translate_with_braces
 from sizecheck_core._internal.basics.paths import as_folder, closest, file_name, is_fixture, join
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.languages.javascript.tsconfig import Configs, Options, split_package
@@ -23,7 +23,6 @@ _SOURCES_OF = {
 }
 _BUILT = re.compile(r"^(?:dist|build|lib|out|esm?|cjs)/(?:(?:esm?|cjs|types|src)/)?")
 _COMPILED_ENDING = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
-_ESCAPED_CHOICE = re.compile(r"\\\{([^{}]*)\\\}")
 _WILDCARD = re.compile(r"[*?{\[]")
 _BUILT_IN = frozenset(
     """assert buffer child_process cluster console constants crypto dns domain events fs http http2 https module net os
@@ -50,11 +49,7 @@ class Resolver:
 
     def matching(self, glob: str, folder: str) -> list[str]:
         whole = join(folder, glob) or ""
-        pattern = _ESCAPED_CHOICE.sub(lambda choice: f"(?:{choice[1].replace(',', '|')})", translate(whole))
-        try:
-            with_any_ending = re.compile(pattern + r"(?:\.\w+)?")
-        except re.error:
-            return []
+        with_any_ending = re.compile(translate_with_braces(whole) + r"(?:\.\w+)?")
         return list(filter(with_any_ending.fullmatch, self._tree.below(_WILDCARD.split(whole)[0])))
 
     @cached_property
