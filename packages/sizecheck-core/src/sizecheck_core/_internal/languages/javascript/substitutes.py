@@ -14,9 +14,9 @@ from sizecheck_core._internal.languages.javascript.resolve import Resolver, Vari
 from sizecheck_core._internal.languages.javascript.specs import JSX
 from sizecheck_core._internal.languages.javascript.tsconfig import Configs
 from sizecheck_core._internal.projects.node import NodeProjects
-from sizecheck_core._internal.projects.node.patterns import compiled
 from sizecheck_core._internal.projects.node.suite import Alias
 from sizecheck_core._internal.projects.node.values import TOP, Regex
+from sizecheck_core._internal.projects.regexes import compiled
 
 _MOCKS = "__mocks__/"
 _PLATFORMS = (".ios", ".android", ".native", ".web")

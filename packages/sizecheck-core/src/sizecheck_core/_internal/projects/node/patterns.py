@@ -1,8 +1,6 @@
 """The globs and regular expressions by which runners find their tests."""
 
-import functools
 import re
-import warnings
 from collections.abc import Callable, Sequence
 from enum import IntEnum
 
@@ -11,10 +9,10 @@ from attrs import frozen
 from sizecheck_core._internal.basics.globs import translate
 from sizecheck_core._internal.basics.paths import folder_of
 from sizecheck_core._internal.projects.node.values import TOP, Regex, as_list, possible
+from sizecheck_core._internal.projects.regexes import compiled
 
-_GLOB_PIECE = re.compile(r"\\.|[?*+@!]?\(|(?:\*\*/)+|\*\*+|\[[^\]/]+\]|.", re.DOTALL)
+_GLOB_PIECE = re.compile(r"\\.|[?*+@!]?\(|(?:\*\*/)+|\*\*+|\[[^\]/]{1,200}+\]|.", re.DOTALL)
 _CLOSINGS = {"(": ")", "@(": ")", "?(": ")?", "*(": ")*", "+(": ")+", "{": ")", "!(": ")(?![^./]))[^/]*"}
-_NESTED_REPEAT = re.compile(r"[*+]\)[*+]")  # which can take for ever to match
 _WILDCARD = re.compile(r"[*?{}\[\]()!]")
 
 
@@ -102,18 +100,6 @@ def _patterns(setting: object, as_expression: Callable[[str], str]) -> Patterns:
             hints = [hint for hint in possible(item) if isinstance(hint, str | Regex)]
             patterns |= UNKNOWN_PATTERNS | _patterns(hints, as_expression).in_doubt()
     return patterns
-
-
-@functools.lru_cache(maxsize=1024)
-def compiled(source: str) -> re.Pattern[str] | None:
-    """None for an expression that Python cannot be trusted with."""
-    if _NESTED_REPEAT.search(source):
-        return None
-    try:
-        with warnings.catch_warnings(action="error"):
-            return re.compile(source)
-    except (re.error, Warning, RecursionError, OverflowError):
-        return None
 
 
 def has_wildcard(text: str) -> bool:

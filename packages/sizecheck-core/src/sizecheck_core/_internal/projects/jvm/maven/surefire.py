@@ -12,6 +12,7 @@ from sizecheck_core._internal.basics.paths import join
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.jvm.maven.poms import Model, text_at
 from sizecheck_core._internal.projects.jvm.tags import Tags
+from sizecheck_core._internal.projects.regexes import compiled
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -54,8 +55,8 @@ class Execution:
 
 
 def _matches(pattern: str, class_file: str, *, in_doubt: bool) -> bool:
-    compiled = _compile(pattern)
-    return bool(compiled.fullmatch(f"{class_file}.class")) if compiled else in_doubt
+    expression = _compile(pattern)
+    return bool(expression.fullmatch(f"{class_file}.class")) if expression else in_doubt
 
 
 @functools.lru_cache(maxsize=4096)
@@ -64,10 +65,7 @@ def _compile(pattern: str) -> re.Pattern[str] | None:
     if "#" in pattern or "${" in pattern:
         return None
     if pattern.startswith("%regex["):
-        try:
-            return re.compile(pattern.removeprefix("%regex[").removesuffix("]"))
-        except re.error:
-            return None
+        return compiled(pattern.removeprefix("%regex[").removesuffix("]"))
     glob = re.sub(r"\.(?:java|class|\*)$", "", pattern).replace("\\", "/").replace(".", "/")
     if glob.endswith("/"):
         glob += "**"
