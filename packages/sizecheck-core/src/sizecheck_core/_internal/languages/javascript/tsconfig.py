@@ -13,6 +13,7 @@ from sizecheck_core._internal.projects.manifests import parse_json, string, stri
 from sizecheck_core._internal.projects.node.values import TOP, locate
 
 _CONFIG_NAME = re.compile(r"[tj]sconfig.*\.json")
+_MOST_ANCESTORS = 100
 
 
 @frozen(kw_only=True)
@@ -86,7 +87,7 @@ class Configs:
             if config and self._tree.nearest(config, "package.json") == package:
                 yield config
 
-    def options_of(self, path: str, heir: str | None = None) -> Options:
+    def options_of(self, path: str, heir: str | None = None, depth: int = 0) -> Options:
         """`heir` is the folder of the config that extends this one, which is what `${configDir}` means."""
         key = (path, folder_of(path) if heir is None else heir)
         if key in self._options:
@@ -94,8 +95,8 @@ class Configs:
         inherited = self._options[key] = Options()  # set early, in case the config extends itself
         config = parse_json(self._tree.text(path))
         for name in strings(config.get("extends")):
-            if parent := self._config_called(name, folder_of(path)):
-                inherited = self.options_of(parent, key[1]).over(inherited)
+            if depth < _MOST_ANCESTORS and (parent := self._config_called(name, folder_of(path))):
+                inherited = self.options_of(parent, key[1], depth + 1).over(inherited)
         self._options[key] = _own_options(table(config.get("compilerOptions")), *key).over(inherited)
         return self._options[key]
 

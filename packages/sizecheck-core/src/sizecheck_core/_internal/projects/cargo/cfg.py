@@ -4,11 +4,10 @@ import re
 from collections.abc import Callable, Collection
 from enum import StrEnum
 
-from sizecheck_core._internal.projects.conditions import this_machine
+from sizecheck_core._internal.projects.conditions import inside_out, this_machine
 
 _SPELLINGS = {"darwin": "macos", "win": "windows", "amd64": "x86_64", "arm64": "aarch64", "i686": "x86"}
 _OPTION = re.compile(r'\b(\w++)(?!\s*\()(?:\s*=\s*"([^"]*)")?')
-_INNERMOST = re.compile(r"(\w+)\s*\(([^()]*)\)")
 
 
 class Verdict(StrEnum):
@@ -22,9 +21,8 @@ def judge(condition: str, features: Collection[str], may_be_set: Callable[[str],
 
     `may_be_set` is asked about the options that are not the compiler's own.
     """
-    rest = _OPTION.sub(lambda option: _of_option(option[1], option[2], features, may_be_set), condition)
-    while inner := _INNERMOST.search(rest):
-        rest = rest.replace(inner[0], _combined(inner[1], inner[2]))
+    signs = _OPTION.sub(lambda option: _of_option(option[1], option[2], features, may_be_set), condition)
+    rest = inside_out(signs, _combined)
     return Verdict(rest) if rest in (Verdict.YES, Verdict.NO) else Verdict.MAYBE
 
 

@@ -15,7 +15,7 @@ AUTOLOAD, AUTOLOAD_DEV = "autoload", "autoload-dev"
 
 _PEST, _PHPUNIT = "pestphp/pest", "phpunit/phpunit"
 _FIRST_WITH_SEVERAL_PATHS = {_PEST: (2, 21), _PHPUNIT: (10, 4)}  # older ones run the first path and ignore the rest
-_LOWEST_VERSION = re.compile(r"\s*(?:[\^~v]|>=?)?\s*(\d+)(?:\.(\d+))?")
+_LOWEST_VERSION = re.compile(r"\s*+(?:[\^~v]|>=?)?\s*+(\d{1,9})(?:\.(\d{1,9}))?")
 
 
 class Rule(NamedTuple):

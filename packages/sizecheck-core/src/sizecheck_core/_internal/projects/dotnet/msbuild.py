@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 _TOP = "\x02/"  # starts an absolute path, in place of wherever the repository is checked out
 _UNKNOWN = "\x03"  # stands for a value that only MSBuild could tell
 _INNERMOST = re.compile(r"[$@%]\(((?:[^()]|(?<![$@%])\([^()]*\))*)\)")
-_FILE_ABOVE = re.compile(r"GetPathOfFileAbove\(\W*([\w.]+)|GetDirectoryNameOfFileAbove\(.*,\W*([\w.]+)")
+_FILE_ABOVE = re.compile(r"GetPathOfFileAbove\(\W*([\w.]+)|GetDirectoryNameOfFileAbove\(.{0,500},\W{0,50}([\w.]+)")
 _DEEPEST_IMPORT = 30
+_DEEPEST_EXPRESSION = 30
 _LONGEST_VALUE = 2000  # a property that repeats itself doubles each time
 
 
@@ -140,11 +141,11 @@ class ProjectFile:
             self._values[name].append(value)
 
     def _expand(self, text: str, part: str) -> str:
-        """Values hold no expressions, so each round leaves fewer."""
-        count = 1
-        while count:
+        for _ in range(_DEEPEST_EXPRESSION):
             text, count = _INNERMOST.subn(lambda match: self._evaluate(match[1], part), text)
-        return text.replace("\\", "/").strip()
+            if not count:
+                return text.replace("\\", "/").strip()
+        return _UNKNOWN
 
     def _evaluate(self, expression: str, part: str) -> str:
         if above := _FILE_ABOVE.search(expression):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 
 from sizecheck_core._internal.basics.paths import stem
-from sizecheck_core._internal.projects.conditions import fewest_first, this_machine
+from sizecheck_core._internal.projects.conditions import fewest_first, inside_out, this_machine
 
 _SYSTEMS = frozenset(
     """aix android darwin dragonfly freebsd hurd illumos ios js linux nacl netbsd openbsd plan9 solaris wasip1 windows
@@ -28,7 +28,6 @@ _HEADER = re.compile(r"(?:\s+|//.*|/\*(?s:.*?)\*/)*+")
 _CONSTRAINT = re.compile(r"^//go:build\s(.*)", re.MULTILINE)
 _OLD_CONSTRAINT = re.compile(r"^//\s*\+build\s(.*)", re.MULTILINE)
 _TAG = re.compile(r"\w[\w.]*")
-_INNERMOST = re.compile(r"\(([^()]*)\)")
 
 WITHOUT_CGO = "no-cgo"  # a switch that no tag can spell
 
@@ -75,9 +74,7 @@ def _tags_of_this_machine() -> set[str]:
 def _holds(expression: str, tags: Collection[str]) -> bool:
     """Each tag becomes 1 or 0, and then so does each pair of brackets, from the inside out."""
     rest = _TAG.sub(lambda tag: "1" if tag[0] in tags else "0", "".join(expression.split()))
-    while inner := _INNERMOST.search(rest):
-        rest = rest.replace(inner[0], "1" if _holds_flat(inner[1]) else "0")
-    return _holds_flat(rest)
+    return _holds_flat(inside_out(rest, lambda _, inside: "1" if _holds_flat(inside) else "0"))
 
 
 def _holds_flat(expression: str) -> bool:

@@ -22,6 +22,7 @@ _TRANSPARENT = (
 )
 _FUNCTIONS = ("arrow_function", "function_declaration", "function_expression")
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}
+_CHARACTERS_IN_A_STEP = 100
 _MUTATORS = (".push", ".unshift", ".splice", ".pop", ".shift")
 
 
@@ -165,7 +166,7 @@ class Module:
         scope = dict(outer)
         lone, given = field(function, "parameter"), iter(arguments)
         for parameter in [lone] if lone else named_children(field(function, "parameters")):
-            self._bind(field(parameter, "pattern") or parameter, partial(_same, next(given, UNKNOWN)), scope)
+            self._bind(field(parameter, "pattern") or parameter, partial(self._argument, next(given, UNKNOWN)), scope)
         body = field(function, "body")
         if body is None or body.type != "statement_block":
             return self._value(body, scope)
@@ -174,13 +175,23 @@ class Module:
         results = [self._value(_first(node), scope) for node in statements if node.type == "return_statement"]
         return results[0] if len(results) == 1 else Unknown(tuple(results))
 
+    def _argument(self, value: object) -> object:
+        """Each use costs as many steps as it has parts, or a function that doubles it would soon fill the memory."""
+        pending = [value]
+        while pending:
+            self._step()
+            match pending.pop():
+                case str(text):
+                    pending += [None] * (len(text) // _CHARACTERS_IN_A_STEP)
+                case list(parts) | Unknown(parts):
+                    pending += parts
+                case dict(entries):
+                    pending += entries.values()
+        return value
+
 
 def _first(node: "Node | None") -> "Node | None":
     return next(iter(named_children(node)), None)
-
-
-def _same(value: object) -> object:
-    return value
 
 
 def _member(holder: Callable[[], object], name: str) -> object:

@@ -11,6 +11,7 @@ from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.python.modules import Modules
 
 _MOST_IMPORTS = 8  # that are followed for one name, since imports can form a ring
+_MOST_ANCESTORS = 100  # in a line
 # Facts leave these out of a class's bases, but they bring a constructor.
 _BUILT_IN_BASE = re.compile(r"dict|int|list|set|str|tuple|NamedTuple|TypedDict|Protocol|Exception|\w+Error")
 
@@ -33,7 +34,7 @@ class Classes:
         self._modules = modules
         self._lineages: dict[Symbol, Lineage] = {}
 
-    def lineage(self, symbol: Symbol) -> Lineage:
+    def lineage(self, symbol: Symbol, depth: int = 0) -> Lineage:
         if symbol in self._lineages:
             return self._lineages[symbol]
         lineage = self._lineages[symbol] = Lineage()
@@ -45,12 +46,12 @@ class Classes:
         used = (reference.names for reference in own.references if reference.line == own.line)
         lineage.is_known = not any(_BUILT_IN_BASE.fullmatch(names[-1]) for names in used if names)
         for written in own.bases:
-            self._inherit(lineage, self.origin_of(written, symbol.path), symbol)
+            self._inherit(lineage, self.origin_of(written, symbol.path), symbol, depth)
         return lineage
 
-    def _inherit(self, lineage: Lineage, base: Symbol, heir: Symbol) -> None:
-        if base != heir and self.is_class(base):
-            inherited = self.lineage(base)
+    def _inherit(self, lineage: Lineage, base: Symbol, heir: Symbol, depth: int) -> None:
+        if base != heir and depth < _MOST_ANCESTORS and self.is_class(base):
+            inherited = self.lineage(base, depth + 1)
             lineage.members = inherited.members | lineage.members
             lineage.is_test_case |= inherited.is_test_case
             lineage.is_known &= inherited.is_known

@@ -3,13 +3,15 @@
 import ast
 import posixpath
 import warnings
+from collections.abc import Iterator
+from itertools import count
 
 from sizecheck_core._internal.basics.paths import join
 
 _TOP = "/\0"  # stands for wherever the repository is checked out
 _NORMALISERS = frozenset("abspath absolute as_posix fspath normpath realpath resolve str".split())
 _JOINERS = frozenset(["join", "joinpath", "Path", "PurePath"])
-_MOST_DEPTH = 30
+_MOST_STEPS = 100  # for one path, whose variables may refer to themselves, or each many times to the next
 
 
 class Script:
@@ -46,18 +48,18 @@ class Script:
     def path(self, node: ast.expr, folder: str) -> str | None:
         """The place in the repository that an expression means. What is relative starts from `folder`."""
         try:
-            written = posixpath.normpath(posixpath.join(f"{_TOP}/{folder}", self._string(node, 0)))
+            written = posixpath.normpath(posixpath.join(f"{_TOP}/{folder}", self._string(node, count())))
         except ValueError:
             return None
         return join("", written.removeprefix(_TOP)) if f"{written}/".startswith(f"{_TOP}/") else None
 
-    def _string(self, node: ast.expr, depth: int) -> str:
+    def _string(self, node: ast.expr, steps: Iterator[int]) -> str:
         """Raises ValueError for what only running the code would tell."""
-        if depth > _MOST_DEPTH:
+        if next(steps) > _MOST_STEPS:
             raise ValueError
 
         def of(*parts: ast.expr) -> list[str]:
-            return [self._string(part, depth + 1) for part in parts]
+            return [self._string(part, steps) for part in parts]
 
         match node:
             case ast.Constant(value=str(text)):
@@ -71,7 +73,7 @@ class Script:
             case ast.Attribute(value=child, attr="parent"):
                 return posixpath.dirname(*of(child))
             case ast.Subscript(value=ast.Attribute(value=child, attr="parents"), slice=ast.Constant(value=int(level))):
-                return posixpath.normpath(of(child)[0] + "/.." * (min(level, _MOST_DEPTH) + 1))
+                return posixpath.normpath(of(child)[0] + "/.." * (min(level, _MOST_STEPS) + 1))
             case ast.BinOp(left=left, op=ast.Div(), right=right):
                 return posixpath.join(*of(left, right))
             case ast.BinOp(left=left, op=ast.Add(), right=right):

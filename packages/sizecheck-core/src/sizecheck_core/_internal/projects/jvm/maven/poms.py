@@ -94,8 +94,12 @@ class Model:
         text = text or ""
         for _ in range(_MOST_ROUNDS):
             if "${" in text and len(text) < _LONGEST_VALUE:
-                text = _PROPERTY.sub(lambda match: self.properties.get(match[1], match[0]), text)
+                text = _PROPERTY.sub(self._value_of, text)
         return text.strip()
+
+    def _value_of(self, reference: re.Match[str]) -> str:
+        value = self.properties.get(reference[1], reference[0])
+        return value if len(value) < _LONGEST_VALUE else reference[0]
 
     def plugins(self, artifact: str, *, managed: bool) -> Iterator["Element"]:
         path = "build/pluginManagement/plugins/plugin" if managed else "build/plugins/plugin"
