@@ -21,9 +21,10 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _GRAMMAR = Grammar("tree_sitter_rust", __package__)
-_CFG = re.compile(r"#!?\[\s*cfg\s*\(([^\]]*)\)\s*\]")
+_CFG = re.compile(r"#!?\[\s*cfg\s*\(([^\[\]]*)\)\s*\]")
 _FOR_TESTS = re.compile(r'(?<!not\()(?<!["\w-])test\b')
 _EXAMPLE = f"(?m)^{FENCE}|{INCLUDED_DOCUMENTATION}"
+_RULE_FOR_ITEMS = r"\{(?=[^=]{0,1000}?:item)[^=]{0,1000}+=>(?s:(.{0,2000}?))\$\w"
 _MAKE_NO_TESTS = frozenset(["bitflags", "lazy_static", "thread_local"])
 _NOT_ITEMS = ("attribute_item", "inner_attribute_item", "line_comment", "block_comment")
 _MOST_DEPTH = 50
@@ -73,7 +74,7 @@ class Items:
 
     def _read_macro(self, package: Package, macro: str) -> str:
         """What the package's own macro puts before each item that it is given, as `cfg_unix! { ... }` would."""
-        start = rf"macro_rules!\s*{re.escape(macro)}\s*\{{[^=]*:item[^=]*=>(?s:(.*?))\$\w"
+        start = rf"macro_rules!\s*{re.escape(macro)}\s*{_RULE_FOR_ITEMS}"
         for path in sorted(self._tree.words.files_with(f"macro_rules {macro}").intersection(package.files)):
             if rule := re.search(start, self._tree.text(path)):
                 return rule[1]

@@ -13,7 +13,7 @@ from sizecheck_core._internal.projects.composer.settings import USUAL_NAMES
 from sizecheck_core._internal.projects.composer.suites import Suite, Suites
 
 _DEPENDS = re.compile(r"@depends\b|->\s*depends\(|\bDepends\w*\(")
-_DEPENDS_ON_OTHER_CLASS = re.compile(r"@depends\b.*::|\bDepends(?:External|OnClass)\w*\(")
+_DEPENDS_ON_OTHER_CLASS = re.compile(r"@depends\b.{0,500}::|\bDepends(?:External|OnClass)\w*\(")
 
 
 class Commands:
@@ -68,7 +68,8 @@ class Commands:
             return False
         groups = "|".join(map(re.escape, suite.settings.excluded_groups))
         pest = [f"{suite.tool.folder}tests/Pest.php"] if suite.tool else []
-        marking = re.compile(rf"(?:group\b.*|@|#\[)(?:{groups})\b", re.IGNORECASE)  # a size, as in `@large`, is one too
+        # A size, as in `@large`, is a group too.
+        marking = re.compile(rf"(?:group\b.{{0,500}}|@|#\[)(?:{groups})\b", re.IGNORECASE)
         return self._mentions([*self._lineage(path), *pest], marking)
 
     def _mentions(self, paths: Sequence[str], pattern: re.Pattern[str]) -> bool:

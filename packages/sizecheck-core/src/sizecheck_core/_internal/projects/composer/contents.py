@@ -23,7 +23,7 @@ MARKERS = (
     Marker(RUNS_ON_LOADING, b"(", rb"(?m)^(?:\$|(?!declare|if\b)[\w\\:]+\()"),
 )
 
-_PARENTS = re.compile(r"\bextends\s+([\w\\]+)|(?:^[ \t]|\{)[ \t]*use\s+([\w\\,\s]+)|(\w+)\s+as\s+\w", re.MULTILINE)
+_PARENTS = re.compile(r"\bextends\s+([\w\\]+)|(?:^[ \t]|\{)[ \t]*use\s+([\w\\,\s]+)|\b(\w++)\s+as\s+\w", re.MULTILINE)
 
 
 def holds_tests(tree: Tree, path: str, *, under_pest: bool) -> bool:

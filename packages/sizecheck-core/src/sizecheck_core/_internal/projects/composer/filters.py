@@ -14,7 +14,7 @@ from sizecheck_core._internal.projects.build_system import Chosen
 from sizecheck_core._internal.projects.composer.contents import BUILDS_SUITE, is_script
 
 _ANY = ".*"
-_NAMESPACE = re.compile(r"\bnamespace\s+[\w\\]*\s*[;{]")
+_NAMESPACE = re.compile(r"\bnamespace\s++[\w\\]*+\s*+[;{]")
 _NOT_PLAIN = re.compile(r"[^A-Za-z0-9_ ]+")
 
 

@@ -29,12 +29,12 @@ def _attribute(names: str) -> str:
 
 _TEST = re.compile(_attribute(f"{TEST_ATTRIBUTE.pattern}|Property"))
 _SET_UP = "SetUpFixture|Assembly(?:Initialize|Cleanup|Fixture)|GlobalTest\\w+|ModuleInitializer|CollectionDefinition"
-_NAME_AND_BASE = r"(?:class|record(?:\s+class)?)\s+@?(\w+)\s*(<[^{:(]*>)?\s*(?:\([^{;]*?\)\s*)?"
+_NAME_AND_BASE = r"(?:class|record(?:\s+class)?)\s+@?(\w++)\s*+(<[^{:(]{0,300}>)?\s*+(?:\([^{;]{0,2000}?\)\s*+)?"
 _BASE = r":\s*(?:\w+(?:\.|::))*(?!I[A-Z][a-z])(\w+)\b(?![.:])"  # an interface brings no tests
 _CLASS = re.compile(rf"(?m:^|(?<=[{{}};\]]))[ \t]*((?:[a-z]+[ \t]+)*?){_NAME_AND_BASE}(?:{_BASE})?")
 _NAMESPACE = re.compile(r"\bnamespace\s+([\w.]+)")
 _STRING_OR_COMMENT = re.compile(
-    r"""("{3,}+)(?s:.*?)\1|@\$?"(?:[^"]|"")*+"|"(?:[^"\\\n]|\\.)*+"|'\\?.'|//.*|/\*(?s:.*?)\*/"""
+    r"""("{3,}+)(?s:.*?)(?:\1|\Z)|@\$?"(?:[^"]|"")*+"|"(?<!\\")(?:[^"\\\n]|\\.)*+"|'\\?.'|//.*|/\*(?s:.*?)(?:\*/|\Z)"""
 )
 
 MARKERS = (
@@ -46,7 +46,7 @@ MARKERS = (
     Marker(INSEPARABLE, b"[", _attribute(r"TestFixture(?=\s*(?:<|\([^)]))|TestFixtureSource|Explicit").encode()),
     Marker(INSEPARABLE, b"Order", _attribute("Order|TestCaseOrderer|TestMethodOrderer").encode()),
     Marker(INSEPARABLE, b"TestCase", rb"\bTestCaseSource\b|\bTestName\s*="),
-    Marker(RENAMED, b"TestFixture", rb"\bTestFixtureSource\b|\bTestFixture\([^\n]*\bTestName\s*="),
+    Marker(RENAMED, b"TestFixture", rb"\bTestFixtureSource\b|\bTestFixture\(.{0,500}\bTestName\s*="),
     Marker(MAY_SKIP, b"#if"),
     Marker(MAY_SKIP, b"", rb"Skip|Ignore|Explicit|Inconclusive"),
 )

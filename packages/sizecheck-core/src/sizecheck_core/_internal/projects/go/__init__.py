@@ -12,8 +12,8 @@ from sizecheck_core._internal.projects.build_system import BuildSystem, Chosen, 
 from sizecheck_core._internal.projects.go.commands import Commands
 from sizecheck_core._internal.projects.go.functions import is_test_function
 
-_MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
-_REPLACE = re.compile(r"^\s*(?:replace\s+)?(\S+)(?:[ \t]+v\S+)?[ \t]+=>[ \t]+(\.\S*)", re.MULTILINE)
+_MODULE = re.compile(r'^[ \t]*module\s+"?([^\s"]+)', re.MULTILINE)
+_REPLACE = re.compile(r"^[ \t]*(?:replace[ \t]+)?(\S+)(?:[ \t]+v\S+)?[ \t]+=>[ \t]+(\.\S*)", re.MULTILINE)
 _SKIPPED = re.compile(r"(?:^|/)(?:[._]|vendor/.*/)")  # by `./...`, below the module's folder
 _NEVER_BUILT = f"{PSEUDO}go:ignore"
 _HEADER_WITH_IGNORE = rb"\A(?>\s|//.*\n|/\*(?s:.*?)\*/)*?//(?:go:| \+)build ignore\s*\n"
@@ -24,7 +24,7 @@ class GoModules(BuildSystem):
     manifests = ("go.mod",)
     build_files = re.compile(r"go\.(?:mod|sum|work|work\.sum)")
     markers = (
-        Marker(HAS_TESTS, b"Test", rb"\nfunc (?:\([^)]*\) )?Test(?!Main\b)"),
+        Marker(HAS_TESTS, b"Test", rb"\nfunc (?:\([^()]*\) )?Test(?!Main\b)"),
         Marker(HAS_TESTS, b"\nfunc Fuzz"),
         Marker(HAS_TESTS, b"\nfunc Example"),
         Marker(HAS_TESTS, b"ginkgo", rb"(?:Describe\w*|Context|When|It)\("),
@@ -94,7 +94,7 @@ def _directives(tree: Tree, path: str, verb: str) -> list[str]:
     """The paths after a verb in go.mod or go.work, each on its own line or in a block."""
     text = re.sub(r"//.*", "", tree.text(path))
     places = []
-    for block, single in re.findall(rf"^\s*{verb}\b\s*(?:\(([^)]*)\)|(.*))", text, re.MULTILINE):
+    for block, single in re.findall(rf"^[ \t]*{verb}\b\s*(?:\(([^()]*)\)|(.*))", text, re.MULTILINE):
         for line in (block or single).splitlines():
             if place := line.strip(' \t"`').replace("\\", "/").rstrip("/"):
                 places.append(place)

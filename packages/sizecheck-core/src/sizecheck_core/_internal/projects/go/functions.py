@@ -8,7 +8,7 @@ from sizecheck_core._internal.code.model import Definition, Kind, Symbol
 from sizecheck_core._internal.code.tree import Tree
 
 _FUNCTION = re.compile(r"^[ \t]*func\s+(\w+)\s*\(", re.MULTILINE)
-_SUITE = re.compile(r"^[ \t]*func\s*\([^)]*?(\w+)(?:\[[^)]*\])?\)\s*Test", re.MULTILINE)
+_SUITE = re.compile(r"^[ \t]*func\s*\([^()\[]*?\b(\w++)(?:\[[^()]*\])?\)\s*Test", re.MULTILINE)
 _TEST_NAME = re.compile(r"(?!TestMain$)(?:Test|Example|Fuzz)(?![a-z])")
 _GINKGO_STARTERS = ("RunSpecs", "RunSpecsWithCustomReporters", "RunSpecsWithDefaultAndCustomReporters")
 

@@ -15,7 +15,7 @@ _ON_A_TEST = (
     re.compile(r"@Category\(([^)]*)"),
     re.compile(r'groups ?= ?([\[{"A-Z][^)=;]*)'),
 )
-_IN_A_FILTER = re.compile(r"(!?)\s*([\w.$-]+)")
+_IN_A_FILTER = re.compile(r"(?:(!)\s*)?([\w.$-]+)")
 _WORD = re.compile(r"[^\W_]+")
 
 

@@ -18,7 +18,7 @@ MARKERS = (
     Marker(HAS_TESTS_IN_SOURCE, b"import.meta.vitest"),
     Marker(USES_BUN, b"bun:test", rb"""(?:from\s*|require\()["']bun:test"""),
     Marker(USES_NODE, b"node:test", rb"""(?:from\s*|import\s*|require\()["']node:test["']"""),
-    Marker(USES_PLAYWRIGHT, b"@playwright/test", rb"""\btest\b[^;"']*["']@playwright/test"""),
+    Marker(USES_PLAYWRIGHT, b"@playwright/test", rb"""\btest\b[^;"']{0,2000}+["']@playwright/test"""),
     Marker(_EXPORTS, b"export", rb"(?:\A|\n)(?:export\b|module\.exports\b|exports\.)"),
 )
 

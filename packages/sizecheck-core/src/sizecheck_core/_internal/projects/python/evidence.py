@@ -20,7 +20,7 @@ from sizecheck_core._internal.projects.python.search_path import MANIFESTS
 _USUAL_NAME = re.compile(r"(?:test_.*|.*_test)\.py")
 _LIKELY_NAME = re.compile(r"(?:test|test[s_].*|.*_tests?)\.py")
 _PYTEST_PACKAGE = re.compile(r"(?<![\w.-])pytest\b[\w-]*")  # but not flake8-pytest-style
-_COMMENT = re.compile(r"#.*|^\s*;.*", re.MULTILINE)
+_COMMENT = re.compile(r"#.*|^[ \t]*;.*", re.MULTILINE)
 
 
 class Evidence:

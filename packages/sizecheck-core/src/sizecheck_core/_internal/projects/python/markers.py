@@ -17,7 +17,7 @@ _AS_IT_LOADS = rb"(?m)^(?:(?:if|else|try|except)\b.*\n[ \t]+)?"
 
 MARKERS = (
     Marker(HAS_TESTS, b"def test"),
-    Marker(HAS_TESTS, b"Test", rb"class \w*(?:Test\w*\(|\([^)]*Test)"),  # it may inherit them
+    Marker(HAS_TESTS, b"Test", rb"class (?:(?=\w*?Test)\w++\(|\w*+\([^)]{0,1000}Test)"),  # it may inherit them
     # Tests that are made as the file loads, or taken from another.
     Marker(HAS_TESTS, b"def load_tests("),
     Marker(HAS_TESTS, b"\nscenarios("),

@@ -7,7 +7,7 @@ from sizecheck_core._internal.basics.paths import file_name, folder_of, folders_
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.ruby.literals import strings_in, without_comments
 
-_GEMFILE_LINE = re.compile(r"^\s*(?:source|gem|gemspec|eval_gemfile)\b", re.MULTILINE)
+_GEMFILE_LINE = re.compile(r"^[ \t]*(?:source|gem|gemspec|eval_gemfile)\b", re.MULTILINE)
 _NAME = re.compile(r"""(?:\.name\s*=|Specification\.new)[\s(]*["']([\w.-]+)["']""")
 _REQUIRE_PATHS = re.compile(r"\.require_paths?\s*(?:\+?=|<<)\s*((?:%w)?\[[^\]]*|.*)")
 _NAMED_GEM = re.compile(r"""(?:\bgem|_dependency)[\s(]*(?:["']|%q.)([\w.-]+)""")

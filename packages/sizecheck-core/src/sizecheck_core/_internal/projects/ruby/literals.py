@@ -6,11 +6,11 @@ from functools import lru_cache
 
 from sizecheck_core._internal.basics.globs import translate_with_braces
 
-_QUOTED = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+_QUOTED = r""""(?<!\\")(?:[^"\\\n]|\\.)*+"|'(?<!\\')(?:[^'\\\n]|\\.)*+'"""
 _COMMENT = re.compile(rf"({_QUOTED})|#.*|^=begin\b(?s:.*?)(?:^=end|\Z)", re.MULTILINE)
 _STRING_OR_LIST = re.compile(rf"({_QUOTED})|%[wW](?:\[([^\]]*)|\(([^)]*)|\{{([^}}]*))")
 _NOT_CODE = re.compile(r"\0|^<{7} ", re.MULTILINE)
-_OUTER_BLOCK = re.compile(r"^\S.* do(?: \|.*\|)?[ \t]*$", re.MULTILINE)
+_OUTER_BLOCK = re.compile(r"^\S.* do(?: \|[^|\n]*\|)?[ \t]*$", re.MULTILINE)
 
 
 def without_comments(text: str) -> str:

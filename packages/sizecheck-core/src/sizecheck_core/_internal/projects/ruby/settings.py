@@ -9,13 +9,12 @@ from attrs import frozen
 from sizecheck_core._internal.projects.ruby.literals import strings_in, without_comments
 
 _TASK = re.compile(
-    r"^([ \t]*)(.*?)\b(Rake::TestTask|Minitest::TestTask|RSpec::Core::RakeTask)\.(?:new|create)(.*)", re.M
+    r"^([ \t]*+)(.*?)\b(Rake::TestTask|Minitest::TestTask|RSpec::Core::RakeTask)\.(?:new|create)(.*)", re.M
 )
 _TASK_NAME = re.compile(r"""[\s(]*(?::?["']([\w:-]+)["']|:(\w+)|(\w+):)""")
 _BLOCK = re.compile(r"(?:\bdo|\{)\s*\|\s*(\w+)")
 _EXCLUSION = re.compile(r"\.(?:exclude|reject|grep_v)\b|\s-\s|\A\s*-=")
 _REQUIRE = re.compile(r"""\brequire[ (]*\\?["']([\w./-]+)""")
-_ERB = re.compile(r"<%.*?%>", re.DOTALL)
 _DEFAULT_GLOBS = {
     "Rake::TestTask": ["test/test*.rb"],
     "Minitest::TestTask": ["test/**/test_*.rb", "test/**/*_test.rb"],
@@ -64,7 +63,7 @@ class Task:
 def read_options(text: str) -> Options:
     """RSpec runs the file as a template, and then splits each line as a shell would."""
     words: list[str] = []
-    is_understood = not _ERB.search(text)
+    is_understood = "%>" not in text.partition("<%")[2]
     for line in text.splitlines():
         try:
             if not line.lstrip().startswith("#") and "<%" not in line:
@@ -80,7 +79,7 @@ def read_tasks(text: str) -> Iterator[Task]:
         indentation, before, kind, arguments = start.groups()
         settings = _settings(code[start.start(4) :], indentation)
         named = _TASK_NAME.match(arguments)
-        is_unnamed = re.match(r"\s*(?:\(\s*\))?\s*(?:$|do\b|\{)", arguments) is not None
+        is_unnamed = re.match(r"\s*+(?:\(\s*\))?\s*+(?:$|do\b|\{)", arguments) is not None
         options = Options(" ".join(strings_in(settings.get("ruby_opts", ""))).split())
         requires = options.requires + _REQUIRE.findall(settings.get("test_prelude", ""))
         if kind == "Minitest::TestTask":

@@ -152,4 +152,4 @@ class Suites:
 
 def _as_globs(patterns: str) -> list[str]:
     """RSpec takes several with commas between them."""
-    return ["{" + re.sub(r"\s*,\s*", ",", patterns) + "}"]
+    return ["{" + ",".join(map(str.strip, patterns.split(","))) + "}"]

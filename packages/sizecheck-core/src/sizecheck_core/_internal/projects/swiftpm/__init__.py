@@ -18,7 +18,7 @@ from sizecheck_core._internal.projects.swiftpm.package import MANIFEST, Package
 from sizecheck_core._internal.projects.swiftpm.suites import MARKERS, Suites, is_nameable
 
 _WHOLE = ("swift", "test")
-_SIGN_OF_MANIFEST = re.compile(r"^\s*(?://\s*swift-tools-version|import PackageDescription\b)", re.MULTILINE)
+_SIGN_OF_MANIFEST = re.compile(r"^[ \t]*(?://\s*swift-tools-version|import PackageDescription\b)", re.MULTILINE)
 _FRAMEWORKS = ("XCTest", "XCTestCase", "import Testing", "QuickSpec")
 _LONGEST_PATTERN = 6000  # for one file, whose command cannot be divided
 

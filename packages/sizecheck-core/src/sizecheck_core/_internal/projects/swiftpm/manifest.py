@@ -6,18 +6,18 @@ from functools import cached_property
 
 from attrs import frozen
 
-_STRING = r'"""(?s:.*?)"""|"(?:[^"\\\n]|\\.)*+"'
-_STRING_OR_COMMENT = re.compile(rf"({_STRING})|//.*|/\*(?s:(?:/\*.*?\*/|.)*?(?:\*/|\Z))")
-_STRUCTURE = re.compile(rf"{_STRING}|[(\[{{}}\]),;]|\n(?!\s*[+?:.])")  # an operator continues the line before
+_STRING = r'"""(?s:.*?)"""|"(?<!\\")(?:[^"\\\n]|\\.)*+"'
+_STRING_OR_COMMENT = re.compile(rf"({_STRING})|//.*|/\*(?s:(?:/\*.*?(?:\*/|\Z)|.)*?(?:\*/|\Z))")
+_STRUCTURE = re.compile(rf"{_STRING}|[(\[{{}}\]),;]|\n(?![+?:.])")  # an operator continues the line before
 _PLAIN_STRING = re.compile(r'"([^"\\\n]*)"')
 _LIST_OF_STRINGS = re.compile(rf"\[(?:\s|,|{_PLAIN_STRING.pattern})*+\]")
 _LABELLED = re.compile(r"\s*(\w+)\s*:(.*)", re.DOTALL)
 _CALL = re.compile(rf"{_STRING}|\.(target|testTarget|executableTarget|macro|plugin|package)\s*\(")
-_CONSTANT = re.compile(r"\blet\s+(\w+)\s*(?::[^=\n]+)?=\s*")
+_CONSTANT = re.compile(r"\blet\s+(\w+)\s*(?::[^=\n]{1,300})?=\s*")
 _EDITS_DEPENDENCIES = re.compile(r"(?<!\bpackage)\.dependencies\b")
 # All that a list of dependencies may hold beside the names of constants.
 _UNDERSTOOD = re.compile(
-    rf"{_PLAIN_STRING.pattern}|\.when\([^()]*\)|\w+:|\b(?:target|product|byName|plugin)\(|\b(?:Target|Dependency|nil)\b"
+    rf"{_PLAIN_STRING.pattern}|\.when\([^()]*\)|\b\w++:|\b(?:target|product|byName|plugin)\(|\b(?:Target|Dependency|nil)\b"
 )
 
 
@@ -33,7 +33,8 @@ class Declaration:
 
 class Manifest:
     def __init__(self, text: str) -> None:
-        self._code = _STRING_OR_COMMENT.sub(lambda match: match[1] or " ", text.replace("\r", "\n"))
+        uncommented = _STRING_OR_COMMENT.sub(lambda match: match[1] or " ", text.replace("\r", "\n"))
+        self._code = re.sub(r"\n\s+", "\n", uncommented)
         self.targets: list[Declaration] = []
         self.local_packages: list[str | None] = []  # their paths; None for one that is computed
         self.has_unread_targets = self.is_broken

@@ -21,8 +21,11 @@ _DERIVES = f"{PSEUDO}swift:derives"
 _TESTING = f"{PSEUDO}swift:testing"  # has tests of Swift Testing's
 _UNNAMED = f"{PSEUDO}swift:unnamed"  # has tests whose ids the code does not show
 
-_SUBCLASS = r"\bclass\s+(\w+)\s*(?:<[^{]*?>)?\s*:\s*(?:\w+\.)*(\w+)"
-_TEST_METHOD = rb"(?m)(?:^|[{};])[ \t]*(?:(?!private|fileprivate|static|class)[@\w]+(?:\(.*?\))?[ \t]+)*func\s+test"
+_SUBCLASS = r"\bclass\s+(\w++)\s*+(?:<[^{]{0,300}?>)?\s*+:\s*(?:\w+\.)*(\w+)"
+_MODIFIER = rb"(?!private|fileprivate|static|class)[@\w]++"
+_MODIFIERS = rb"(?:%s[ \t]++){0,20}" % _MODIFIER
+_ATTRIBUTES = rb"%s\(.{0,500}?\)[ \t]++" % _MODIFIER  # from the first that has arguments to the last
+_TEST_METHOD = rb"(?m)(?:^|[{};])[ \t]*+%s(?:%s%s)?func\s+test" % (_MODIFIERS, _ATTRIBUTES, _MODIFIERS)
 _TEST_MACRO = rb"(?m)^(?:(?!//).)*@(?:Testing\.)?Test\b"
 _QUICK_SPEC = rb"\bfunc spec\(\)"
 _PLAIN_NAME = re.compile(r"\w+", re.ASCII)

@@ -7,7 +7,14 @@ from typing import NamedTuple
 OWN, ALL, BELOW = "", "allprojects", "subprojects"  # the projects that a statement may be for
 CONDITIONS = ("else", "if", "matching", "switch", "when")
 
-_STRING = r'''"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|"(?:\$\{[^{}\n]*\}|[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+\''''
+_STRING = "|".join(
+    (
+        r'"{3}(?s:.*?)"{3}',
+        r"'{3}(?s:.*?)'{3}",
+        r'"(?<!\\")(?:\$\{[^{}\n]*\}|[^"\\\n]|\\.)*+"',
+        r"'(?<!\\')(?:[^'\\\n]|\\.)*+'",
+    )
+)
 _PIECE = re.compile(rf"(?P<comment>//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))|{_STRING}|[^\"'/(){{}}\[\];\n]+|(?s:.)")
 _TOKEN = re.compile(rf"({_STRING})|(\w+)")
 _DEPTHS = {"(": 1, "[": 1, ")": -1, "]": -1}
