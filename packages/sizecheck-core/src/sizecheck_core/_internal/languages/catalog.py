@@ -44,6 +44,7 @@ BROKEN_BY_SPACES = frozenset(["markdown", "md"])
 
 # Patterns for comments and for text that is kept as written, each with the extensions that have it. The first wins.
 _SLASHES = f"{_C_LIKE} gradle groovy hcl jsx less php scala scss swift tf tsx"
+_WITH_STRINGS_ON_ONE_LINE = f"{_SLASHES.replace(' rs', '')} css lua py pyi toml"
 COMMENTS = {
     r"//[^\n]*": _SLASHES,
     r"/\*.*?(?:\*/|\Z)": f"{_SLASHES} css sql",
@@ -66,14 +67,14 @@ STRINGS = {
     r"\[=*\[.*?(?:\]=*\]|\Z)": "lua",
     r"%[qQ]?(?:\([^)]*+|\{[^}]*+|\[[^]]*+)": "rb",
     r"<(?P<element>pre|textarea)\b.*?(?:</(?P=element)|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)": "htm html svelte vue xml",
-    r"<(?P<part>template|style)\b[^>]*\blang=.(?!s?css|less|html|post).*?(?:^</(?P=part)|\Z)": "svelte vue",
+    r"<(?P<part>template|style)\b[^>]{0,99}\blang=.(?!s?css|less|html|post).*?(?:^</(?P=part)|\Z)": "svelte vue",
     r"^(?P<indent> *+)[^\n#]*[:-] +[|>][-+\d]* *(?:\n+(?P=indent) [^\n]*)*+": "yaml yml",
     r"'(?:[^'\\\n]|\\.)'": "rs",
     r'"(?:[^"\\]|\\.)*+(?:"|\Z)': "bash php rb rs sh sql zsh",
     r"'(?:[^'\\]|\\.)*+(?:'|\Z)": "bash php rb sh sql zsh",
-    r"""\"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'""": f"{_SLASHES.replace(' rs', '')} css lua py pyi toml",
+    r"""\"(?<!\\")(?:[^"\\\n]|\\.)*+"|'(?<!\\')(?:[^'\\\n]|\\.)*+'""": _WITH_STRINGS_ON_ONE_LINE,
 }
-IMPORT_LINE = re.compile(rb"""[ \t]*(?:import\b|from \S+ import|use |using |#include|require\b|[^\n]*\bfrom ["'])""")
+IMPORT_LINE = re.compile(rb"""[ \t]*+(?:import\b|from \S+ import|use |using |#include|require\b|[^\n]*\bfrom ["'])""")
 DEFINED_NAME = re.compile(
     rb"^(?:[ \t]*(?:[a-z()]+ )*?(?:class|def|enum|fn|fun|func|function|interface|struct|trait|type) (?:\([^)\n]*\) )?"
     rb"|(?:(?:export|pub) )?(?:const|let|static|var) |(?=\w+ = ))(\w+)",

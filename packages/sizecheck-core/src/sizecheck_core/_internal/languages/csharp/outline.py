@@ -7,24 +7,26 @@ from sizecheck_core._internal.code.model import EVERYTHING, Binding, Form, Impor
 from sizecheck_core._internal.languages.skimming import first_of_each, top_level, with_lines, without_noise
 
 _STRINGS = (
-    r'(?P<quotes>"{3,}).*?(?P=quotes)',
+    r'(?P<quotes>"{3,}+).*?(?:(?P=quotes)|\Z)',
     r'@\$?"(?:[^"]|"")*+"',
     r'\$"(?:[^"\\\n{]++|\\.|\{\{|\{[^{}\n]*+\}|\{)*+"',
-    r'"(?:[^"\\\n]|\\.)*+"',
+    r'"(?<!\\")(?:[^"\\\n]|\\.)*+"',
     r"'(?:[^'\\\n]|\\.\w*)'",
 )
-NOISE = "|".join([r"//[^\n]*|/\*.*?\*/|#[ \t]*[a-z]+[^\n]*", *_STRINGS])
+NOISE = "|".join([r"//[^\n]*|/\*.*?(?:\*/|\Z)|#[ \t]*[a-z]+[^\n]*", *_STRINGS])
 
 _OPENS_A_NAMESPACE = re.compile(r"\bnamespace\s+[\w.@]+\s*$")
 _NAMESPACE = re.compile(r"\bnamespace\s+([\w.]+)|[{}]")
 _TYPE = re.compile(r"\b(?:class|enum|interface|struct|record(?!\s+(?:class|struct)\b))\s+(\w+)")
 _DELEGATE = re.compile(r"\bdelegate\s[^;=]{0,300}?\b(\w+)\s*(?:<[\w\s,]*>\s*)?\(\)\s*(?:;|where\b)")
-_EXTENSION_METHOD = re.compile(r"(\w+)\s*(?:<[\w\s,]*>\s*)?\(\s*(?:\[[^\]]*\]\s*)*(?:(?:ref|in)\s+)?this\s+[\w(]")
+_EXTENSION_METHOD = re.compile(
+    r"\b(\w++)\s*+(?:<[\w\s,]*+>\s*)?\(\s*+(?:\[[^\]]{0,999}+\]\s*)*+(?:(?:ref|in)\s+)?this\s+[\w(]"
+)
 _EXTENSION_BLOCK = re.compile(r"\bextension\s*[(<]")
-_MEMBER = re.compile(r"\b(?:public|internal)\s[^;={(]*?(\w+)\s*(?:<[\w\s,]*>\s*)?(?:[({]|=>)")
+_MEMBER = re.compile(r"\b(?:public|internal)\s[^;={(]{0,300}?\b(\w++)\s*+(?:<[\w\s,]*>\s*)?(?:[({]|=>)")
 _USING = re.compile(
     r"\b(?P<is_global>global\s+)?using\s+(?:(?P<is_static>static)\s+|(?P<alias>\w+)\s*=\s*)?"
-    r"(?:global::)?(?P<spec>[\w.]+)(?:<[^;=]*>)?\s*;"
+    r"(?:global::)?(?P<spec>[\w.]+)(?:<[^;=]{0,999}>)?\s*;"
 )
 _DOTTED = re.compile(r"(?<![\w.])(?<!namespace )(?<!using )[A-Z]\w*(?:\.[A-Z]\w*)+")
 _ATTRIBUTE = "Attribute"

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from sizecheck_core._internal.code.model import EVERYTHING, Binding, Form, Import, Outline
 
-_COMMENT = rb"//[^\n]*|/\*.*?\*/"
+_COMMENT = rb"//[^\n]*|/\*.*?(?:\*/|\Z)"
 _HEADER = re.compile(
     rb"""(?P<end>\b(?:func|type|var|const)\b)|%s|\bpackage\s+(?P<package>\w+)|\bimport\b"""
-    rb"""|(?:(?P<alias>[\w.]+)[ \t]*)?["`](?P<path>[^"`\n]*)["`]""" % _COMMENT,
+    rb"""|(?:(?P<alias>\b\w++|\.)[ \t]*)?["`](?P<path>[^"`\n]*)["`]""" % _COMMENT,
     re.DOTALL,
 )
 _EMBED = re.compile(rb"\n[ \t]*//go:embed (.*)")
-_SINGLE = re.compile(r"[\n;]\s?(?:func(?: *\([^)]*\))?|type|var|const) +(\w+(?:, *\w+)*)")
+_SINGLE = re.compile(r"[\n;]\s?(?:func(?: *\([^()]*\))?|type|var|const) +(\w+(?:, *\w+)*)")
 _GROUP = re.compile(r"\n(?:type|var|const) *\((.*?)(?:\n\)|\Z)", re.DOTALL)
 _IN_GROUP = re.compile(r"(?:^|[\n;])[ \t]*(\w+(?:, *\w+)*)")
 

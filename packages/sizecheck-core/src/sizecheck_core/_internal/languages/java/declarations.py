@@ -9,11 +9,13 @@ from sizecheck_core._internal.projects.jvm.tags import tag_words
 
 # One for each keyword, since a pattern that starts with plain text is found many times faster.
 _DECLARATIONS = [
-    re.compile(rf"({keyword})\s+(?=([\w$]+)(\s*(?:[<(]|extends\b|implements\b|permits\b|/[/*])[^{{;]*|\s*)\{{)")
+    re.compile(
+        rf"({keyword})\s+(?=([\w$]+)(\s*(?:[<(]|extends\b|implements\b|permits\b|/[/*])[^{{;]{{0,5000}}+|\s*)\{{)"
+    )
     for keyword in ("class", "interface", "record")
 ]
 _NO_CODE = re.compile(r'\s*\*|.*?(?://|/\*(?!.*\*/))|[^"]*(?:"[^"]*"[^"]*)*"[^"]*$')  # before a keyword on its line
-_BRACKETED = re.compile(r"<[^<>]*>|\([^()]*\)|//[^\n]*|/\*.*?\*/|\bpermits\b.*", re.DOTALL)
+_BRACKETED = re.compile(r"<[^<>]*>|\([^()]*\)|//[^\n]*|/\*.*?(?:\*/|\Z)|\bpermits\b.*", re.DOTALL)
 _BASE = re.compile(r"(?:\bextends\b|\bimplements\b|,)\s*(?:[\w$]+\.)*([\w$]+)")
 _HAS_TESTS = re.compile(TEST_ANNOTATION)
 _LONGEST_LINE = 500

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from sizecheck_core._internal.code.model import EVERYTHING, Binding, Form, Import, Outline
 
 _HEADER = re.compile(
-    r"(?P<end>\{)|//[^\n]*|/\*.*?\*/|(?P<word>package|import)\s+(?:static\s+)?(?P<name>[\w$.]+\*?)\s*;", re.DOTALL
+    r"(?P<end>\{)|//[^\n]*|/\*.*?(?:\*/|\Z)|(?P<word>package|import)\s+(?:static\s+)?(?P<name>[\w$.]+\*?)\s*;",
+    re.DOTALL,
 )
 _CLASS = re.compile(
     r"\n(?!\s|import )(?:package [\w.]+; *)?(?:@\w+ )*(?:[a-z-]+ )*@?(?:class|interface|enum|record)\s+([\w$]+)"

@@ -24,7 +24,7 @@ from sizecheck_core._internal.languages.javascript.imports import outline_of
 from sizecheck_core._internal.languages.javascript.syntax import TsxSyntax, TypeScriptSyntax
 
 _SCRIPT = re.compile(
-    rb"""<!--.*?(?:-->|\Z)|<script\b(?P<attributes>(?:[^>"']|"[^"]*"|'[^']*')*+)>(?P<code>.*?)(?:</script|\Z)""",
+    rb"""<!--.*?(?:-->|\Z)|<script\b(?P<attributes>(?:[^<>"']|"[^"]*"|'[^']*')*+)>(?P<code>.*?)(?:</script|\Z)""",
     re.DOTALL,
 )
 _SOURCE_ATTRIBUTE = re.compile(rb"""\bsrc=["']([^"']+)""")

@@ -13,10 +13,10 @@ JSX = "<jsx>"  # stands for the package whose runtime the project's settings giv
 _SPEC = f"{PSEUDO}spec"  # then the fields of a `Spec`, and each part of its text between spaces, joined by PSEUDO
 
 _POSSIBLE_SPEC = re.compile(
-    rb"(?P<word>from|import|require(?:\.resolve|\.context)?|[mM]ock|Actual|module|src=|URL|path=)(?:<[^()\n]*>)?"
-    rb"""(?:[\s(]|/\*.*?\*/|//.*)*+["'`](?P<spec>(?:\$\{[^}\n]*\}|[^"'`\n])++)["'`]"""
+    rb"(?P<word>from|import|require(?:\.resolve|\.context)?|[mM]ock|Actual|module|src=|URL|path=)(?:<[^()\n]{0,500}>)?"
+    rb"""(?:[\s(]|/\*.{0,500}?\*/|//.*)*+["'`](?P<spec>(?:\$\{[^}\n]{0,300}+\}|[^"'`\n])++)["'`]"""
 )
-_GLOBS = re.compile(rb"import\.meta\.glob\w*(?:<[^()]*>)?\(([^)]*)")
+_GLOBS = re.compile(rb"import\.meta\.glob\w*(?:<[^()]{0,500}>)?\(([^)]*)")
 _RELATIVE_STRING = re.compile(rb"""["'`](\.[^"'`\n]*)""")
 _FROM_OWN_FOLDER = re.compile(
     rb"(?:require|import)\(\s*(?:(?:[\w.]|\([^()]*\))*(?:join|resolve)\(\s*)?"
@@ -24,7 +24,7 @@ _FROM_OWN_FOLDER = re.compile(
 )
 _PART_OF_PATH = re.compile(r"""["'`]([^"'`]*)["'`]|(,)|[\w$.\[\]]+""")
 _JSX_SOURCE = re.compile(rb"@jsxImportSource\s+([^\s*]+)")
-_SUBSTITUTION = re.compile(r"\$\{[^}]*\}")
+_SUBSTITUTION = re.compile(r"\$\{[^}]{0,300}+\}")
 
 
 class Spec(NamedTuple):

@@ -8,8 +8,8 @@ from attrs import evolve
 from sizecheck_core._internal.code.model import EVERYTHING, Binding, Form, Import, Outline
 from sizecheck_core._internal.languages.skimming import first_of_each, top_level, with_lines, without_noise
 
-_COMMENT = r"//[^\n]*|/\*(?:[^/*]++|/\*.*?\*/|/|\*(?!/))*+\*/"  # one may hold another
-_STRING = r'"{3}.*?"{3,}|"(?:[^"\\\n$]++|\\.|\$\{[^{}\n]*+\}|\$)*+"' r"|'(?:[^'\\\n]|\\.\w*)'"
+_COMMENT = r"//[^\n]*|/\*(?:[^/*]++|/\*.*?(?:\*/|\Z)|/|\*(?!/))*+(?:\*/|\Z)"  # one may hold another
+_STRING = r'"{3}.*?"{3,}|"(?<!\\")(?:[^"\\\n$]++|\\.|\$\{[^{}\n]*+\}|\$)*+"' r"|'(?:[^'\\\n]|\\.\w*)'"
 NOISE = rf"{_COMMENT}|{_STRING}|`[^`\n]*[^\w`\n][^`\n]*`"
 
 _PACKAGE = re.compile(r"(?:^|[\s;])package\s+([\w.]+)")
@@ -21,7 +21,8 @@ _DECLARATION = re.compile(
     r"|(?:fun|val|var)\b(?!\s+interface\b)\s*(?P<receiver>(?:[\w.]+|\(\))\??\.)?)(?P<name>\w+)"
 )
 _TYPE = re.compile(r"\b[A-Z]\w+")
-_FACADE = re.compile(r'@file:\s*\[?\s*(?:[\w.]+\.)?JvmName\(\s*"([\w$]+)"')
+_FACADE = re.compile(r'@file:\s*+\[?\s*+(?:[\w.]+\.)?JvmName\(\s*"([\w$]+)"')
+_DEEPEST_TYPE = 30
 
 
 def declarations_of(text: str) -> Outline:
@@ -40,9 +41,10 @@ def declarations_of(text: str) -> Outline:
 
 
 def _without_type_arguments(code: str) -> str:
-    removed = 1
-    while removed:
+    for _ in range(_DEEPEST_TYPE):
         code, removed = _TYPE_ARGUMENTS.subn("", code)
+        if not removed:
+            break
     return code
 
 

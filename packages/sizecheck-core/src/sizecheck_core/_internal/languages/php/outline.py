@@ -7,23 +7,25 @@ from sizecheck_core._internal.code.model import Binding, Form, Import, Outline
 from sizecheck_core._internal.languages.skimming import top_level, with_lines, without_noise
 
 SEPARATOR = "\\"
-COMMENTS = r"(?://|#(?!\[))(?:[^\n?]|\?(?!>))*+|/\*.*?\*/"
+COMMENTS = r"(?://|#(?!\[))(?:[^\n?]|\?(?!>))*+|/\*.*?(?:\*/|\Z)"
 _TEXT = r"\A(?!<\?).*?(?:<\?|\Z)|\?>.*?(?:<\?|\Z)"  # outside the tags
 _STRINGS = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\{]|\\.|\{\$[^{}\n]*+\}|\{)*+\""""
 _HEREDOC = r"""<<<[ \t]*["']?(?P<end>\w++).*?(?:\n[ \t]*(?P=end)\b|\Z)"""
 NOISE = f"{_TEXT}|{COMMENTS}|{_STRINGS}|{_HEREDOC}"
 
 _OPENS_NO_DEFINITION = re.compile(r"(?:\bnamespace\s+[\w\\]*|\belse|^)\s*$")  # a namespace, or a condition's branch
-_NAMESPACE = re.compile(r"\bnamespace\s+([\w\\]*)\s*[;{]")
+_NAMESPACE = re.compile(r"\bnamespace\s++([\w\\]*+)\s*+[;{]")
 _DECLARATION = re.compile(r"(?<![\w$>:])(?<!use )(?<!new )(?:class|const|enum|interface|trait|function)\s+&?(\w+)")
 _USE = re.compile(
-    r"\buse\s+(?:(?:function|const)\s+)?(?:(?P<prefix>[\w\\]+)\s*\{(?P<group>[^}]*)\}|(?P<list>[\w\\\s,]{1,2000}+);)"
+    r"\buse\s++(?:(?:function|const)\s++)?(?:(?P<prefix>[\w\\]+)\s*\{(?P<group>[^{}]*)\}|(?P<list>[\w\\\s,]{1,2000}+);)"
 )
 _CLAUSE = re.compile(r"(?:(?:function|const)\s+)?([\w\\]+)(?:\s+as\s+(\w+))?")
 _FIRST_TYPE = re.compile(r"(?<![\w$>:])(?:class|enum|trait)\s+\w++[^;{]{0,2000}+\{")
 _QUALIFIED = re.compile(r"(?<![\w\\])(?<!namespace )(?:\w*\\)+\w+")
 _IN_A_STRING = re.compile(r"""["'](\\*[A-Z]\w*(?:\\+[A-Z]\w*)+)(?=["':@])""")
-_INCLUDE = re.compile(r"""\b(?:require|include)(?:_once)?\b(?P<before>[^;"'\n]*)["'](?P<spec>[^"'$\n]+\.php)["']""")
+_INCLUDE = re.compile(
+    r"""\b(?:require|include)(?:_once)?\b(?P<before>[^;"'\n]{0,300}+)["'](?P<spec>[^"'$\n]+\.php)["']"""
+)
 
 
 def declarations_of(text: str) -> Outline:

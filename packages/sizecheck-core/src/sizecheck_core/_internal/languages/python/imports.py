@@ -22,7 +22,7 @@ _LEXER = re.compile(
             rb"f(?<![\w.]f)rom\b%s*(?P<module>[\w.\x80-\xff]+)%s*\bimport\b%s*(?P<names>\((?:[^()#]|#[^\n]*)*+\)|%s)"
             % (_GAP, _GAP, _GAP, _REST_OF_STATEMENT),
             rb"i(?<![\w.]i)mport%s+(?P<modules>%s)" % (_GAP, _REST_OF_STATEMENT),
-            rb"import(?:_module|__|orskip)\(\s*(?:name=)?f?[\"'](?P<loaded>[\w.]+)(?P<cut>[%{]?)[^\"'\n]*[\"']"
+            rb"import(?:_module|__|orskip)\(\s*(?:name=)?f?[\"'](?P<loaded>[\w.]++)(?P<cut>[%{]?)[^\"'\n]*[\"']"
             rb"(?:\s*,\s*(?:package=)?[\"'](?P<anchor>[\w.]+)[\"'])?",
             rb"pytest_plugins\s*=\s*(?P<plugins>[\[(][^\])=]*|[^\n]*)",
         )
@@ -30,7 +30,7 @@ _LEXER = re.compile(
     re.DOTALL,
 )
 _TYPING_BLOCK = re.compile(rb"\nif (?:\w+\.)?TYPE_CHECKING:[^\n]*(?:\n(?![^\s#])[^\n]*)*+")
-_AFTER_FROM = re.compile(rb"from%s*([\w.\x80-\xff]+)%s*import" % (_GAP, _GAP))
+_AFTER_FROM = re.compile(rb"from(?<![\w.]from)%s*([\w.\x80-\xff]+)%s*import" % (_GAP, _GAP))
 _AFTER_IMPORT = re.compile(rb"import\w*(%s*\((?:[^()#]++|#[^\n]*)*+|(?:[^\n\\]++|\\\n)*+)" % _GAP)
 _PLUGINS = re.compile(rb"pytest_plugins\s*=\s*([\[(][^\])=]*|[^\n]*)")
 _QUOTED_MODULE = re.compile(rb"[\"']([\w.]+)[\"']")

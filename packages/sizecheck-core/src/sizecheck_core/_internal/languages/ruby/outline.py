@@ -20,13 +20,13 @@ _STATEMENT = re.compile(
 _TOP_LEVEL_METHOD = re.compile(r"(?m)^def +(\w+[?!]?)(?![\w.])")
 _CONSTANT = re.compile(rf"(?<![\w@$])(?<!class )(?<!module )(?<!\w:){_NAME}(?![\w?!]|:(?!:))")
 _REQUIRE = re.compile(
-    r"\b(?P<verb>require|require_relative|require_dependency|load|autoload)\b(?P<before>[^\n\"']*)"
+    r"\b(?P<verb>require|require_relative|require_dependency|load|autoload)\b(?P<before>[^\n\"']{0,300}+)"
     r"[\"'](?P<spec>[^\"'\n]+)[\"'](?P<after>[^\n]*)"
 )
 _GLOB = re.compile(r"\bDir\b[^\n]*\*[^\n]*")
 _QUOTED = re.compile(r"[\"']([^\"'\n]+)[\"']")
 _HERE = re.compile(r"__dir__|__FILE__")
-_COMPUTED = re.compile(r"#\{[^}]*\}")
+_COMPUTED = re.compile(r"#\{[^}]{0,300}+\}")
 
 
 @define

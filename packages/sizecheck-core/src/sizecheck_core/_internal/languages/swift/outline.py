@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from sizecheck_core._internal.code.model import EVERYTHING, Binding, Import, Outline
 from sizecheck_core._internal.languages.skimming import top_level, with_lines, without_noise
 
-_COMMENT = r"//[^\n]*|/\*(?:[^/*]++|/\*.*?\*/|/|\*(?!/))*+\*/"  # one may hold another
+_COMMENT = r"//[^\n]*|/\*(?:[^/*]++|/\*.*?(?:\*/|\Z)|/|\*(?!/))*+(?:\*/|\Z)"  # one may hold another
 _STRINGS = (
-    r'(?P<hashes>#+)".*?"(?P=hashes)',
-    r'"{3}(?:[^\\]|\\.)*?"{3}',
-    r'"(?:[^"\\\n]++|\\\((?:[^()\n]++|\((?:[^()\n]++|\([^()\n]*+\))*+\))*+\)|\\.)*+"',
+    r'(?P<hashes>#(?<!##)#*+)".*?(?:"(?P=hashes)|\Z)',
+    r'"{3}(?:[^\\]|\\.|\\\Z)*?(?:"{3}|\Z)',
+    r'"(?<!\\")(?:[^"\\\n]++|\\\((?:[^()\n]++|\((?:[^()\n]++|\([^()\n]*+\))*+\))*+\)|\\.)*+"',
 )
 NOISE = "|".join([_COMMENT, *_STRINGS])
 
