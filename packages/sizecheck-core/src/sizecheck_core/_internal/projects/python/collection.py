@@ -7,8 +7,8 @@ from fnmatch import translate
 from sizecheck_core._internal.basics import globs
 from sizecheck_core._internal.basics.paths import file_name, folder_of, join
 from sizecheck_core._internal.code.tree import Tree
+from sizecheck_core._internal.projects.command_lines import values_of
 from sizecheck_core._internal.projects.python.conftests import Conftests, Ignored
-from sizecheck_core._internal.projects.python.ini import values_of
 
 _NOTHING = "(?!)"
 

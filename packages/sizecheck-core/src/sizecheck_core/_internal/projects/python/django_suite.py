@@ -5,13 +5,13 @@ from functools import cached_property
 
 from sizecheck_core._internal.basics.paths import file_name, folder_of, join
 from sizecheck_core._internal.projects.build_system import Chosen, Runner, as_argument
+from sizecheck_core._internal.projects.command_lines import options_among, values_of
 from sizecheck_core._internal.projects.python.discovery import (
     DEFAULT_PATTERN,
     DiscoveredSuite,
     dotted_names,
     has_module_name,
 )
-from sizecheck_core._internal.projects.python.ini import options_among, values_of
 from sizecheck_core._internal.projects.python.markers import MAY_SKIP_ITSELF
 from sizecheck_core._internal.projects.python.roots import Mount
 from sizecheck_core._internal.projects.python.scripts import Command, django_settings_in

@@ -7,7 +7,7 @@ from functools import cached_property
 from sizecheck_core._internal.basics.paths import file_name, folders_above, is_fixture
 from sizecheck_core._internal.code.markers import HAS_TESTS
 from sizecheck_core._internal.code.tree import Tree
-from sizecheck_core._internal.projects.python.ini import values_of
+from sizecheck_core._internal.projects.command_lines import values_of
 from sizecheck_core._internal.projects.python.markers import (
     HAS_BARE_TESTS,
     HAS_TEST_METHODS,

@@ -8,8 +8,8 @@ from attrs import evolve, frozen
 from sizecheck_core._internal.basics.paths import in_test_folder
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.build_system import DEFAULT_SUITE, as_argument
+from sizecheck_core._internal.projects.command_lines import options_among
 from sizecheck_core._internal.projects.python.collection import existing
-from sizecheck_core._internal.projects.python.ini import options_among
 from sizecheck_core._internal.projects.python.pytest_settings import PytestSettings
 from sizecheck_core._internal.projects.python.scripts import Command, Program, Scripts
 

@@ -6,8 +6,9 @@ from attrs import frozen
 
 from sizecheck_core._internal.basics.paths import file_name, folder_of
 from sizecheck_core._internal.code.tree import Tree
+from sizecheck_core._internal.projects.command_lines import values_of, words_of
 from sizecheck_core._internal.projects.manifests import at, parse_toml, table
-from sizecheck_core._internal.projects.python.ini import parse_ini, values_of, words_of
+from sizecheck_core._internal.projects.python.ini import parse_ini
 
 # In one folder, the first that has settings wins. pytest's own files win even when they are empty.
 _OWN_FILES = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini")

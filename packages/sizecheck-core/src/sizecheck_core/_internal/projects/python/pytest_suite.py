@@ -8,11 +8,11 @@ from functools import cached_property
 from sizecheck_core._internal.basics.paths import file_name, folder_of, folders_above
 from sizecheck_core._internal.code.markers import HAS_TESTS
 from sizecheck_core._internal.projects.build_system import Chosen, Runner, as_argument
+from sizecheck_core._internal.projects.command_lines import values_of
 from sizecheck_core._internal.projects.python.cases import Naming, is_named
 from sizecheck_core._internal.projects.python.collection import Collection, Patterns
 from sizecheck_core._internal.projects.python.conftests import Ignored
 from sizecheck_core._internal.projects.python.entry_points import plug_ins_of
-from sizecheck_core._internal.projects.python.ini import values_of
 from sizecheck_core._internal.projects.python.invocation import Invocation
 from sizecheck_core._internal.projects.python.markers import HAS_EXAMPLES, MAY_SKIP_ITSELF
 from sizecheck_core._internal.projects.python.scripts import django_settings_in

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from sizecheck_core._internal.basics.paths import file_name
 from sizecheck_core._internal.code.tree import Tree
+from sizecheck_core._internal.projects.command_lines import words_of
 from sizecheck_core._internal.projects.manifests import at, parse_toml, string, strings, table
-from sizecheck_core._internal.projects.python.ini import parse_ini, words_of
+from sizecheck_core._internal.projects.python.ini import parse_ini
 
 _SCRIPT_FILES = ("pyproject.toml", "tox.ini", "tox.toml", "hatch.toml", "Makefile")
 _USUAL_NAMES = ("test", "tests", "testenv", "env_run_base")

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from sizecheck_core._internal.basics.paths import file_name, folder_of
 from sizecheck_core._internal.projects.build_system import Chosen, Runner, as_argument
+from sizecheck_core._internal.projects.command_lines import is_literal, values_of
 from sizecheck_core._internal.projects.python.discovery import (
     DEFAULT_PATTERN,
     DiscoveredSuite,
     dotted_names,
     has_module_name,
 )
-from sizecheck_core._internal.projects.python.ini import is_literal, values_of
 from sizecheck_core._internal.projects.python.markers import MAY_SKIP_ITSELF
 from sizecheck_core._internal.projects.python.roots import folder_at
 from sizecheck_core._internal.projects.python.scripts import Command

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
+from sizecheck_core._internal.projects.command_lines import values_of
 from sizecheck_core._internal.projects.ruby.literals import strings_in, without_comments
 
 _TASK = re.compile(
@@ -30,16 +31,7 @@ class Options:
     is_understood: bool = True
 
     def values(self, *names: str) -> list[str]:
-        """In any of the forms `-r x`, `-rx`, `--require x` and `--require=x`."""
-        values = []
-        for word, following in zip(self.words, [*self.words[1:], ""], strict=False):
-            for name in names:
-                joined = f"{name}=" if name.startswith("--") else name
-                if word == name:
-                    values.append(following)
-                elif word.startswith(joined):
-                    values.append(word.removeprefix(joined))
-        return [value for value in values if value]
+        return list(filter(None, values_of(self.words, *names)))
 
     @property
     def requires(self) -> list[str]:
