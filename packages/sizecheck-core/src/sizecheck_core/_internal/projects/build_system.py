@@ -16,6 +16,7 @@ from sizecheck_core._internal.projects.manifests import is_well_formed
 
 DEFAULT_SUITE = "default"
 EXAMPLES: Names = ("(doctests)",)  # the case that stands for the examples in a file's documentation
+LONGEST_FILTER = 6000  # characters for one file, whose command cannot be divided
 
 _NAME_IN_MANIFEST = re.compile(r"[\w@][\w./@-]*")
 

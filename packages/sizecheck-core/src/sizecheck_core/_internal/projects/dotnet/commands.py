@@ -7,7 +7,7 @@ from functools import partial
 
 from sizecheck_core._internal.code.model import Definition, Kind, Names, Role
 from sizecheck_core._internal.code.tree import Tree
-from sizecheck_core._internal.projects.build_system import Chosen, Runner, as_argument
+from sizecheck_core._internal.projects.build_system import LONGEST_FILTER, Chosen, Runner, as_argument
 from sizecheck_core._internal.projects.dotnet.classes import INSEPARABLE, MAY_SKIP, RENAMED, Classes
 from sizecheck_core._internal.projects.dotnet.msbuild import ProjectFile
 from sizecheck_core._internal.projects.manifests import at, parse_json, string
@@ -16,7 +16,6 @@ _TEST_PACKAGE = re.compile(r"microsoft\.(?:net\.test\.sdk|testing\.platform)|xun
 _TEST_PROJECT = re.compile(r"(?:Tests?|Specs?)\b")  # an SDK or Paket may bring the packages
 _PLAIN_NAME = re.compile(r"[\w.+]+")  # has nothing that a filter or MSBuild would want escaped
 _FILE_SCOPED_NAMESPACE = re.compile(r"^namespace\s+[\w.]+\s*;", re.MULTILINE)
-_LONGEST_FILTER = 6000  # for one file, whose command cannot be divided
 
 
 class Filter(Enum):
@@ -86,7 +85,7 @@ class Commands:
                 return whole
             names += own
         options = _options(kind, list(dict.fromkeys(names)))
-        if len(tests) == 1 and len(" ".join(options)) > _LONGEST_FILTER and not tests[0].cases:
+        if len(tests) == 1 and len(" ".join(options)) > LONGEST_FILTER and not tests[0].cases:
             return whole
         if project.may_be("collectcoverage", "true"):  # a few tests could not meet Coverlet's threshold
             options.append("-p:CollectCoverage=false")

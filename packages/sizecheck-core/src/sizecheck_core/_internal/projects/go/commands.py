@@ -6,7 +6,7 @@ from functools import cache, partial
 from sizecheck_core._internal.basics.paths import folder_of
 from sizecheck_core._internal.code.model import Symbol
 from sizecheck_core._internal.code.tree import Tree
-from sizecheck_core._internal.projects.build_system import DEFAULT_SUITE, Chosen, Runner
+from sizecheck_core._internal.projects.build_system import DEFAULT_SUITE, LONGEST_FILTER, Chosen, Runner
 from sizecheck_core._internal.projects.conditions import ELSEWHERE
 from sizecheck_core._internal.projects.go.constraints import WITHOUT_CGO, switches_for
 from sizecheck_core._internal.projects.go.functions import functions_for
@@ -15,7 +15,6 @@ Switches = tuple[str, ...]
 Variables = tuple[tuple[str, str], ...]
 
 _TAGS_WITH_FLAGS = ("asan", "msan", "race")
-_LONGEST_PATTERN = 6000  # for one file, whose command cannot be divided
 
 
 class Commands:
@@ -52,7 +51,7 @@ class Commands:
             names += self._names_by_switches(test).get(switches, ())
         pattern = "|".join(filter(None, dict.fromkeys(names)))
         argv = _start(switches)
-        if pattern and (len(tests) > 1 or len(pattern) <= _LONGEST_PATTERN):
+        if pattern and (len(tests) > 1 or len(pattern) <= LONGEST_FILTER):
             argv += ["-run", f"^({pattern})$"]
         return argv + _packages_of(tests, root)
 

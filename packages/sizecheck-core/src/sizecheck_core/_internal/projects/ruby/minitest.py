@@ -7,11 +7,10 @@ from attrs import frozen
 
 from sizecheck_core._internal.code.model import CALLABLES, Definition, Kind, Role
 from sizecheck_core._internal.code.tree import Tree
-from sizecheck_core._internal.projects.build_system import Chosen, Runner, as_argument
+from sizecheck_core._internal.projects.build_system import LONGEST_FILTER, Chosen, Runner, as_argument
 
 _SINGLE_TEST = re.compile(r"""\s*(?:it|specify|test)[ (]*["']""")  # not a group, nor one that a constant names
 _WORD = re.compile(r"[A-Za-z0-9]+")
-_LONGEST_PATTERN = 6000  # for one file, whose command cannot be divided
 
 
 @frozen
@@ -79,7 +78,7 @@ class MinitestSuite:
                 return argv
             names += [case[-1] for case in test.cases]
         pattern = "|".join(dict.fromkeys(map(_pattern, names)))
-        if len(tests) == 1 and len(pattern) > _LONGEST_PATTERN:
+        if len(tests) == 1 and len(pattern) > LONGEST_FILTER:
             return argv
         return [*argv, "-n", f"/{pattern}/"]
 

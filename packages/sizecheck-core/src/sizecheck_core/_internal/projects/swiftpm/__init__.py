@@ -12,7 +12,7 @@ from sizecheck_core._internal.basics.paths import file_name, folder_of, folders_
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.code.model import Definition
 from sizecheck_core._internal.code.tree import Tree
-from sizecheck_core._internal.projects.build_system import BuildSystem, Chosen, Runner
+from sizecheck_core._internal.projects.build_system import LONGEST_FILTER, BuildSystem, Chosen, Runner
 from sizecheck_core._internal.projects.swiftpm.manifest import Declaration
 from sizecheck_core._internal.projects.swiftpm.package import MANIFEST, Package
 from sizecheck_core._internal.projects.swiftpm.suites import MARKERS, Suites, is_nameable
@@ -20,7 +20,6 @@ from sizecheck_core._internal.projects.swiftpm.suites import MARKERS, Suites, is
 _WHOLE = ("swift", "test")
 _SIGN_OF_MANIFEST = re.compile(r"^[ \t]*(?://\s*swift-tools-version|import PackageDescription\b)", re.MULTILINE)
 _FRAMEWORKS = ("XCTest", "XCTestCase", "import Testing", "QuickSpec")
-_LONGEST_PATTERN = 6000  # for one file, whose command cannot be divided
 
 
 class SwiftPackages(BuildSystem):
@@ -137,6 +136,6 @@ class SwiftPackages(BuildSystem):
                 return _WHOLE
             patterns += own
         pattern = "|".join(dict.fromkeys(patterns))
-        if len(pattern) > _LONGEST_PATTERN and len(tests) == 1 and not tests[0].cases:
+        if len(pattern) > LONGEST_FILTER and len(tests) == 1 and not tests[0].cases:
             return _WHOLE
         return [*_WHOLE, "--filter", pattern]
