@@ -9,7 +9,8 @@ from sizecheck_core._internal.basics.paths import extension, file_name, folder_o
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.projects.manifests import at, parse_json, string, table
 from sizecheck_core._internal.projects.node import library
-from sizecheck_core._internal.projects.node.values import UNKNOWN, Unknown, locate, possible_strings
+from sizecheck_core._internal.projects.node.flat_yaml import parse_flat_yaml
+from sizecheck_core._internal.projects.node.values import UNKNOWN, locate, possible_strings
 
 if TYPE_CHECKING:
     from sizecheck_core._internal.projects.node.evaluation import Module
@@ -111,7 +112,7 @@ class Workspace:
             return UNKNOWN
         text = self.tree.text(path)
         if extension(path) in ("yaml", "yml"):
-            return _flat_yaml(text)
+            return parse_flat_yaml(text)
         if not path.endswith(SCRIPT_ENDINGS):
             return parse_json(f'{{"whole": {text}\n}}').get("whole", UNKNOWN)  # it may be a list
         if path not in self._modules:
@@ -130,33 +131,3 @@ class Workspace:
         self._steps += 1
         if self._steps > _MOST_STEPS:
             raise _TooInvolvedError
-
-
-def _flat_yaml(text: str) -> object:
-    """Keys with a scalar or a list of scalars each, which is all that mocha's settings need."""
-    settings: dict[str, object] = {}
-    items: list[object] = []
-    for line in text.splitlines():
-        content = line.partition(" #")[0].strip()
-        key, colon, value = content.partition(":")
-        if content in ("", "---") or content.startswith("#"):
-            continue
-        if content.startswith("- "):
-            items.append(_yaml_scalar(content[2:]))
-        elif not colon or line[0].isspace():
-            return Unknown((settings,))
-        elif value.strip().startswith("[") and value.endswith("]") and "{" not in value:
-            settings[key] = [_yaml_scalar(item) for item in value.strip()[1:-1].split(",") if item.strip()]
-        else:
-            items = []
-            settings[key] = _yaml_scalar(value) if value else items
-    return settings
-
-
-def _yaml_scalar(written: str) -> object:
-    text = written.strip()
-    if text.startswith(("'", '"')):
-        return text[1:-1] if text.endswith(text[0]) and "\\" not in text else UNKNOWN
-    if text.startswith(tuple("[{&*|>!")):
-        return UNKNOWN
-    return {"true": True, "false": False, "null": None}.get(text, text)
