@@ -13,8 +13,10 @@ FILES = ("sizecheck.toml", "pyproject.toml")
 
 def settings_among(files: Mapping[str, bytes], where: str) -> Settings:
     """The settings in the first of `FILES` that is there."""
-    name = next((name for name in FILES if name in files), None)
-    return parse_settings(files[name], f"{name} {where}", shared=name == "pyproject.toml") if name else Settings()
+    for name in FILES:
+        if name in files:
+            return parse_settings(files[name], f"{name} {where}", shared=name == "pyproject.toml")
+    return Settings()
 
 
 def parse_settings(content: bytes, label: str, *, shared: bool) -> Settings:
@@ -47,9 +49,10 @@ def _as_fields(table: object, cls: type, place: str) -> object:
     if not isinstance(table, dict):
         return table
     known = {attribute.name.replace("_", "-"): attribute for attribute in attrs.fields(cls)}
-    for key in sorted(table.keys() - known.keys()):
+    if unknown := table.keys() - known.keys():
         import difflib
 
+        key = min(unknown)
         close = difflib.get_close_matches(key, known, n=1)
         hint = f"Did you mean {close[0]}?" if close else f"The keys are {', '.join(known)}."
         raise InputError(f"{place}{key} is not a setting", hint)

@@ -12,6 +12,8 @@ from sizecheck_core._internal.settings.values import Settings
 from sizecheck_core._internal.sources import local
 from sizecheck_core._internal.sources.source import Source
 
+_MOST_SETTINGS_BYTES = 4 * 2**20
+
 
 class Selectors(NamedTuple):
     root: str | None
@@ -56,7 +58,7 @@ def _select_whole(selectors: Selectors, given: Settings | None, cleanup: ExitSta
 def read_config(path: str) -> Settings:
     try:
         with open(path, "rb") as file:
-            content = file.read(2**22)
+            content = file.read(_MOST_SETTINGS_BYTES)
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}", "Give --config a TOML file.") from None
     return parse_settings(content, path, shared=os.path.basename(path) == "pyproject.toml")
@@ -80,10 +82,10 @@ def _local_files(source: local.GitSource) -> dict[str, bytes]:
     repository = source.comparison.repository
     if source.head and (source.head != repository.head or not repository.has_working_tree):
         return read_files(repository.git, source.head, FILES)
-    found = {}
+    contents = {}
     for name in FILES:
         path = os.path.join(repository.top, name)
         if os.path.isfile(path) and not os.path.islink(path):  # the base's would not be followed either
             with open(path, "rb") as file:
-                found[name] = file.read(2**22)
-    return found
+                contents[name] = file.read(_MOST_SETTINGS_BYTES)
+    return contents

@@ -146,12 +146,10 @@ class _Reader:
             headers[header[1]] = header[2]
             self.at += 1
         sides = self.side_names() if self.peek().startswith(b"--- ") else None
-        target = headers.get(b"rename to") or headers.get(b"copy to")
-        path = (
-            unquote(target)
-            if target
-            else _git_path(names) or _git_path(names.rstrip()) or (sides and _plain_path(*sides))
-        )
+        if target := headers.get(b"rename to") or headers.get(b"copy to"):
+            path: str | None = unquote(target)
+        else:
+            path = _git_path(names) or _git_path(names.rstrip()) or (sides and _plain_path(*sides))
         if not path:
             raise self.error("the file header above names no file")
         binary = b"Binary files" in headers or b"GIT binary" in headers

@@ -95,9 +95,11 @@ class Commands:
 
     def _script(self, arguments: Sequence[str]) -> list[str]:
         argv = [self._manager, "run", self._step.scripts[0]]
-        if arguments and self._manager == "npm":
+        if not arguments:
+            return argv
+        if self._manager == "npm":
             argv.append("--")
-        return [*argv, *(self._step.passing or ()), *arguments] if arguments else argv
+        return [*argv, *(self._step.passing or ()), *arguments]
 
     def _direct(self, chosen: Sequence[str], options: Sequence[str]) -> list[str]:
         suite = self._suite

@@ -185,7 +185,9 @@ def _included(config: object, root: str) -> Patterns:
     patterns = expressions(regexes or None, root)
     for glob in as_list(matches):
         patterns |= globs(glob, "" if isinstance(glob, str) and glob.lstrip("!").startswith("**") else root)
-    return patterns | _DEFAULT.in_doubt() if patterns.has_unknown and not patterns.certain else patterns
+    if patterns.has_unknown and not patterns.certain:
+        return patterns | _DEFAULT.in_doubt()
+    return patterns
 
 
 def _aliases(config: object, root: str) -> Iterator[Alias]:

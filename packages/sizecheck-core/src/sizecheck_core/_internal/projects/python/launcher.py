@@ -69,10 +69,8 @@ def _flags_for_pytest(manifest: Mapping[str, object]) -> list[str]:
     # The strings of a group are its requirements, and the names of the groups that it includes.
     if defaults == ["all"] or _has_pytest([*installed, *walk(defaults, lambda name: strings(groups.get(name)))]):
         return []
-    for flag, choices in {
-        "--group": groups,
-        "--extra": table(at(manifest, "project", "optional-dependencies")),
-    }.items():
+    extras = table(at(manifest, "project", "optional-dependencies"))
+    for flag, choices in ("--group", groups), ("--extra", extras):
         if names := [name for name, requirements in choices.items() if _has_pytest(requirements)]:
             return [f"{flag}={min(names, key=lambda name: not name.startswith('test'))}"]
     return []

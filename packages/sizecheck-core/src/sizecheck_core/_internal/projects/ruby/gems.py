@@ -12,9 +12,8 @@ _NAME = re.compile(r"""(?:\.name\s*=|Specification\.new)[\s(]*["']([\w.-]+)["']"
 _REQUIRE_PATHS = re.compile(r"\.require_paths?\s*(?:\+?=|<<)\s*((?:%w)?\[[^\]]*|.*)")
 _NAMED_GEM = re.compile(r"""(?:\bgem|_dependency)[\s(]*(?:["']|%q.)([\w.-]+)""")
 _LOCKED_GEM = re.compile(r"^ +([\w.-]+)", re.MULTILINE)
-_UNSEEN_GEMS = re.compile(
-    r"(?:\b|_)eval[ (_]|(?:\bgem|_dependency)[ (]+[a-z*]"
-)  # from another file, or from a variable
+# From another file, or from a variable.
+_UNSEEN_GEMS = re.compile(r"(?:\b|_)eval[ (_]|(?:\bgem|_dependency)[ (]+[a-z*]")
 _LOCKFILES = {"Gemfile": "Gemfile.lock", "gems.rb": "gems.locked"}
 
 

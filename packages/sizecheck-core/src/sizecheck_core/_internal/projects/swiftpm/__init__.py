@@ -44,10 +44,9 @@ class SwiftPackages(BuildSystem):
         return packages
 
     def is_build_file(self, path: str) -> bool:
-        is_source = (
-            file_name(path) in self.manifests and path in self.tree.files and folder_of(path) not in self._packages
-        )
-        return not is_source and super().is_build_file(path)
+        if file_name(path) in self.manifests and path in self.tree.files:
+            return folder_of(path) in self._packages
+        return super().is_build_file(path)
 
     def _find_root(self, folder: str) -> str:
         return next((above for above in folders_above(folder) if above in self._packages), "")

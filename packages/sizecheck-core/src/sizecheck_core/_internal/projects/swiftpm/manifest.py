@@ -9,6 +9,7 @@ from attrs import frozen
 _STRING = r'"""(?s:.*?)"""|"(?<!\\")(?:[^"\\\n]|\\.)*+"'
 _STRING_OR_COMMENT = re.compile(rf"({_STRING})|//.*|/\*(?s:(?:/\*.*?(?:\*/|\Z)|.)*?(?:\*/|\Z))")
 _STRUCTURE = re.compile(rf"{_STRING}|[(\[{{}}\]),;]|\n(?![+?:.])")  # an operator continues the line before
+_DEPTHS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 _PLAIN_STRING = re.compile(r'"([^"\\\n]*)"')
 _LIST_OF_STRINGS = re.compile(rf"\[(?:\s|,|{_PLAIN_STRING.pattern})*+\]")
 _LABELLED = re.compile(r"\s*(\w+)\s*:(.*)", re.DOTALL)
@@ -66,7 +67,7 @@ class Manifest:
     def _end_of_expression(self, start: int, separators: str) -> int:
         depth = 0
         for token in _STRUCTURE.finditer(self._code, start):
-            depth += (token[0] in "([{") - (token[0] in ")]}")
+            depth += _DEPTHS.get(token[0], 0)
             if depth < 0 or (depth == 0 and token[0] in separators):
                 return token.start()
         return len(self._code)

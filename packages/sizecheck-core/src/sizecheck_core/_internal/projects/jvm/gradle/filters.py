@@ -41,14 +41,17 @@ class Task:
 
     def add_filter(self, code: Code, strings: Sequence[str], *, is_certain: bool) -> None:
         if code.has(*_TAGS_IN):
-            self._included_tags += strings if is_certain else []
+            if is_certain:
+                self._included_tags += strings
         elif code.has(*_TAGS_OUT):
             self._excluded_tags += strings
         elif code.has(*_PATHS_IN):
             self._includes += _by_path(strings)
             self._may_include_more |= not is_certain
+        elif code.has(*_PATHS_OUT) and is_certain:
+            self._excludes += _by_path(strings)
         elif code.has(*_PATHS_OUT):
-            (self._excludes if is_certain else self._doubts).extend(_by_path(strings))
+            self._doubts += _by_path(strings)
         elif code.has("includeTestsMatching"):
             self._includes += _by_name(strings)
             may_match_methods = any(name.endswith("*") and "." not in name for name in strings)

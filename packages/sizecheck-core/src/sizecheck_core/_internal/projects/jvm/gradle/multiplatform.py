@@ -54,7 +54,10 @@ class Multiplatform:
 
     def _sharing(self, source_set: str) -> list[Task]:
         """Tests are named for the JVM alone. The other targets run all of theirs."""
-        users = self._jvm_tests if source_set == COMMON_TEST else list(walk([source_set], self._depending_on))[1:]
+        if source_set == COMMON_TEST:
+            users = self._jvm_tests
+        else:
+            _, *users = walk([source_set], self._depending_on)
         is_for_others = platform_of(source_set) in (Platform.WEB, Platform.NATIVE) or source_set.startswith("nonJvm")
         if not self._jvm_tests or not (users or is_for_others):
             return [all_tests()]
@@ -76,9 +79,10 @@ class Multiplatform:
     def _jvm_targets(self) -> list[str]:
         """A plug-in may add one unseen, and then its folders tell."""
         names = []
-        for code, within in self._statements:
-            is_in_block = code.starts_with("jvm") and bool(within) and not Statement(code, within).has("sourceSets")
-            if (is_in_block and len(code.words) == 1) or code.words == ("kotlin", "jvm"):
+        for statement in self._statements:
+            code = statement.code
+            is_in_block = code.words == ("jvm",) and bool(statement.within) and not statement.has("sourceSets")
+            if is_in_block or code.words == ("kotlin", "jvm"):
                 names.append(code.strings[0] if code.strings else "jvm")
         if not names and any(platform_of(name) is Platform.JVM for name in self._source_sets):
             return ["jvm"]

@@ -17,10 +17,7 @@ from sizecheck_core._internal.projects.jvm.tags import Share, runs_for
 from sizecheck_core._internal.projects.jvm.targets import GENERATES_CLASSES, Target, targets_of
 from sizecheck_core._internal.projects.jvm.tools import settings_of_junit, wrapper_or
 
-_SETTINGS = (
-    *SETTINGS_FILES,
-    *("gradle.properties", CATALOG, "gradle/wrapper/gradle-wrapper.properties"),
-)
+_SETTINGS = (*SETTINGS_FILES, "gradle.properties", CATALOG, "gradle/wrapper/gradle-wrapper.properties")
 _ANY_PROJECT = "*"  # a name that all have, for a dependency that a script works out as it runs
 _COMPUTED_PROJECT = re.compile(r"""\bproject\(\s*(?!path\b|["'][^$"']*["']\s*[,)])""")
 _ACCESSOR = re.compile(r"\bprojects((?:\.\w+)+)")

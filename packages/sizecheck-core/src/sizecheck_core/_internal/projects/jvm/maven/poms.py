@@ -150,8 +150,8 @@ class Poms:
         while root in self._aggregators and self._aggregators[root][0] not in passed:
             root, profile = self._aggregators[root]
             passed.append(root)
-            profiles += [profile] if profile else []
-        return root, tuple(profiles)
+            profiles.append(profile)
+        return root, tuple(filter(None, profiles))
 
     @cached_property
     def _aggregators(self) -> dict[str, tuple[str, str]]:
