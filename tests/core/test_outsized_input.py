@@ -10,6 +10,8 @@ from sizecheck_core._internal.projects.cargo.cfg import Verdict, judge
 from sizecheck_core._internal.projects.cargo.salvage import salvage
 from sizecheck_core._internal.projects.go.constraints import switches_for
 from sizecheck_core._internal.projects.regexes import compiled
+from sizecheck_core._internal.selection.coverage.names import TestNames
+from sizecheck_core._internal.selection.coverage.paths import local_paths
 from toolchains import described, sources_of
 
 MANY = 100_000
@@ -122,6 +124,11 @@ def surefire(include):
 PROJECTS = {
     "a string that doubles": (doubling("x + x") | JEST, "--passWithNoTests"),
     "a list that doubles": (doubling("[x, x]") | JEST, "--passWithNoTests"),
+    "a script of many words": (
+        JEST | {"package.json": json.dumps({"scripts": {"test": "node" + " a" * 30_000}})},
+        "npm run test",
+    ),
+    "a recipe of many words": ({"Makefile": "test:\n\trm" + " a" * MANY} | PYTEST, "test_a.py"),
     "variables that multiply": (
         {
             "conftest.py": "v0 = 'a'\n"
@@ -177,3 +184,10 @@ def test_a_test_class_may_have_very_many_ancestors(new_repo):
     with sources_of(new_repo({}, files)) as sources:
         definition = sources.tree.facts("test_a.py").definitions["TestA",]
         assert (sources.tests, sources.build("test_a.py").is_case("test_a.py", definition)) == ({"test_a.py"}, False)
+
+
+def test_a_recording_may_have_very_long_names_and_paths(new_repo):
+    name = "x_" * 20_000 + "test_a_py__test_a"
+    with new_repo({}, PYTEST).open() as change:
+        assert TestNames(change._analysis.code.after, [name]).meaning(name) == [("test_a.py", ("test_a",))]
+    assert list(local_paths(["/ci" * MANY + "/a.py"], ["a.py"]).values()) == ["a.py"]

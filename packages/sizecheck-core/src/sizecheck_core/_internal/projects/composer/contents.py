@@ -47,7 +47,7 @@ def lineage(tree: Tree, path: str) -> list[str]:
 
     def parents(heir: str) -> Iterator[str]:
         for clause in _PARENTS.findall(tree.text(heir)):
-            for name in re.findall(r"(\w++)(?!\\)", " ".join(clause)):
+            for name in re.findall(r"\b(\w++)(?!\\)", " ".join(clause)):
                 yield from tree.named(f"{name}.php")
 
     return list(walk([path], parents, prepare=tree.texts))

@@ -71,6 +71,7 @@ class Classes:
         self.runnable_in = cache(self._find_runnable)
         self._parts_of = cache(self._find_parts)
         self._called = cache(self._find_called)
+        self._by_name_in = cache(self._group_by_name)
 
     def needs_reading(self, path: str) -> bool:
         """Whether words alone cannot tell if a runner finds tests in a file."""
@@ -113,7 +114,7 @@ class Classes:
         """One in its own file comes before any namesake."""
         if not one.base:
             return []
-        beside = [base for base in self.declared_in(one.path) if base.name == one.base and base != one]
+        beside = [base for base in self._by_name_in(one.path).get(one.base, ()) if base != one]
         if beside and not any("partial" in base.modifiers for base in beside):
             return beside
         return [base for base in (*beside, *self._called(one.base)) if self._can_use(one.path, base.path)]
@@ -125,7 +126,13 @@ class Classes:
         texts = self._tree.texts(sorted(path for path in paths if path.endswith(".cs")))
         declaration = re.compile(rf"(?:class|record)\s+@?{name}\b")
         holders = (path for path, text in texts.items() if declaration.search(text))
-        return [one for path in holders for one in self.declared_in(path) if one.name == name]
+        return [one for path in holders for one in self._by_name_in(path).get(name, ())]
+
+    def _group_by_name(self, path: str) -> dict[str, list[Class]]:
+        by_name: dict[str, list[Class]] = {}
+        for one in self.declared_in(path):
+            by_name.setdefault(one.name, []).append(one)
+        return by_name
 
     def _scan(self, path: str) -> list[Class]:
         """A test is taken to be of the last class before it that is indented less. With none, it may be of any."""

@@ -23,6 +23,7 @@ from sizecheck_core._internal.projects.node.workspace import Workspace
 RUNNERS: tuple[type[Suite], ...] = (Playwright, Vitest, Jest, Mocha, Ava, NodeTest, BunTest)
 
 _WRAPPERS = frozenset("bun c8 dotenv dotenvx env-cmd node nyc ts-node tsx xvfb-run".split())
+_LONGEST_WRAPPER = 100  # words
 _TEST_PATH = re.compile(r"(?=.*[./*]).*(?:test|spec)", re.IGNORECASE)
 _ONLY_CHECK = frozenset("cd flow rimraf rm svelte-check tsc tsd vue-tsc".split())
 
@@ -78,7 +79,7 @@ def _may_test(step: Step, *, is_after_runners: bool, script: str) -> bool:
 
 def _recognise(step: Step, package: str) -> tuple[type[Suite], Launch] | None:
     words = step.words
-    for place in range(len(words) if words[0] in _WRAPPERS else 1):
+    for place in range(min(len(words), _LONGEST_WRAPPER) if words[0] in _WRAPPERS else 1):
         for runner in RUNNERS:
             length = _length_of_program(runner, words[place:])
             if length and runner.runs_tests(words, words[place + length :]):

@@ -125,14 +125,13 @@ def _test_run(words: list[str]) -> tuple[Program, tuple[str, ...], str] | None:
     """The program, its arguments and its script. What starts it, such as `coverage run`, does not matter."""
     for place, word in enumerate(words):
         before = words[place - 1] if place else ""
-        after = tuple(words[place + 1 :])
         is_started = before in ("", "-m", "run") or before.endswith(":") or before.partition("=")[0].isupper()
         if word in ("pytest", "py.test") and is_started:
-            return Program.PYTEST, after, ""
+            return Program.PYTEST, tuple(words[place + 1 :]), ""
         if (before, word) == ("-m", "unittest"):
-            return Program.UNITTEST, after, ""
-        if after[:1] == ("test",) and file_name(word) == "manage.py":
-            return Program.DJANGO, after[1:], word
-        if after[:1] == ("test",) and (file_name(word) == "django-admin" or (before, word) == ("-m", "django")):
-            return Program.DJANGO, after[1:], ""
+            return Program.UNITTEST, tuple(words[place + 1 :]), ""
+        if word == "test" and file_name(before) == "manage.py":
+            return Program.DJANGO, tuple(words[place + 1 :]), before
+        if word == "test" and (file_name(before) == "django-admin" or words[place - 2 : place] == ["-m", "django"]):
+            return Program.DJANGO, tuple(words[place + 1 :]), ""
     return None

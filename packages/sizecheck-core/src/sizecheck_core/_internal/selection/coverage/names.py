@@ -28,6 +28,7 @@ class TestNames:
         self._tests: dict[str, list[Symbol]] = {}
         self._by_words: dict[str, dict[Words, list[Symbol]]] = {}
         self._files = _by_spelling({*index.sources.tests, *index.sources.with_examples})
+        self._longest_spelling = max(map(len, self._files), default=0)
         plain = {name: _without_variant(name) for name in recorded}
         places = {name: self._place_of(_words(name)) for name in set(plain.values())}
         index.scopes.load(sorted({path for paths, _ in places.values() for path in paths}))
@@ -73,7 +74,7 @@ class TestNames:
     def _place_of(self, words: Words) -> tuple[list[str], Words]:
         """The files that a name may start with, and the rest of it. Another machine's folders may come first."""
         for start in range(len(words)):
-            for end in range(len(words), start, -1):
+            for end in range(min(len(words), start + self._longest_spelling), start, -1):
                 paths = self._files.get(words[start:end], [])
                 if start:
                     paths = [path for path in paths if _words(path) == words[start:end]]

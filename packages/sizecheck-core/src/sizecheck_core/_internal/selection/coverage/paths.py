@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from sizecheck_core._internal.basics.paths import file_name
 
 _INSTALLED = ("site-packages/", "dist-packages/", "node_modules/")
+_MOST_PARTS = 100  # of a path, to compare
 
 
 class _Match(NamedTuple):
@@ -48,7 +49,7 @@ def _tidied(path: str) -> str:
 def _endings(path: str) -> list[str]:
     """From the whole path down to the file's name."""
     parts = path.split("/")
-    return ["/".join(parts[start:]) for start in range(len(parts))]
+    return ["/".join(parts[start:]) for start in range(len(parts))[-_MOST_PARTS:]]
 
 
 def _by_ending(files: Collection[str], names: Collection[str]) -> dict[str, list[str]]:

@@ -79,9 +79,16 @@ class Tasks:
     def _with_variables(self, code: Code) -> Iterator[Code]:
         """The code, and whatever gave a value to a variable in it."""
         yield code
-        for other, _ in self._statements:
-            if other.starts_with("def", "val", "var") and other.words[1:2] and code.has(other.words[1]):
-                yield other
+        for word in dict.fromkeys(code.words):
+            yield from self._variables.get(word, ())
+
+    @cached_property
+    def _variables(self) -> dict[str, list[Code]]:
+        declarations: dict[str, list[Code]] = {}
+        for code, _ in self._statements:
+            if code.starts_with("def", "val", "var") and len(code.words) > 1:
+                declarations.setdefault(code.words[1], []).append(code)
+        return declarations
 
     @cached_property
     def _settings(self) -> list[Statement]:
