@@ -85,7 +85,7 @@ def test_a_long_and_broken_cargo_manifest_keeps_all_that_parses():
 REPEATS = {
     "cs": ("class A {}\nthis ", ["a", '"\\', "/* ", '"']),
     "go": ("package p\n%s\ntype A int", ["a"]),
-    "kt": ("class A\n", ["/**\n", '"\\', "a"]),
+    "kt": ("class A\n`", ["/**\n", '"\\', "a "]),
     "php": ("<?php class A {}\nnamespace ", [" ", "/* ", "use a{"]),
     "swift": ("class A {}\n", ["#", "/**\n", '"\\']),
 }

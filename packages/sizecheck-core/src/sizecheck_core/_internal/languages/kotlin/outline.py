@@ -10,7 +10,7 @@ from sizecheck_core._internal.languages.skimming import first_of_each, top_level
 
 _COMMENT = r"//[^\n]*|/\*(?:[^/*]++|/\*.*?(?:\*/|\Z)|/|\*(?!/))*+(?:\*/|\Z)"  # one may hold another
 _STRING = r'"{3}.*?"{3,}|"(?<!\\")(?:[^"\\\n$]++|\\.|\$\{[^{}\n]*+\}|\$)*+"' r"|'(?:[^'\\\n]|\\.\w*)'"
-NOISE = rf"{_COMMENT}|{_STRING}|`[^`\n]*[^\w`\n][^`\n]*`"
+NOISE = rf"{_COMMENT}|{_STRING}|`\w*+[^\w`\n][^`\n]*+`"
 
 _PACKAGE = re.compile(r"(?:^|[\s;])package\s+([\w.]+)")
 _IMPORT = re.compile(r"\bimport[ \t]+(?P<spec>\w+(?:\.\w+)*)(?:(?P<all>\.\*)|[ \t]+as[ \t]+(?P<alias>\w+))?")
