@@ -68,7 +68,7 @@ class Trial:
         frames = traceback.extract_tb(error.__traceback__)
         ours = [frame for frame in frames if "sizecheck_core" in frame.filename] or frames
         place = Path(ours[-1].filename)
-        finding = f"{self.name}-{type(error).__name__}-{place.parent.name}-{place.stem}-{ours[-1].lineno}"
+        finding = f"{self.name}-{type(error).__name__}-{place.parent.name}-{place.stem}-{ours[-1].name}"
         if finding not in self.seen:
             self.seen.add(finding)
             (self.findings / finding).write_bytes(data)

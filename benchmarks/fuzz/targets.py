@@ -43,6 +43,8 @@ SCRATCH = tempfile.TemporaryDirectory(prefix="sizecheck-fuzz-")
 OPEN = ExitStack()
 PATHS = ["a", "docs/a b.md", "src/shop/cart/test_total.py", "a" * 60 + ".b", "a/" * 30 + "b"]
 HEADING = re.compile(rb"^--- ((?:[\w@+-]|\.\w)[\w@.+-]{0,60}(?:/(?:[\w@+-]|\.\w)[\w@.+-]{0,60}){0,12})\n", re.MULTILINE)
+PARSED = ("javascript", "rust")  # the outlines of the others come from lexers
+MOST_PARSED = 2000  # bytes. tree-sitter is not under test, and is slow to recover from errors
 TESTS = b"""--- tests/test_cart.py
 class TestTotal:
     def test_sum(self): ...
@@ -61,9 +63,10 @@ def files_in(data: bytes) -> dict[str, bytes]:
     return dict(zip(map(bytes.decode, parts[1::2]), parts[2::2], strict=True))
 
 
-@functools.lru_cache(maxsize=20_000)
+@functools.lru_cache(maxsize=5000)
 def digested(depth: Depth, extension: str, content: bytes) -> Any:
-    entry = digest(depth, extension, content)
+    is_for_a_grammar = depth == "facts" or (depth == "outline" and languages.user_of(f".{extension}") in PARSED)
+    entry = digest(depth, extension, content[:MOST_PARSED] if is_for_a_grammar else content)
     return entry if depth == "words" else load(entry)
 
 
@@ -116,7 +119,7 @@ def lexers(data: bytes) -> None:
     for path, content in files_in(data).items():
         if languages.is_source(path):
             digest("words", path.rpartition(".")[2], content)
-            digest("outline", path.rpartition(".")[2], content)
+            digested("outline", path.rpartition(".")[2], content)
         elif path.endswith(".md"):
             why_vague(decode(content))
             places_tests(decode(content))
