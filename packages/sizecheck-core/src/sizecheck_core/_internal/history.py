@@ -92,7 +92,7 @@ def _read(comparison: Comparison) -> dict[PastCommit, Commit]:
     repository = comparison.repository
     try:
         commits = recent_commits(repository, comparison.base, MOST_COMMITS) if repository.head else []
-        with closing(Cache()) as cache:  # a connection of this thread's own
+        with closing(Cache(repository)) as cache:  # a connection of this thread's own
             paths = _paths_of([commit.id for commit in commits], repository, cache)
     except GitError:  # history only ranks, so a damaged one is done without
         return {}
