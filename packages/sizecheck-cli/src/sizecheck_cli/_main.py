@@ -19,7 +19,7 @@ _AFTER_A_BUG = "Please report it, with the traceback that SIZECHECK_TRACEBACK=1 
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    gc.set_threshold(200_000)  # a report builds many objects and few cycles, so most collections are wasted
+    gc.set_threshold(2_000_000)  # a report builds many objects and few cycles, so most collections are wasted
     prepare_streams()
     if argv is None:
         unwind_on_signals()

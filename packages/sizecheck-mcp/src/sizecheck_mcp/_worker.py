@@ -64,7 +64,7 @@ def _end_with_server() -> None:
 
 
 def _main() -> None:
-    gc.set_threshold(200_000)  # a report builds many objects and few cycles
+    gc.set_threshold(2_000_000)  # a report builds many objects and few cycles
     for ending in _ENDINGS:
         if ending == signal.SIGTERM or signal.getsignal(ending) is not signal.SIG_IGN:  # as under nohup
             signal.signal(ending, _unwind)
