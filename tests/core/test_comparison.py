@@ -94,6 +94,7 @@ GAPS = {
     "an ampersand in markup": ("a.tsx", "const a = <p>this & that</p>\n"),
     "an attribute called class": ("a.jsx", 'const a = <p class="wide">it</p>\n'),
     "a module as a type argument": ("a.ts", "const a = await load<typeof import('x')>(\n  'x',\n)\n"),
+    "unpacking into a bare tuple": ("a.py", "for x in a, *(b for b in c):\n    y = *[x], *{x}\n"),
     "a type parameter's default": ("a.py", "class Box[T = int]: pass\n"),
     "new with a value": ("a.go", "package a\nvar p = new(1 + 2)\n"),
     "an unsafe extern block": ("a.rs", 'unsafe extern "C" { safe fn c(); }\n'),

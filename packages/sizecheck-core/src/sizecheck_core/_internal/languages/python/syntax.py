@@ -60,6 +60,8 @@ _ROLES_BY_DECORATOR = {
 }
 _RECORD_DECORATORS = frozenset(["dataclass", "define", "frozen"])
 _TYPE_PARAMETERS_WITH_DEFAULTS = rb"\b(?:class|def|type) +\w+(\[[^\n]*?=[^\n]*?\])(?=\s*[(:=])"
+_BARE_TUPLE_THAT_UNPACKS = rb"(?m)^[ \t]*+((?:async |for |return |yield |[\w., ]++=)[^(\n]*?\*[(\[{].*)"
+_STAR_BEFORE_A_BRACKET = re.compile(rb"((?:[,=]|\b(?:in|return|yield)) ?)\*(?=[(\[{])")
 _FIXTURE = re.compile(r"@[\w.]*fixture\b.*?\n\s*(?:@|(?:async )?def )", re.DOTALL)
 _FIXTURE_NAME = re.compile(r"""\bname\s*=\s*["'](\w+)""")
 _AUTOUSE = re.compile(r"autouse\s*=\s*True")
@@ -71,6 +73,7 @@ class PythonSyntax(Syntax):
         Mend(_TYPE_PARAMETERS_WITH_DEFAULTS, lambda text: text.replace(b"=", b"|")),
         Mend(rb"(?m)^[ \t]*(lazy (?:import|from)) ", lambda text: text.removeprefix(b"lazy ") + blank(b"lazy ")),
         Mend(rb"[(\[{]\s*(\*\*?)(?=[^\n]*\bfor\b)", blank),  # unpacking in a comprehension
+        Mend(_BARE_TUPLE_THAT_UNPACKS, lambda text: _STAR_BEFORE_A_BRACKET.sub(rb"\1 ", text)),
     )
     wrappers = frozenset(["decorated_definition", "expression_statement", "assignment"])
     inert_names = frozenset(f"{_INERT_DECORATORS} {_INERT_BASES}".split())
