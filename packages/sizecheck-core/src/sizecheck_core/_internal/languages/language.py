@@ -14,7 +14,8 @@ from sizecheck_core._internal.projects.build_system import BuildSystem
 if TYPE_CHECKING:
     from sizecheck_core._internal.code.syntax import Syntax
 
-C_LIKE_NOISE = r"""//[^\n]*|/\*.*?\*/|"{3}.*?"{3}|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`]*`"""
+C_LIKE_COMMENTS = r"//[^\n]*|/\*.*?\*/"
+C_LIKE_NOISE = C_LIKE_COMMENTS + r"""|"{3}.*?"{3}|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`]*`"""
 
 
 class Language(ABC):

@@ -21,6 +21,7 @@ from sizecheck_core._internal.code.model import (
 from sizecheck_core._internal.code.tree import Tree
 from sizecheck_core._internal.languages.csharp.outline import declarations_of, imports_of
 from sizecheck_core._internal.languages.csharp.rules import CSharpRules
+from sizecheck_core._internal.languages.language import C_LIKE_COMMENTS
 from sizecheck_core._internal.languages.namespaced import GLOBAL, NamespacedLanguage
 from sizecheck_core._internal.projects.build_system import BuildSystem
 from sizecheck_core._internal.projects.dotnet import DotnetProjects
@@ -38,7 +39,7 @@ class CSharp(NamespacedLanguage):
     markers = (Marker(_HAS_GLOBAL_USING, b"global ", rb"\bglobal\s+using\b"),)
     unread_neighbours = ("fs", "vb", "razor", "cshtml", "xaml")
     application_starters = ("WebApplicationFactory", "TestServer", "DistributedApplicationTestingBuilder")
-    noise = r"//[^\n]*|/\*.*?\*/"  # a string may hold code
+    noise = C_LIKE_COMMENTS  # a string may hold code
 
     def __init__(self, tree: Tree, build: BuildSystem) -> None:
         super().__init__(tree, build)

@@ -8,6 +8,7 @@ from sizecheck_core._internal.languages.jvm import DECLARES, FACADE, JvmLanguage
 from sizecheck_core._internal.languages.kotlin.declarations import words_of_types
 from sizecheck_core._internal.languages.kotlin.outline import declarations_of, facades_of, outline_of
 from sizecheck_core._internal.languages.kotlin.rules import KotlinRules
+from sizecheck_core._internal.languages.language import C_LIKE_COMMENTS
 from sizecheck_core._internal.projects.jvm.classes import NO_PACKAGE, Fact
 
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Kotlin(JvmLanguage):
-    noise = r"//[^\n]*|/\*.*?\*/"  # a string may hold code
+    noise = C_LIKE_COMMENTS  # a string may hold code
 
     @classmethod
     def syntax(cls, extension: str) -> "Syntax":

@@ -103,9 +103,10 @@ class KotlinSyntax(Syntax):
         modifiers = _modifiers(definition, parsed)
         yield from (role for modifier, role in _ROLES.items() if modifier in modifiers)
         if definition.type == "class_declaration":
+            is_annotated = any(modifier.startswith("@") for modifier in modifiers)
             if "abstract" in modifiers or "sealed" in modifiers:
                 yield Role.ABSTRACT
-            elif "open" not in modifiers and has_token(definition, "class") and len(modifiers) == _keywords(modifiers):
+            elif "open" not in modifiers and has_token(definition, "class") and not is_annotated:
                 yield Role.FINAL  # a plug-in may open one that has an annotation
         elif "abstract" in modifiers or (_is_in_an_interface(definition) and not self.body(definition)):
             yield from (Role.ABSTRACT, Role.REQUIRED)
@@ -173,10 +174,6 @@ def _names_in_java(definition: Definition, parsed: Parsed) -> Iterator[str]:
 
 def _modifiers(definition: "Node", parsed: Parsed) -> list[str]:
     return [parsed.text(node) for node in named_children(child_of_type(definition, "modifiers"))]
-
-
-def _keywords(modifiers: list[str]) -> int:
-    return sum(not modifier.startswith("@") for modifier in modifiers)
 
 
 def _after(token: str, node: "Node | None") -> "Node | None":

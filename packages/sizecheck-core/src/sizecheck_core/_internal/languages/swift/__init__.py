@@ -19,6 +19,7 @@ from sizecheck_core._internal.code.model import (
     Visibility,
 )
 from sizecheck_core._internal.code.tree import Tree
+from sizecheck_core._internal.languages.language import C_LIKE_COMMENTS
 from sizecheck_core._internal.languages.namespaced import GLOBAL, NamespacedLanguage
 from sizecheck_core._internal.languages.swift.outline import declarations_of, imports_of
 from sizecheck_core._internal.languages.swift.rules import SwiftRules
@@ -40,7 +41,7 @@ class Swift(NamespacedLanguage):
     markers = (Marker(_PASSES_ON, b"@_exported"),)
     unread_neighbours = ("m", "mm")
     application_starters = ("Process executableURL", "Process launchPath", "XCUIApplication")
-    noise = r"//[^\n]*|/\*.*?\*/"  # a string may hold code
+    noise = C_LIKE_COMMENTS  # a string may hold code
 
     def __init__(self, tree: Tree, build: BuildSystem) -> None:
         super().__init__(tree, build)
