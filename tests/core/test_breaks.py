@@ -89,6 +89,23 @@ def test_a_name_that_is_not_there(new_repo, base, change, wanted):
     assert broken_by(new_repo, base, change) == [f"{wanted} use"]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "statement"),
+    [
+        ("export default function make() {}", "export function make() {}", "import n from './lib'"),
+        ("export default 1", "export const a = 1", "import n from './lib'"),
+        ("const a = 1\nexport { a as n }", "const a = 1\nexport { a }", "import { n } from './lib'"),
+        ("const a = 1\nexport { a as n }", "export const b = 1", "import { n } from './index'"),
+        ("export const $ = 1", "export const b = 1", "import { $ as n } from './index'"),
+    ],
+    ids=["a default", "a nameless default", "another name", "another name, passed on", "a name that is no word"],
+)
+def test_an_edited_file_loses_an_import_whose_definition_it_does_not_spell(new_repo, old, new, statement):
+    base = {"lib.ts": f"{old}\n", "index.ts": "export * from './lib'\n", "u.ts": f"{statement}\nf(n)\n"}
+    change = {"lib.ts": f"{new}\n", "u.ts": f"{statement}\nf(n, 2)\n"}
+    assert broken_by(new_repo, base, change) == ["u.ts:1 use"]
+
+
 @pytest.mark.tools
 @pytest.mark.parametrize(
     ("base", "change"),

@@ -70,4 +70,5 @@ class Breakage:
             bereft.update(finding.path for finding in findings if finding.is_import)
             if shift.old and shift.old.is_top_level:
                 shifted.add(shift.was.name)
+                bereft.update(imports.changed_importers_by_other_names(shift))
         yield from imports.broken(bereft, shifted)

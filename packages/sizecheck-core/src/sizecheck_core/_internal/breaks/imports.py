@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
+from sizecheck_core._internal.basics.text import split_words
 from sizecheck_core._internal.breaks.context import Context
 from sizecheck_core._internal.breaks.findings import Broken
+from sizecheck_core._internal.breaks.shifts import Shift
 from sizecheck_core._internal.breaks.side import Side
 from sizecheck_core._internal.code.model import DEFAULT, EVERYTHING, Binding, Form, Import, Link, Names, Symbol
+from sizecheck_core._internal.index.index import Manner
 from sizecheck_core._internal.index.top_level import Place
 
 _CHECKED = (Binding.NAMES, Binding.DECLARES, Binding.EFFECT)
@@ -43,6 +46,15 @@ class Imports:
         for path in gone:
             importers.update(code.before.imports.importers_of(path, ignoring=[Binding.PARENT]))
         return {path for path in importers if path in code.after.sources}
+
+    def changed_importers_by_other_names(self, shift: Shift) -> set[str]:
+        """Their words do not show that they lost it, if it was a default, had another public name, or was `$`."""
+        name, lost = shift.was.name, shift.lost_exports
+        is_a_word = name != DEFAULT and bool(split_words(name.encode()))
+        if not lost or (lost == {name} and is_a_word):
+            return set()
+        uses = self._context.code.before.users_of(shift.was, among=self._context.changed_sources)
+        return {use.user.path for use in uses if use.manner is Manner.IMPORT}
 
     def broken(self, bereft: Set[str], shifted: Set[str]) -> Iterator[Broken]:
         """`bereft` are the files that lost something which they import, and `shifted` the names that changed."""

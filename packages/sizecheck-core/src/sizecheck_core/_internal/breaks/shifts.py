@@ -40,6 +40,12 @@ class Shift:
             return frozenset()
         return self.old.entries - self.new.entries
 
+    @property
+    def lost_exports(self) -> set[str]:
+        """The names under which its old file no longer offers it."""
+        kept = self.new.exported_as if self.new and not self.has_moved else ()
+        return set(self.old.exported_as if self.old else ()).difference(kept)
+
     def loses(self, role: Role) -> bool:
         return bool(self.old and self.new and role in self.old.roles - self.new.roles)
 
