@@ -230,6 +230,24 @@ def test_a_file_that_does_not_replay_is_shown_from_the_base(new_repo):
         assert "shown from the base: a.py" in change.notes[0]
 
 
+@pytest.mark.parametrize(
+    ("reviewed", "upstream", "clash"),
+    [
+        ({"a.py": None, "b.py": REST}, {"b.py": "theirs\n"}, "b.py"),
+        ({"a.py": None, "b.py": REST}, {"a.py": REST + "more\n", "b.py": "theirs\n"}, "b.py"),
+        ({"b/c.py": "ours\n"}, {"b": "theirs\n"}, "b/c.py"),
+        ({"b": "ours\n"}, {"b/c.py": "theirs\n"}, "b"),
+    ],
+    ids=["a move", "a move of an edited file", "a folder", "a file"],
+)
+def test_taking_the_place_of_a_new_file_of_the_base_is_shown(new_repo, reviewed, upstream, clash):
+    repo, seen = rebased(new_repo, {"a.py": REST}, reviewed, upstream, {})
+    repo.git("read-tree", "-u", "--reset", seen)
+    repo.git("commit", "-qm", "Keep ours")
+    with repo.open(reviewed=seen) as change:
+        assert f"shown from the base: {clash}." in "".join(change.notes)
+
+
 def test_every_answer_can_be_about_what_is_new(new_repo):
     base = {"a.py": "def f(): pass\n", "b.py": "def g(): pass\n"}
     base |= {f"test_{name}.py": f"from {name} import {own}\ndef test(): {own}()\n" for name, own in ("af", "bg")}

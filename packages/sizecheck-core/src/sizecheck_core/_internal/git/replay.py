@@ -2,10 +2,11 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from sizecheck_core._internal.basics.errors import GitError
+from sizecheck_core._internal.basics.paths import folders_above
 from sizecheck_core._internal.change import FileChange
 from sizecheck_core._internal.git.comparison import DIFF_OPTIONS, parse_raw_numstat
 from sizecheck_core._internal.git.process import Git
@@ -24,18 +25,36 @@ class Replay(NamedTuple):
     conflicts: list[str]  # files that were left as the base has them
 
 
+class _Newcomers:
+    """The files that the base has added or moved. Git would replace one in the index without a word."""
+
+    def __init__(self, upstream: Iterable[FileChange]) -> None:
+        self._paths = {file.path for file in upstream if file.status in ("A", "R")}
+        self._folders: set[str] = set()
+        for path in self._paths:
+            self._folders.update(folders_above(path))
+
+    def are_in_the_way(self, ours: FileChange, theirs: FileChange | None) -> bool:
+        """`theirs` is what the base did to the same file."""
+        if ours.status not in ("A", "R") or (theirs and theirs.path == ours.path):
+            return False
+        if ours.path in self._paths or f"{ours.path}/" in self._folders:
+            return True
+        return any(folder[:-1] in self._paths for folder in folders_above(ours.path))
+
+
 def replay(git: Git, *, start: str, end: str, onto: str) -> Replay:
     """The change from `start` to `end`, as one commit on `onto`. No merge driver runs."""
     upstream = _changed(git, start, onto)
     by_old_path = {file.path_before: file for file in upstream}
-    newcomers = {file.path for file in upstream if file.status == "R"}
+    newcomers = _Newcomers(upstream)
     entries: list[Entry] = []
     conflicts = []
     with tempfile.TemporaryDirectory(prefix="sizecheck-") as folder:
         for ours in _changed(git, start, end):
             theirs = by_old_path.get(ours.path_before)
             merged = _merged(git, ours, theirs, folder) if theirs else list(_entries(ours))
-            if merged is None or (not theirs and ours.path in newcomers):
+            if merged is None or newcomers.are_in_the_way(ours, theirs):
                 conflicts.append(ours.path)
             else:
                 entries += merged
