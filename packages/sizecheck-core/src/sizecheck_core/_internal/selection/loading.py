@@ -17,7 +17,7 @@ def loading_with(index: Index, search: Search, seeds: Iterable[Symbol]) -> set[s
         if definition and Role.CONSTRUCTOR in definition.roles:
             yield from search.steps[symbol].users
         elif definition and definition.kind in (Kind.FUNCTION, Kind.TYPE) and not search.steps[symbol].widens:
-            for use in index.users_of(symbol):
+            for use in search.stepper.uses_of(symbol):
                 if use.call and use.user.path in index.sources.tests and _is_made_on_loading(index, use):
                     files.add(use.user.path)
                 elif use.user in search.steps and (use.call or symbol in index.ancestors(use.user).types):

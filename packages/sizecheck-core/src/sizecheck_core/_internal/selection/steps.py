@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from sizecheck_core._internal.code.calls import may_take
@@ -43,6 +44,10 @@ class Stepper:
         self._tests = index.sources.tests
         self._removed = removed
         self._common_word = common_word
+        self.uses_of = cache(self._find_uses)
+
+    def _find_uses(self, symbol: Symbol) -> Sequence[Use]:
+        return self._index.users_of(symbol, self._definition(symbol))
 
     def files_needed(self, symbol: Symbol) -> list[str]:
         """Those that `step_from` would have parsed."""
@@ -74,7 +79,7 @@ class Stepper:
         """Without the callers whose every call is of another overload."""
         signatures = self._index.scopes[member.path].definitions[member.names].signatures
         kept = set()
-        for use in self._index.users_of(member) if step.callers else ():
+        for use in self.uses_of(member) if step.callers else ():
             fitting = [one for one in signatures if use.call and may_take(one, use.call)]
             if not fitting or any(one in overloads for one in fitting):
                 kept.add(use.user)
@@ -144,7 +149,7 @@ class Stepper:
         return not self._tests.issuperset(self._index.far_imports.importers_of(path, ignoring=NO_NEWS))
 
     def _from_name(self, symbol: Symbol, definition: Definition) -> Step:
-        users = {use.user for use in self._index.users_of(symbol, definition) if self._runs(use)}
+        users = {use.user for use in self.uses_of(symbol) if self._runs(use)}
         users = {user for user in users if user.path != symbol.path or user.names[: len(symbol.names)] != symbol.names}
         if Role.FIXTURE in definition.roles:  # one that no test asks for is there for a plug-in
             users.update(asking_for(self._index, symbol, definition))
@@ -223,10 +228,10 @@ class Stepper:
             return self._from_test_method(member, definition, owner)
         files = self._index.files_naming(member, definition)
         if definition.receivers:
-            return self._from_extension(member, definition, is_common=len(files) > self._common_word)
+            return self._from_extension(member, is_common=len(files) > self._common_word)
         if len(files) > self._common_word:
             return Step(self._wholes(member), user_doubt=DOUBTS.unseen_call)
-        uses = [use for use in self._index.users_of(member, definition) if use.user != member]
+        uses = [use for use in self.uses_of(member) if use.user != member]
         callers = _sorted(use.user for use in uses if self._may_call(use, owner))
         is_named_by_code = any(use.manner is Manner.CODE for use in uses)
         is_unseen = not is_named_by_code or self._may_be_called_unseen(member, definition, owner)
@@ -237,9 +242,9 @@ class Stepper:
             return Step(_sorted((*wholes, *callers)))
         return Step(wholes, callers, owner, user_doubt=DOUBTS.unseen_call, caller_doubt=caller_doubt)
 
-    def _from_extension(self, member: Symbol, definition: Definition, *, is_common: bool) -> Step:
+    def _from_extension(self, member: Symbol, *, is_common: bool) -> Step:
         """Its callers need not name the type that holds it."""
-        users = () if is_common else _sorted(use.user for use in self._index.users_of(member, definition))
+        users = () if is_common else _sorted(use.user for use in self.uses_of(member))
         return Step(users, widens=not users)
 
     def _from_test_method(self, member: Symbol, definition: Definition, owner: Symbol) -> Step:
@@ -248,7 +253,7 @@ class Stepper:
         return Step(_sorted((*callers, *self._heirs_of(owner))))
 
     def _heirs_of(self, owner: Symbol) -> Iterator[Symbol]:
-        for use in self._index.users_of(owner):
+        for use in self.uses_of(owner):
             if owner in self._index.ancestors(use.user).types[1:]:
                 yield use.user
 
