@@ -17,7 +17,6 @@ class Export:
 
     names: Names  # to importers
     how: How
-    difference: Difference  # of the definition that accounts for it, such as a type's constructor
     local_names: Names
 
     @property
@@ -66,39 +65,38 @@ class _Outermost:
         return any(side.visibility is not Visibility.PRIVATE for side in (inner.old, inner.new) if side)
 
     def exports(self) -> Iterator[Export]:
-        any_difference = self._own or next(iter(self._inner), None)
-        if any_difference is None:
+        if not (self._own or self._inner):
             return
         local = (self._name,)
         for name in sorted(self._was - self._after):
-            yield Export((name,), "removed", any_difference, local)
+            yield Export((name,), "removed", local)
         for name in sorted(self._now - self._before):
-            yield Export((name,), "added", any_difference, local)
-        resigned = self._resigned()
+            yield Export((name,), "added", local)
+        how: How = "signature" if self._is_resigned() else "body"
         for name in sorted(self._now & self._before):
             if self._inner or name not in self._was or not self._is_only_exported_anew():
-                yield Export((name,), "signature" if resigned else "body", resigned or any_difference, local)
+                yield Export((name,), how, local)
         if not (self._was or self._now or self._own):  # members of a type that is declared in another file
-            yield Export(local, "body", any_difference, local)
+            yield Export(local, "body", local)
         if self._was == self._now:
             yield from self._members()
 
     def _is_only_exported_anew(self) -> bool:
         return bool(self._own and self._own.is_exports_only)
 
-    def _resigned(self) -> Difference | None:
+    def _is_resigned(self) -> bool:
         """To re-sign a constructor is to re-sign its type."""
         for one in self._inner:
             if one.how == "signature" and Role.CONSTRUCTOR in one.definition.roles and len(one.names) == 2:
-                return one
-        return self._own if self._own and self._own.how == "signature" else None
+                return True
+        return self._own is not None and self._own.how == "signature"
 
     def _members(self) -> Iterator[Export]:
         removed = {one.names for one in self._inner if one.how == "removed"}
         for one in self._inner:
             is_lost = one.how in ("removed", "signature") and one.names[:-1] not in removed
             if is_lost and one.old and _is_offered(one.old):
-                yield Export(one.names, one.how, one, one.names)
+                yield Export(one.names, one.how, one.names)
 
 
 def _is_offered(member: Definition) -> bool:
