@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from sizecheck_core._internal.breaks.context import Context
 from sizecheck_core._internal.breaks.findings import Finding
+from sizecheck_core._internal.breaks.kinds import CLASSES
 from sizecheck_core._internal.breaks.shifts import Shift
-from sizecheck_core._internal.breaks.side import CLASSES
 from sizecheck_core._internal.code.model import Definition, Reference, Symbol
 
 

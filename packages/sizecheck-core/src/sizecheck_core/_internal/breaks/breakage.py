@@ -11,11 +11,11 @@ from sizecheck_core._internal.breaks.findings import Broken, Finding
 from sizecheck_core._internal.breaks.heirs import Heirs
 from sizecheck_core._internal.breaks.imports import Imports
 from sizecheck_core._internal.breaks.interfaces import parted
+from sizecheck_core._internal.breaks.kinds import is_constructor
 from sizecheck_core._internal.breaks.losses import Losses
 from sizecheck_core._internal.breaks.new_code import broken_in_new_code
 from sizecheck_core._internal.breaks.shapes import Shapes
 from sizecheck_core._internal.breaks.shifts import Shift, Shifts
-from sizecheck_core._internal.breaks.side import is_constructor
 from sizecheck_core._internal.breaks.syntax_errors import syntax_error_in
 from sizecheck_core._internal.change import Patch
 from sizecheck_core._internal.deltas.changed_code import ChangedCode

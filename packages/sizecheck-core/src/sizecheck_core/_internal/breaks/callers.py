@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from sizecheck_core._internal.breaks.context import Context
 from sizecheck_core._internal.breaks.findings import Finding
+from sizecheck_core._internal.breaks.kinds import is_constructor, is_now_called, is_read
 from sizecheck_core._internal.breaks.namesakes import likely_uses
 from sizecheck_core._internal.breaks.shifts import Shift, contract_of
-from sizecheck_core._internal.breaks.side import is_constructor, is_now_called, is_read
 from sizecheck_core._internal.breaks.types import Types
 from sizecheck_core._internal.code.calls import arguments_still_fit, may_take, takes_every_old_call
 from sizecheck_core._internal.code.guards import Setting

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sizecheck_core._internal.breaks.side import Side, is_constructor
+from sizecheck_core._internal.breaks.kinds import is_constructor
+from sizecheck_core._internal.breaks.side import Side
 from sizecheck_core._internal.code.calls import may_take, mismatch
 from sizecheck_core._internal.code.model import (
     CALLABLES,

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from sizecheck_core._internal.breaks.context import Context
 from sizecheck_core._internal.breaks.findings import Finding
+from sizecheck_core._internal.breaks.kinds import CLASSES, is_constructor
 from sizecheck_core._internal.breaks.shifts import Shift
-from sizecheck_core._internal.breaks.side import CLASSES, is_constructor
 from sizecheck_core._internal.code.calls import may_take
 from sizecheck_core._internal.code.guards import Setting
 from sizecheck_core._internal.code.model import Call, Definition, Kind, Role, Signature, Symbol

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from sizecheck_core._internal.breaks.context import Context
 from sizecheck_core._internal.breaks.findings import Finding
+from sizecheck_core._internal.breaks.kinds import is_used_as_member
 from sizecheck_core._internal.breaks.namesakes import likely_uses
 from sizecheck_core._internal.breaks.shifts import Shift
-from sizecheck_core._internal.breaks.side import is_used_as_member
 from sizecheck_core._internal.code.model import DEFAULT, MEMBERS, Kind, Reference, Role, Symbol
 from sizecheck_core._internal.index.index import Manner, Use
 from sizecheck_core._internal.index.resolver import Trail

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from sizecheck_core._internal.basics.paths import extension
 from sizecheck_core._internal.basics.walk import walk
+from sizecheck_core._internal.breaks.kinds import CLASSES, is_constructor, is_used_as_member
 from sizecheck_core._internal.code.guards import Guards, Setting
-from sizecheck_core._internal.code.model import MEMBERS, Definition, Kind, Reference, Role, Symbol
+from sizecheck_core._internal.code.model import MEMBERS, Definition, Kind, Reference, Symbol
 from sizecheck_core._internal.code.parsing import Parsed
 from sizecheck_core._internal.index.digesting import normalised
 from sizecheck_core._internal.index.index import Index, Use
 from sizecheck_core._internal.languages.rules import Rules
 
-CLASSES = (Kind.TYPE, Kind.INTERFACE)
 _COMMON_WORD = 60  # files; past this, only those that also spell a member's type are parsed
 
 
@@ -189,23 +189,3 @@ class Side:
         if any(self.has_unknown_bases(Symbol(path, block.names)) for block in blocks):
             return False
         return not any(self.guards(path).has_unwritten_members(block) for block in blocks)
-
-
-def is_constructor(definition: Definition | None) -> bool:
-    return definition is not None and Role.CONSTRUCTOR in definition.roles
-
-
-def is_used_as_member(definition: Definition) -> bool:
-    return definition.kind in MEMBERS or bool(definition.receivers)
-
-
-def is_read(definition: Definition) -> bool:
-    """Whether it is a member that is used without being called."""
-    is_value = definition.kind in (Kind.FIELD, Kind.ATTRIBUTE) and not definition.signatures
-    return is_value or Role.PROPERTY in definition.roles
-
-
-def is_now_called(old: Definition, new: Definition) -> bool:
-    """Whether a plain value has turned into something that a compiler wants arguments for."""
-    was_value = old.kind in (Kind.CONSTANT, Kind.VARIANT) and not old.signatures
-    return was_value and any(signature.is_strict for signature in new.signatures)

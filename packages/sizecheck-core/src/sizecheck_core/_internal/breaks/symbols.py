@@ -9,9 +9,9 @@ from attrs import field, frozen
 from sizecheck_core._internal.breaks.breakage import Breakage
 from sizecheck_core._internal.breaks.callers import Callers
 from sizecheck_core._internal.breaks.findings import Finding
+from sizecheck_core._internal.breaks.kinds import is_constructor
 from sizecheck_core._internal.breaks.losses import Losses
 from sizecheck_core._internal.breaks.shifts import Shift, contract_of
-from sizecheck_core._internal.breaks.side import is_constructor
 from sizecheck_core._internal.breaks.wording import what_happened
 from sizecheck_core._internal.change import Place
 from sizecheck_core._internal.code.comparing import How

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from sizecheck_core._internal.basics.text import some
+from sizecheck_core._internal.breaks.kinds import is_now_called, is_read
 from sizecheck_core._internal.breaks.shifts import Shift
-from sizecheck_core._internal.breaks.side import is_now_called, is_read
 from sizecheck_core._internal.code.model import (
     Definition,
     Duty,
