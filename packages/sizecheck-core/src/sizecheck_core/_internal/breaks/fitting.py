@@ -58,13 +58,19 @@ class Fitting:
             problems += [self._problem(one, call, callee.symbol, has_no_instance) for one in callee.signatures]
         if not problems or not all(problems) or any(self._fits_afar(one.symbol, call) for one in callees):
             return None
-        rules = self._side.rules(user.path)
-        is_tolerated = any(rules.tolerates(signature, call) for one in callees for signature in one.signatures)
-        is_checked = rules.checks_calls(user.path) and not is_tolerated
-        is_certain = is_checked and all(map(self._has_no_other_signature, callees))
-        is_certain = is_certain and self._side.is_plain_use(user.path, reference.line, reference.names[-1])
         problem = problems[0] if len(set(problems)) == 1 else "has no overload that takes these arguments"
-        return Misfit(callees[0].symbol, problem, is_certain and self._is_in_plain_scope(user, reference))
+        return Misfit(callees[0].symbol, problem, self._must_fail(user, reference, call, callees))
+
+    def _must_fail(self, user: Symbol, reference: Reference, call: Call, callees: Sequence[Callee]) -> bool:
+        """For a call that fits no signature that we know of."""
+        rules = self._side.rules(user.path)
+        for callee in callees:
+            if any(rules.tolerates(signature, call) for signature in callee.signatures):
+                return False
+        if not rules.checks_calls(user.path) or not all(map(self._has_no_other_signature, callees)):
+            return False
+        is_plain_use = self._side.is_plain_use(user.path, reference.line, reference.names[-1])
+        return is_plain_use and self._is_in_plain_scope(user, reference)
 
     def _may_mean_an_import(self, path: str, reference: Reference, trail: Trail) -> bool:
         """Whether something nearer was found first, where the compiler would go on to an import of that name."""
@@ -76,8 +82,8 @@ class Fitting:
         """Whether it is written `Type.member`, with no instance."""
         if reference.receiver is not None or len(reference.names) < 2:
             return False
-        holders = (symbol for symbol in trail.named if symbol.names and symbol not in trail.end)
-        return [self._side.definition(holder).kind in TYPES for holder in holders][-1:] == [True]
+        holders = [symbol for symbol in trail.named if symbol.names and symbol not in trail.end]
+        return bool(holders) and self._side.definition(holders[-1]).kind in TYPES
 
     def _problem(self, signature: Signature, call: Call, symbol: Symbol, has_no_instance: bool) -> str:
         may_pass_instance = Duty.INSTANCE in signature.duties and self._side.rules(symbol.path).passes_instance_first

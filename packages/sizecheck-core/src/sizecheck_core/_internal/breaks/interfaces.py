@@ -24,9 +24,12 @@ def parted(context: Context, shift: Shift) -> Iterator[Finding]:
     if before.index.definition(was) is None or after.index.definition(now) is None:
         return
     is_interface = after.definition(now).kind is Kind.INTERFACE
-    if shift.new is None if is_interface else shift.old is None:
+    if is_interface and shift.new is None:  # it asks for less
         return
-    known = name if shift.old else min(_methods(before, was), key=lambda one: -len(one), default=name)
+    if not is_interface and shift.old is None:  # it offers more
+        return
+    # Whatever had the interface has all of its old methods, and the longest name is likely to be the rarest.
+    known = name if shift.old else max(_methods(before, was), key=len, default=name)
     for member in before.members_named(known, like=shift.was.path) or ():
         other = before.index.owner_of(member)
         if member.path in context.code.touched or before.index.definition(other) is None:

@@ -162,6 +162,4 @@ def _old_exports(shift: Shift) -> tuple[str, ...]:
 
 
 def _may_be_lost(shift: Shift) -> bool:
-    if shift.new is None or shift.has_moved:
-        return True
-    return not set(_old_exports(shift)).issubset(shift.new.exported_as)
+    return shift.new is None or shift.has_moved or bool(shift.lost_exports)

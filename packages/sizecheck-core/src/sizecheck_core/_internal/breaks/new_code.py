@@ -42,7 +42,7 @@ def _missing_from_a_module(context: Context, user: Symbol, reference: Reference)
     if not (trail.end and is_of_a_module) or trail.unknown != reference.names[1:]:
         return None
     name = trail.unknown[0]
-    is_absent = after.must_exist(path, reference) and all(
-        context.absence.never_had(place, name, path) for place in trail.end
-    )
+    if not after.must_exist(path, reference):
+        return None
+    is_absent = all(context.absence.never_had(place, name, path) for place in trail.end)
     return name if is_absent and after.is_plain_use(path, reference.line, name) else None

@@ -81,7 +81,8 @@ class Symbols:
         places = self._first_in_each_file(findings)
         asks_more = [shift for shift in shifts if self._asks_more(shift)]
         how = self._how(how, shifts, is_felt=bool(places or asks_more))
-        is_breaking = bool(places or asks_more) or (how == "removed" and not shifts)
+        is_simply_gone = how == "removed" and not shifts
+        is_breaking = bool(places or asks_more) or is_simply_gone
         if how == "signature" and not places:
             places = self._first_in_each_file(self._fitting_uses(shifts))
             is_breaking = is_breaking and not places
@@ -97,7 +98,7 @@ class Symbols:
             old_signature=old_signature,
             new_signature=new_signature,
             summary=" and ".join(filter(None, (_words(shift, path) for shift in shifts))) or _PLAIN_WORDS[how],
-            public_change=any(map(self._was_public, asks_more)) or (how == "removed" and not shifts),
+            public_change=any(map(self._was_public, asks_more)) or is_simply_gone,
             start_line=definition.line if definition else None,
             end_line=definition.spans[-1].end_line if definition else None,
         )
@@ -121,7 +122,7 @@ class Symbols:
         if old is None or new is None:
             return old is not None and not Losses(self._context).may_be_inherited(shift)
         if not shift.has_moved:
-            return not set(old.exported_as).issubset(new.exported_as)
+            return bool(shift.lost_exports)
         if not old.is_top_level:
             return False
         namespace = self._code.before.sources.language(shift.was.path).namespace_of(shift.was.path)
@@ -172,9 +173,9 @@ class Symbols:
 
 def _is_exported(definition: Definition) -> bool:
     """A package may pass on what it imports without saying so."""
-    return definition.kind is Kind.IMPORT or (
-        bool(definition.exported_as) and definition.visibility is not Visibility.PROJECT
-    )
+    if definition.kind is Kind.IMPORT:
+        return True
+    return bool(definition.exported_as) and definition.visibility is not Visibility.PROJECT
 
 
 def _words(shift: Shift, listed_in: str) -> str:

@@ -84,7 +84,11 @@ def _origin(file: FileChange, path: str, settings: Settings, evidence: Evidence)
 
 def _tops_that_exist(file: FileChange, tops: Tops) -> list[list[bytes]]:
     """Each must agree, since adding a header to an existing file must not hide the edit that comes with it."""
-    return {"A": [tops.new], "D": [tops.old]}.get(file.status or "M", [tops.new, tops.old])
+    if file.status == "A":
+        return [tops.new]
+    if file.status == "D":
+        return [tops.old]
+    return [tops.new, tops.old]
 
 
 def _has_minified_line(top: list[bytes]) -> bool:

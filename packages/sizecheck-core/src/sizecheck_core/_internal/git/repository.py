@@ -87,7 +87,8 @@ class Repository:
         return answer if answer and re.fullmatch("[0-9a-f]+", answer) else None
 
     def commit(self, ref: str) -> str:
-        if commit := self.head if ref == "HEAD" else self.find_commit(ref):
+        commit = self.head if ref == "HEAD" else self.find_commit(ref)
+        if commit:
             return commit
         hint = "Check the name with `git branch -a`, or fetch it first."
         if ".." in ref:

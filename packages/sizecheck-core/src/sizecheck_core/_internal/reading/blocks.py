@@ -53,8 +53,10 @@ def find_blocks(edits: Sequence[MarkedEdit]) -> list[Block]:
     for edit in edits:
         for opening, start in _openings(edit.removed):
             origins[opening].append(start)
+    if not origins:
+        return []
     targets = []
-    for edit in edits if origins else ():
+    for edit in edits:
         targets += [(origins[opening], start) for opening, start in _openings(edit.added) if opening in origins]
     blocks = {}
     for least in (_LONG, LEAST_LINES):  # or a few common lines would be taken out of the middle of a long block

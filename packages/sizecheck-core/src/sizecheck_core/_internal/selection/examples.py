@@ -15,7 +15,9 @@ def affected_examples(code: ChangedCode, search: Search) -> dict[str, str]:
     reasons = {path: "changed, and has examples that are run" for path in code.deltas if path in files}
     changed = [delta.path for delta in code.live]
     exposed = [path for path in files if any(_may_load(index, path, one) for one in changed)]
-    for symbol in search.affected if exposed else ():
+    if not exposed:
+        return reasons
+    for symbol in search.affected:
         if search.stepper.is_test_code(symbol):
             continue
         others = [path for path in exposed if path not in reasons and _may_load(index, path, symbol.path)]

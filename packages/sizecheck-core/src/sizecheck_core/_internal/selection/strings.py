@@ -61,8 +61,12 @@ def _starts_a_program(index: Index, holder: Symbol) -> bool:
 
 def naming_program(index: Index, symbol: Symbol) -> Iterator[Symbol]:
     """The tests and their helpers that may start a definition as a program, by its name or by its folder."""
-    program_names = index.sources.build(symbol.path).program_names(symbol) if symbol.path in index.sources else ()
-    for path in _tests_that_start_programs(index) if program_names else ():
+    if symbol.path not in index.sources:
+        return
+    program_names = index.sources.build(symbol.path).program_names(symbol)
+    if not program_names:
+        return
+    for path in _tests_that_start_programs(index):
         for text, holders in index.scopes[path].by_string.items():
             is_its_folder = text.startswith(".") and join(folder_of(path), text) == folder_of(symbol.path)[:-1]
             if is_its_folder or file_name(text) in program_names:
