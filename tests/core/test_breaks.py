@@ -89,6 +89,15 @@ def test_a_name_that_is_not_there(new_repo, base, change, wanted):
     assert broken_by(new_repo, base, change) == [f"{wanted} use"]
 
 
+def test_a_class_that_is_commented_out_is_gone(new_repo):
+    base = {
+        "shop/Cart.java": "package shop;\npublic class Cart {}\n",
+        "U.java": "import shop.Cart;\nclass U { Cart c; }\n",
+    }
+    change = {"shop/Cart.java": "package shop;\n/*\npublic class Cart {}\n*/\nclass Other {}\n"}
+    assert broken_by(new_repo, base, change) == ["U.java:1 use"]
+
+
 @pytest.mark.parametrize(
     ("old", "new", "statement"),
     [

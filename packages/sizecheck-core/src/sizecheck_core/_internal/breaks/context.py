@@ -16,13 +16,13 @@ from sizecheck_core._internal.languages import is_source
 class Context:
     def __init__(self, code: ChangedCode) -> None:
         self.code = code
-        self.after = Side(code.after)
+        self.after = Side(code.after, code.touched)
         self.supply = Supply(code)
         self.fitting = Fitting(self.after)
 
     @cached_property
     def before(self) -> Side:
-        return Side(self.code.before)
+        return Side(self.code.before, self.code.touched)
 
     @cached_property
     def absence(self) -> Absence:

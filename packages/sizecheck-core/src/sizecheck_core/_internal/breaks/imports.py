@@ -79,11 +79,11 @@ class Imports:
 
     def _may_have_lost(self, suspect: _Suspect, shifted: Set[str]) -> bool:
         """Whether an old import spells one of the names, or leads nowhere or to a changed file."""
-        imported, touched = suspect.imported, self._context.code.touched
+        imported = suspect.imported
         if not shifted.isdisjoint([imported.name, imported.alias, *_NAME.findall(imported.spec)]):
             return True
         links = _links_of(self._after, imported, suspect.path)
-        return any(not link.target or link.target in touched for link in links)
+        return any(not link.target or link.target in self._after.touched for link in links)
 
     def _files_to_look_in(self, suspects: Iterable[_Suspect]) -> Iterator[str]:
         for path, imported, _, _ in suspects:
@@ -152,6 +152,8 @@ def _needs_no_parsing(side: Side, target: str, names: Names) -> bool:
     sources = side.index.sources
     if target not in sources or not names:
         return True
+    if target in side.touched:  # it is parsed anyway, and its words may be of code that is now a comment
+        return False
     return len(names) == 1 and sources.language(target).surely_offers(target, names[0])
 
 

@@ -16,7 +16,8 @@ _COMMON_WORD = 60  # files; past this, only those that also spell a member's typ
 
 
 class Side:
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index, touched: frozenset[str]) -> None:
+        self.touched = touched  # the changed files
         self.index = index
         self.tree = index.tree
         self._guards: dict[str, Guards] = {}
