@@ -3,6 +3,7 @@
 import pickle
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -170,6 +171,13 @@ def test_the_version_covers_all_that_facts_are_made_with(name, monkeypatch, tmp_
     monkeypatch.setattr(_internal, "__path__", [str(tmp_path / "copy")])
     before = version.__wrapped__()
     (tmp_path / "copy" / name).write_text("")
+    assert version.__wrapped__() != before
+
+
+def test_each_python_has_entries_of_its_own(monkeypatch):
+    """A conftest.py in newer syntax is read by one and not by another."""
+    before = version.__wrapped__()
+    monkeypatch.setattr(sys, "version_info", (3, 99))
     assert version.__wrapped__() != before
 
 

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import os
+import sys
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.util import find_spec
@@ -18,10 +19,11 @@ Versions = tuple[File, ...]  # of a changed file, the old one first. One that wa
 
 @functools.cache
 def version() -> str:
-    """Changes with the grammars and with any of core's own code and queries."""
+    """Changes with the grammars, with any of core's own code and queries, and with Python, whose parser we use too."""
     spec = find_spec("tree_sitter")
     installed = os.listdir(os.path.dirname(os.path.dirname(spec.origin))) if spec and spec.origin else []
-    stamp = zlib.crc32(repr(sorted(name for name in installed if name.startswith("tree_sitter"))).encode())
+    grammars = sorted(name for name in installed if name.startswith("tree_sitter"))
+    stamp = zlib.crc32(repr((sys.version_info[:2], grammars)).encode())
     for folder, _, names in sorted(os.walk(_internal.__path__[0])):
         for name in sorted(names):
             if name.endswith((".py", ".scm")):

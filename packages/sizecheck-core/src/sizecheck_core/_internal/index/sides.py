@@ -2,7 +2,6 @@
 
 import hashlib
 import marshal
-import sys
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
@@ -78,7 +77,7 @@ class Sides:
         files = self.comparison.files
         self.after.imports.link(file.path for file in files)
         changes = [(file.path, file.old_path, file.new_mode, self._gist(file)) for file in files]
-        return _digest((sys.version_info[:2], self.comparison.base, changes))
+        return _digest((self.comparison.base, changes))
 
     def _gist(self, file: FileChange) -> object:
         index, path = self.after, file.path
