@@ -89,6 +89,34 @@ def test_a_name_that_is_not_there(new_repo, base, change, wanted):
     assert broken_by(new_repo, base, change) == [f"{wanted} use"]
 
 
+@pytest.mark.parametrize(
+    ("base", "change", "wanted"),
+    [
+        (
+            {
+                "shop/Cart.java": "package shop;\npublic class Cart { public static int total() { return 1; } }\n",
+                "U.java": "import static shop.Cart.total;\nclass U { int a = total(); }\n",
+            },
+            {"shop/Cart.java": "package shop;\npublic class Cart {}\n"},
+            "U.java:1",
+        ),
+        (
+            {
+                "Cargo.toml": "[package]\nname = 'app'\n",
+                "src/lib.rs": "mod a;\nmod u;\n",
+                "src/a.rs": "pub enum Colour { Red, Blue }\n",
+                "src/u.rs": "use crate::a::Colour::Red;\nfn f() { let _ = Red; }\n",
+            },
+            {"src/a.rs": "pub enum Colour { Blue }\n"},
+            "src/u.rs:1",
+        ),
+    ],
+    ids=["a static method", "a variant"],
+)
+def test_an_imported_member_is_removed(new_repo, base, change, wanted):
+    assert broken_by(new_repo, base, change) == [f"{wanted} use"]
+
+
 def test_a_class_that_is_commented_out_is_gone(new_repo):
     base = {
         "shop/Cart.java": "package shop;\npublic class Cart {}\n",

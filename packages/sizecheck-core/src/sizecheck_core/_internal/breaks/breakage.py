@@ -71,4 +71,6 @@ class Breakage:
             if shift.old and shift.old.is_top_level:
                 shifted.add(shift.was.name)
                 bereft.update(imports.changed_importers_by_other_names(shift))
+            elif shift.old and not shift.new:
+                bereft.update(imports.importers_of_member(shift.was))
         yield from imports.broken(bereft, shifted)

@@ -56,6 +56,13 @@ class Imports:
         uses = self._context.code.before.users_of(shift.was, among=self._context.changed_sources)
         return {use.user.path for use in uses if use.manner is Manner.IMPORT}
 
+    def importers_of_member(self, member: Symbol) -> set[str]:
+        """Those that import it by itself, as Java can a static method and Rust a variant."""
+        tree = self._after.tree
+        spellers = tree.words.files_with(member.dotted)
+        tree.load_outlines(spellers)
+        return {path for path in spellers if any(_ends_in(member, one) for one in tree.outline(path).imports)}
+
     def broken(self, bereft: Set[str], shifted: Set[str]) -> Iterator[Broken]:
         """`bereft` are the files that lost something which they import, and `shifted` the names that changed."""
         code = self._context.code
@@ -129,6 +136,10 @@ class Imports:
         targets = [link.target for link in links if isinstance(link.target, str)]
         is_gone = [target not in self._after.tree.files and not supply.may_replace(target) for target in targets]
         return bool(is_gone) and all(is_gone)
+
+
+def _ends_in(member: Symbol, imported: Import) -> bool:
+    return imported.form is Form.MODULE and tuple(_NAME.findall(imported.spec)[-2:]) == member.names[-2:]
 
 
 def _gist(imported: Import) -> object:
