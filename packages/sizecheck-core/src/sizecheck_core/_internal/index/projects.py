@@ -1,7 +1,7 @@
 """Which projects depend on which: by their manifests, and by imports that lead from one into another."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 
 from sizecheck_core._internal.basics.walk import walk
 from sizecheck_core._internal.index.imports import ImportGraph, Remember
@@ -16,6 +16,7 @@ class ProjectGraph:
         self._sources = sources
         self._imports = imports
         self._remember = remember
+        self._tests_by_root = cache(self._find_tests_by_root)
         self._files: dict[BuildSystem, dict[str, list[str]]] = {}
         self._dependents: dict[tuple[BuildSystem, str], frozenset[str]] = {}
 
@@ -32,9 +33,13 @@ class ProjectGraph:
 
     def tests_needing(self, root: str, build: BuildSystem) -> list[str]:
         """The test files of a project, and of those that lie in it or depend on it."""
-        roots = self._dependents_of(root, build) if root else ()  # all lie in the top
-        tests = (test for test in sorted(self._sources.tests) if self._sources.build(test) is build)
-        return [test for test in tests if test.startswith(root) or build.root_of(test) in roots]
+        tests = set(self._sources.tests_below(root, build))
+        for other in self._dependents_of(root, build) if root else ():  # all lie in the top
+            tests.update(self._tests_by_root(build).get(other, ()))
+        return sorted(tests)
+
+    def _find_tests_by_root(self, build: BuildSystem) -> dict[str, set[str]]:
+        return {root: set(files) & self._sources.tests for root, files in self._files_by_root(build).items()}
 
     def _dependents_of(self, root: str, build: BuildSystem) -> frozenset[str]:
         if (build, root) not in self._dependents:

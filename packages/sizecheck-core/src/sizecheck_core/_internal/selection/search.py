@@ -49,8 +49,8 @@ class Search:
             return
         needed: set[str] = set()
         for symbol in level:
-            needed.update(self.stepper.files_needed(symbol))
-            if len(self._parsed | needed) > self._most_parsed:
+            needed.update(path for path in self.stepper.files_needed(symbol) if path not in self._parsed)
+            if len(self._parsed) + len(needed) > self._most_parsed:
                 self._is_spent = True
                 return
         self._parsed |= needed
