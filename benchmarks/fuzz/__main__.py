@@ -5,7 +5,8 @@ Usage: python benchmarks/fuzz seed FOLDER TESTS           TESTS is what `pytest 
        python benchmarks/fuzz repeat FOLDER TARGET [SECONDS]    look for time that grows faster than the input
        python benchmarks/fuzz replay TARGET FILE...
 
-Seconds are of CPU time. One input for each distinct finding is kept in FOLDER/findings.
+Seconds are of CPU time. One input for each distinct finding is kept in FOLDER/findings. A busy machine or the
+garbage collector can make `repeat` blame linear code, so replay what it finds.
 """
 
 import os
@@ -21,6 +22,11 @@ from pathlib import Path
 Target = Callable[[bytes], None]
 
 TOKEN = re.compile(rb"\w+|.", re.DOTALL)
+VALUE = re.compile(rb""""[^"\n]*"|'[^'\n]*'|\[[^\[\]]*\]|\{[^{}]*\}|(?<=>)[^<>]*(?=</)|\w+""")
+ODD_VALUES = [
+    b"",
+    *b'"" ".." "/" "*" "-" "{" "\\u0000" "\\ud800" [] {} [[]] [{}] [1] [null] null true 0 -1 1e999'.split(),
+]
 HANG_SECONDS = 3
 REPEATED_BYTES = 20_000
 WORTH_TIMING_SECONDS = 0.03
@@ -91,8 +97,17 @@ def mutate(folder: Path, name: str, seconds: float) -> None:
         trial.run(data)
         trial.end_if_spent()
 
+    def mutated(data: bytes, most_bytes: int, seed: int) -> bytes:
+        """Half of the time a whole value is replaced, since a changed byte mostly leaves no JSON, TOML or XML."""
+        chance = random.Random(seed)
+        values = list(VALUE.finditer(data)) if seed % 2 else []
+        if not values:
+            return atheris.Mutate(data, most_bytes)
+        old, new = chance.choice(values), chance.choice([chance.choice(ODD_VALUES), chance.choice(values)[0]])
+        return (data[: old.start()] + new + data[old.end() :])[:most_bytes]
+
     options = [f"-dict={folder / name}.dict", "-max_len=4096", "-verbosity=0", f"-artifact_prefix={folder}/"]
-    atheris.Setup([sys.argv[0], *options, str(folder / name)], run)
+    atheris.Setup([sys.argv[0], *options, str(folder / name)], run, custom_mutator=mutated)
     atheris.Fuzz()
 
 
