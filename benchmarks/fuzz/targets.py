@@ -66,7 +66,7 @@ def files_in(data: bytes) -> dict[str, bytes]:
 @functools.lru_cache(maxsize=5000)
 def digested(depth: Depth, extension: str, content: bytes) -> Any:
     is_for_a_grammar = depth == "facts" or (depth == "outline" and languages.user_of(f".{extension}") in PARSED)
-    entry = digest(depth, extension, content[:MOST_PARSED] if is_for_a_grammar else content)
+    entry = digest(depth, [(extension, content[:MOST_PARSED] if is_for_a_grammar else content)])
     return entry if depth == "words" else load(entry)
 
 
@@ -118,7 +118,7 @@ def owners(data: bytes) -> None:
 def lexers(data: bytes) -> None:
     for path, content in files_in(data).items():
         if languages.is_source(path):
-            digest("words", path.rpartition(".")[2], content)
+            digested("words", path.rpartition(".")[2], content)
             digested("outline", path.rpartition(".")[2], content)
         elif path.endswith(".md"):
             why_vague(decode(content))
