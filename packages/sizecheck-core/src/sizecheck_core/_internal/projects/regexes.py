@@ -9,7 +9,7 @@ from attrs import Factory, define
 
 _TOKEN = re.compile(
     r"(?P<opening>\((?:\?(?:[:=!>]|<[=!]|P?<\w+>))?)"
-    r"|(?P<repeat>[*+]|\{\d*,?\d*\})[?+]?|(?P<option>\?)[?+]?"
+    r"|(?P<repeat>[*+]|\{\d*+,?\d*+\})[?+]?|(?P<option>\?)[?+]?"
     r"|\[\^?\]?(?:[^\]\\]|\\.)*+\]?|\\?.",
     re.DOTALL,
 )

@@ -30,7 +30,7 @@ MARKERS = (
     Marker(HAS_TESTS, b".Test as "),
     Marker(IS_SPEC, b"io.kotest", _KOTEST_STYLES),
     Marker(IS_SPEC, b"io.kotlintest", _KOTEST_STYLES),
-    Marker(IS_SPEC, b"Spek", rb":\s*[\w.]*Spek\b[^(\n]*\("),
+    Marker(IS_SPEC, b"Spek", rb":\s*[\w.]*Spek\b[^(\n]{0,300}+\("),
 )
 
 
