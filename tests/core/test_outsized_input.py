@@ -10,6 +10,7 @@ from sizecheck_core._internal.projects.cargo.cfg import Verdict, judge
 from sizecheck_core._internal.projects.cargo.salvage import salvage
 from sizecheck_core._internal.projects.go.constraints import switches_for
 from sizecheck_core._internal.projects.regexes import compiled
+from sizecheck_core._internal.reading.lexing import dialect_of
 from sizecheck_core._internal.selection.coverage.names import TestNames
 from sizecheck_core._internal.selection.coverage.paths import local_paths
 from toolchains import described, sources_of
@@ -96,6 +97,11 @@ def test_a_lexer_passes_over_a_long_run(extension, run):
     start, _, end = REPEATS[extension][0].partition("%s")
     language = languages.load(languages.language_of(f".{extension}"))
     assert "A" in language.outline((start + run * MANY + end).encode(), extension).names
+
+
+@pytest.mark.parametrize(("path", "quote"), [("a.js", b"`"), ("a.sh", b'"'), ("a.sql", b"'")])
+def test_an_open_string_runs_to_the_end_though_that_is_a_backslash(path, quote):
+    assert dialect_of(path).without_asides(b"a" + (quote + b"\\") * MANY) == b"a "
 
 
 BLANK = "\n" * 5 * MANY

@@ -57,7 +57,7 @@ STRINGS = {
     r'"{3}.*?(?:"{3}|\Z)': "cs dart gradle groovy java kt kts py pyi scala swift toml",
     r"'{3}.*?(?:'{3}|\Z)": "dart gradle groovy py pyi toml",
     r"^[ \t]*(?P<fence>`{3,}|~{3,}).*?(?:^[ \t]*(?P=fence)|\Z)": "markdown md",
-    r"`(?:[^`\\]|\\.)*+(?:`|\Z)": "cjs cts htm html js jsx mjs mts svelte ts tsx vue",
+    r"`(?:[^`\\]|\\.?)*+(?:`|\Z)": "cjs cts htm html js jsx mjs mts svelte ts tsx vue",
     r"`[^`]*+(?:`|\Z)": "go",
     r"<<[-~<]? ?\\?[\"']?(?P<end>[A-Za-z_]\w*).*?(?:^[ \t]*(?P=end)\b|\Z)": "bash hcl php pl pm rb sh tf zsh",
     r"^[ \t]*<[^?\n][^\n]*?(?=<\?)|\?>.*?(?=<\?|\Z)": "php",  # what is printed as it stands
@@ -70,8 +70,8 @@ STRINGS = {
     r"<(?P<part>template|style)\b[^>]{0,99}\blang=.(?!s?css|less|html|post).*?(?:^</(?P=part)|\Z)": "svelte vue",
     r"^(?P<indent> *+)[^\n#]*[:-] +[|>][-+\d]* *(?:\n+(?P=indent) [^\n]*)*+": "yaml yml",
     r"'(?:[^'\\\n]|\\.)'": "rs",
-    r'"(?:[^"\\]|\\.)*+(?:"|\Z)': "bash php rb rs sh sql zsh",
-    r"'(?:[^'\\]|\\.)*+(?:'|\Z)": "bash php rb sh sql zsh",
+    r'"(?:[^"\\]|\\.?)*+(?:"|\Z)': "bash php rb rs sh sql zsh",
+    r"'(?:[^'\\]|\\.?)*+(?:'|\Z)": "bash php rb sh sql zsh",
     r"""\"(?<!\\")(?:[^"\\\n]|\\.)*+"|'(?<!\\')(?:[^'\\\n]|\\.)*+'""": _WITH_STRINGS_ON_ONE_LINE,
 }
 IMPORT_LINE = re.compile(rb"""[ \t]*+(?:import\b|from \S+ import|use |using |#include|require\b|[^\n]*\bfrom ["'])""")
