@@ -4,7 +4,7 @@ TYPE_CHECKING = False  # nothing may be imported before `__main__` has taken the
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["main"]
 
 
