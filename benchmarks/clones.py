@@ -11,6 +11,18 @@ def git(clone: str, *arguments: str) -> str:
     return done.stdout.strip()
 
 
+def mainline(clone: str, count: int) -> list[str]:
+    """The latest commits on the first-parent line, newest first."""
+    return git(clone, "rev-list", "--first-parent", "--min-parents=1", f"-{count}", "HEAD").split()
+
+
+def commit_paths(clone: str, *, parent: str, tree: str, source: str, paths: list[str]) -> str:
+    """A new commit of `tree`, with the paths as `source` has them. It overwrites the clone's index."""
+    git(clone, "read-tree", tree)
+    git(clone, "--literal-pathspecs", "reset", "-q", source, "--", *paths)
+    return git(clone, "commit-tree", "-p", parent, "-m", "change", git(clone, "write-tree"))
+
+
 @contextmanager
 def scratch_clone(source: str, checked_out: str | None = None) -> Iterator[str]:
     with tempfile.TemporaryDirectory() as clone:

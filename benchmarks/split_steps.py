@@ -12,6 +12,7 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -34,6 +35,11 @@ def faults(clone: str, commit: str, command: str, pattern: str) -> frozenset:
     return frozenset(named or [f"fails at {commit}"])
 
 
+def is_broken(clone: str, step: str, ends: tuple[str, str], command: str, pattern: str) -> bool:
+    new = faults(clone, step, command, pattern)
+    return bool(new and new.difference(*(faults(clone, end, command, pattern) for end in ends)))
+
+
 def has_only_tests(clone: str, old: str, new: str) -> bool:
     return all(map(TEST.search, git(clone, "diff", "--name-only", old, new).splitlines()))
 
@@ -42,17 +48,15 @@ def judge(clone: str, base: str, head: str, command: str, pattern: str) -> str:
     with open_change(root=clone, base=base, head=head) as change:
         report = plan_split(change, max_lines=max(1, int(SHARE * classify(change).reading.lines)))
         steps = apply_split(change, report, prefix=f"parts-{head}").branches
-    for step in steps[:-1]:
-        new = faults(clone, step, command, pattern)
-        if new and new - faults(clone, base, command, pattern) - faults(clone, head, command, pattern):
-            return "broken"
+    if any(is_broken(clone, step, (base, head), command, pattern) for step in steps[:-1]):
+        return "broken"
     if report.outcome != "split":
         return report.outcome
     has_tests_apart = any(has_only_tests(clone, old, new) for old, new in pairwise([base, *steps]))
     return "works, with a part of only tests" if has_tests_apart and not has_only_tests(clone, base, head) else "works"
 
 
-def main(source: str, changes_path: str, command: str, pattern: str = "") -> None:
+def tally(judge: Callable[..., str], source: str, changes_path: str, command: str, pattern: str = "") -> None:
     outcomes: Counter[str] = Counter()
     with scratch_clone(source) as clone:
         for case in json.loads(Path(changes_path).read_text())["cases"]:
@@ -63,4 +67,4 @@ def main(source: str, changes_path: str, command: str, pattern: str = "") -> Non
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    tally(judge, *sys.argv[1:])
