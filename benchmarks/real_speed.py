@@ -3,7 +3,8 @@
 Usage: real_speed.py CLONE [COUNT]    The last COUNT (30) mainline commits, oldest first.
 
 Run it with the Python that sizecheck is installed in. The floor is starting that Python with cattrs, plus one
-`git grep` of the tree. A warm run has the cache that the earlier commits left, so the first commit has none.
+`git grep` of the tree. A warm run has the cache that the earlier commits left, so the first commit has none. It is
+then run again, with nothing left to parse.
 """
 
 import sys
@@ -28,17 +29,22 @@ def report_seconds(clone: str, commit: str, cache: str) -> float:
 
 
 def main(source: str, count: str = "30") -> None:
-    cold, warm = [], []
+    runs: dict[str, list[tuple[float, float]]] = {"cold": [], "warm": [], "again": []}  # seconds, and times the floor
     with scratch_clone(source, "HEAD") as clone, tempfile.TemporaryDirectory() as kept:
         for commit in reversed(mainline(clone, int(count))):
             floor = median(floor_seconds(clone, commit) for _ in range(FLOOR_RUNS))
             with tempfile.TemporaryDirectory() as empty:
-                cold.append(report_seconds(clone, commit, empty) / floor)
-            warm.append(report_seconds(clone, commit, kept) / floor)
-            print(f"{commit[:10]} floor {floor:.2f} s, cold {cold[-1]:.1f}, warm {warm[-1]:.1f}", flush=True)
-    for state, ratios in ("cold", cold), ("warm", warm[1:]):
-        if ratios:
-            print(f"{state}: median {median(ratios):.1f}, worst {max(ratios):.1f} times the floor")
+                for state, cache in zip(runs, (empty, kept, kept), strict=True):
+                    seconds = report_seconds(clone, commit, cache)
+                    runs[state].append((seconds, seconds / floor))
+            ratios = ", ".join(f"{state} {its_runs[-1][1]:.1f}" for state, its_runs in runs.items())
+            print(f"{commit[:10]} floor {floor:.2f} s, {ratios}", flush=True)
+    del runs["warm"][0]
+    for state, its_runs in runs.items():
+        if its_runs:
+            times, multiples = zip(*its_runs, strict=True)
+            typical = f"{median(times):.2f} s, {median(multiples):.1f} times the floor"
+            print(f"{state}: median {typical}; worst {max(multiples):.1f} times")
 
 
 if __name__ == "__main__":
