@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from sizecheck_core._internal.breaks.bases import LostBases
+from sizecheck_core._internal.breaks.bereft import bereft_files
 from sizecheck_core._internal.breaks.callers import Callers
 from sizecheck_core._internal.breaks.conflicts import conflict_in
 from sizecheck_core._internal.breaks.context import Context
@@ -63,14 +64,5 @@ class Breakage:
                     yield Broken(path, line, "use", name, f"`{name}` {problem}")
 
     def _imports(self) -> Iterator[Broken]:
-        imports = Imports(self.context)
-        bereft = imports.importers_of_gone_files()
-        shifted = set()
-        for shift, findings in self.findings.items():
-            bereft.update(finding.path for finding in findings if finding.is_import)
-            if shift.old and shift.old.is_top_level:
-                shifted.add(shift.was.name)
-                bereft.update(imports.changed_importers_by_other_names(shift))
-            elif shift.old and not shift.new:
-                bereft.update(imports.importers_of_member(shift.was))
-        yield from imports.broken(bereft, shifted)
+        shifted = {shift.was.name for shift in self.findings if shift.old and shift.old.is_top_level}
+        return Imports(self.context).broken(bereft_files(self.context, self.findings), shifted)

@@ -1,20 +1,16 @@
 """Imports of files and names that are not there, and were there or were not imported before."""
 
-import re
 from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
-from sizecheck_core._internal.basics.text import split_words
+from sizecheck_core._internal.breaks.bereft import names_in_spec
 from sizecheck_core._internal.breaks.context import Context
 from sizecheck_core._internal.breaks.findings import Broken
-from sizecheck_core._internal.breaks.shifts import Shift
 from sizecheck_core._internal.breaks.side import Side
 from sizecheck_core._internal.code.model import DEFAULT, EVERYTHING, Binding, Form, Import, Link, Names, Symbol
-from sizecheck_core._internal.index.index import Manner
 from sizecheck_core._internal.index.top_level import Place
 
 _CHECKED = (Binding.NAMES, Binding.DECLARES, Binding.EFFECT)
-_NAME = re.compile(r"[\w$]+")
 
 
 class _Suspect(NamedTuple):
@@ -35,33 +31,6 @@ class Imports:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._after = context.after
-
-    def importers_of_gone_files(self) -> set[str]:
-        code = self._context.code
-        files = (delta.file for delta in code.live)
-        gone = [file.path_before for file in files if file.old_mode and file.path_before not in code.sides.listing]
-        importers: set[str] = set()
-        if gone:
-            code.before.imports.search(gone)
-        for path in gone:
-            importers.update(code.before.imports.importers_of(path, ignoring=[Binding.PARENT]))
-        return {path for path in importers if path in code.after.sources}
-
-    def changed_importers_by_other_names(self, shift: Shift) -> set[str]:
-        """Their words do not show that they lost it, if it was a default, had another public name, or was `$`."""
-        name, lost = shift.was.name, shift.lost_exports
-        is_a_word = name != DEFAULT and bool(split_words(name.encode()))
-        if not lost or (lost == {name} and is_a_word):
-            return set()
-        uses = self._context.code.before.users_of(shift.was, among=self._context.changed_sources)
-        return {use.user.path for use in uses if use.manner is Manner.IMPORT}
-
-    def importers_of_member(self, member: Symbol) -> set[str]:
-        """Those that import it by itself, as Java can a static method and Rust a variant."""
-        tree = self._after.tree
-        spellers = tree.words.files_with(member.dotted)
-        tree.load_outlines(spellers)
-        return {path for path in spellers if any(_ends_in(member, one) for one in tree.outline(path).imports)}
 
     def broken(self, bereft: Set[str], shifted: Set[str]) -> Iterator[Broken]:
         """`bereft` are the files that lost something which they import, and `shifted` the names that changed."""
@@ -87,7 +56,7 @@ class Imports:
     def _may_have_lost(self, suspect: _Suspect, shifted: Set[str]) -> bool:
         """Whether an old import spells one of the names, or leads nowhere or to a changed file."""
         imported = suspect.imported
-        if not shifted.isdisjoint([imported.name, imported.alias, *_NAME.findall(imported.spec)]):
+        if not shifted.isdisjoint([imported.name, imported.alias, *names_in_spec(imported)]):
             return True
         links = _links_of(self._after, imported, suspect.path)
         return any(not link.target or link.target in self._after.touched for link in links)
@@ -136,10 +105,6 @@ class Imports:
         targets = [link.target for link in links if isinstance(link.target, str)]
         is_gone = [target not in self._after.tree.files and not supply.may_replace(target) for target in targets]
         return bool(is_gone) and all(is_gone)
-
-
-def _ends_in(member: Symbol, imported: Import) -> bool:
-    return imported.form is Form.MODULE and tuple(_NAME.findall(imported.spec)[-2:]) == member.names[-2:]
 
 
 def _gist(imported: Import) -> object:

@@ -90,7 +90,7 @@ class Sides:
         if outline.names or any(link.binding is Binding.IMPLIED for link in index.imports.links(path)):
             return file.new_id  # what it depends on, or what depends on it, goes by its words
         loaded = sorted(build.loaded_for(path)) if build.is_test(path) else None
-        return outline.imports, self.words.imported_by(path), loaded
+        return outline.imports, self.words.import_words(path), loaded
 
 
 def _digest(value: object) -> str:

@@ -73,11 +73,11 @@ class WordIndex:
         self.asked.import_words.add(word)
         return self._importers.files_with(encode_path(word))
 
-    def imported_by(self, path: str, prefix: str = "") -> list[str]:
-        """The words under which `files_importing` finds the file, as far as they start with the prefix."""
-        self.asked.prefixes.add((path, prefix))
+    def import_words(self, path: str, *, after: str = "") -> list[str]:
+        """The words under which `files_importing` finds the file. Given a prefix, it is the rest of those with it."""
+        self.asked.prefixes.add((path, after))
         words = import_words_in(self.packed(path)).decode().split("\t")
-        return sorted([word for word in words if word and word.startswith(prefix)])
+        return sorted([word.removeprefix(after) for word in words if word and word.startswith(after)])
 
     def packed(self, path: str) -> bytes:
         return self._words.get(path, NO_WORDS)
@@ -120,8 +120,8 @@ class WordsBefore:
     def files_importing(self, word: str) -> set[str]:
         return (self._after.files_importing(word) - self._changed) | self._old.files_importing(word)
 
-    def imported_by(self, path: str, prefix: str = "") -> list[str]:
-        return (self._old if path in self._changed else self._after).imported_by(path, prefix)
+    def import_words(self, path: str, *, after: str = "") -> list[str]:
+        return (self._old if path in self._changed else self._after).import_words(path, after=after)
 
 
 @lru_cache(maxsize=2**12)

@@ -78,14 +78,14 @@ class JvmLanguage(Language):
     def _files_of(self, package: str) -> set[str]:
         return self.tree.words.files_importing(Fact.PACKAGE + package)
 
-    def _said_after(self, prefix: str, path: str) -> list[str]:
-        return [word.removeprefix(prefix) for word in self.tree.words.imported_by(path, prefix)]
+    def _declared_in(self, path: str) -> list[str]:
+        return self.tree.words.import_words(path, after=DECLARES)
 
     def _find_names(self, package: str) -> dict[str, list[str]]:
         """The package's files, by their top-level names. One in Java goes by the class that it is named after."""
         by_name: dict[str, list[str]] = {}
         for path in sorted(self._files_of(package)):
-            for name in [stem(path)] if path.endswith(".java") else self._said_after(DECLARES, path):
+            for name in [stem(path)] if path.endswith(".java") else self._declared_in(path):
                 by_name.setdefault(name, []).append(path)
         return by_name
 
@@ -97,8 +97,9 @@ class JvmLanguage(Language):
         return by_facade
 
     def _facade_of(self, path: str) -> str:
+        chosen = self.tree.words.import_words(path, after=FACADE)
         name = stem(path).replace("-", "_")
-        return "".join(self._said_after(FACADE, path)) or f"{name[:1].upper()}{name[1:]}Kt"
+        return chosen[0] if chosen else f"{name[:1].upper()}{name[1:]}Kt"
 
     def _declaring(self, name: str, package: str, user: str) -> Sequence[str]:
         """A function may have overloads in any project."""

@@ -45,8 +45,7 @@ class NamespacedLanguage(Language):
         return map(str.encode, words)
 
     def _find_packages(self, path: str) -> list[str]:
-        prefix = f"{self.family}:"
-        return [word.removeprefix(prefix) for word in self.tree.words.imported_by(path, prefix)]
+        return self.tree.words.import_words(path, after=f"{self.family}:")
 
     def files_of_package(self, package: str) -> set[str]:
         return self.tree.words.files_importing(f"{self.family}:{package}")

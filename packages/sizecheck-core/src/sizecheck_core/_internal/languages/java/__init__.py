@@ -43,13 +43,13 @@ class Java(JvmLanguage):
         return JavaRules(self.tree)
 
     def surely_offers(self, path: str, name: str) -> bool:
-        return name in self._said_after(DECLARES, path)
+        return name in self._declared_in(path)
 
     def possible_importers(self, target: str) -> Iterable[str]:
         return self.importers_by_words(target) if target.endswith(".java") else super().possible_importers(target)
 
     def importers_by_words(self, target: str) -> Collection[str]:
-        package, name = "".join(self._said_after(Fact.PACKAGE, target)), stem(target)
+        package, name = "".join(self.tree.words.import_words(target, after=Fact.PACKAGE)), stem(target)
         importers = self.tree.words.files_importing(f"{package}.{name}")
         importers = importers.union(self._users_without_import(package)[target]) - {target}
         namesakes = self._names_in(package).get(name, [])
@@ -62,7 +62,7 @@ class Java(JvmLanguage):
         files = self._files_of(package)
         files_by_class = defaultdict(list)
         for path in files:
-            for name in {stem(path), *self._said_after(DECLARES, path)}:
+            for name in {stem(path), *self._declared_in(path)}:
                 files_by_class[name].append(path)
         users = defaultdict(list)
         spelt_in = self.tree.words.spotter(files_by_class)

@@ -86,7 +86,7 @@ class JavaScript(Language):
     def _possible_targets(self, path: str) -> dict[str, list[specs.Spec]]:
         if path not in self._targets:
             by_target = self._targets[path] = {}
-            for spec in specs.among(self.tree.words.imported_by(path)):
+            for spec in specs.among(self.tree.words.import_words(path)):
                 find = self._resolver.matching if spec.is_pattern else self._resolver.resolve
                 for target in find(spec.text, folder_of(path)):
                     by_target.setdefault(target, []).append(spec)

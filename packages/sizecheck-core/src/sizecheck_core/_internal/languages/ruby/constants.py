@@ -35,7 +35,7 @@ class Constants:
         self._said = cache(self._find_said)
 
     def _find_said(self, word: _Word, path: str) -> list[str]:
-        return [said.removeprefix(word) for said in self._words.imported_by(path, word)]
+        return self._words.import_words(path, after=word)
 
     def _defining(self, name: str) -> list[str]:
         return sorted(self._words.files_importing(_Word.DEFINES + name))

@@ -69,9 +69,9 @@ class Classes:
 
     def _read_facts(self, path: str) -> dict[str, list[str]]:
         facts: dict[str, list[str]] = {}
-        for word in self.tree.words.imported_by(path, "jvm"):
-            fact, colon, name = word.partition(":")
-            facts.setdefault(fact + colon, []).append(name)
+        for rest in self.tree.words.import_words(path, after="jvm"):
+            kind, _, name = rest.partition(":")
+            facts.setdefault(f"jvm{kind}:", []).append(name)
         return facts
 
     def package(self, path: str) -> str:
