@@ -117,6 +117,39 @@ def test_an_imported_member_is_removed(new_repo, base, change, wanted):
     assert broken_by(new_repo, base, change) == [f"{wanted} use"]
 
 
+PARTS = {"app/parts.py": "def pack(): pass\n", "app/__init__.py": "from .parts import *\n"}
+BARREL = {"parts.mjs": "export function pack() {}\n", "lib.mjs": "export * from './parts.mjs'\n"}
+GLOB = CRATE | {"src/parts.rs": "pub fn pack() {}\n", "src/lib.rs": "mod parts;\nmod user;\npub use parts::*;\n"}
+
+
+@pytest.mark.parametrize(
+    ("base", "change", "wanted"),
+    [
+        (PARTS | {"use.py": "from app import pack\n"}, {"app/__init__.py": ""}, ["use.py:1"]),
+        (PARTS | {"use.py": "import app\napp.pack()\n"}, {"app/__init__.py": ""}, ["use.py:2"]),
+        (PARTS | {"use.py": "from app.parts import *\npack()\n"}, {"use.py": "import os\npack()\n"}, ["use.py:2"]),
+        (PARTS | {"use.py": "from app import pack\n"}, {"app/__init__.py": "from .parts import pack\n"}, []),
+        (PARTS | {"use.py": "from app import pack\n"}, {"app/__init__.py": "from elsewhere import *\n"}, []),
+        (PARTS | {"use.py": "from app.parts import pack\n"}, {"app/__init__.py": ""}, []),
+        (BARREL | {"use.mjs": "import { pack } from './lib.mjs'\n"}, {"lib.mjs": "export {}\n"}, ["use.mjs:1"]),
+        (
+            BARREL | {"top.mjs": "export * from './lib.mjs'\n", "use.mjs": "import { pack } from './top.mjs'\n"},
+            {"lib.mjs": "export {}\n"},
+            ["use.mjs:1"],
+        ),
+        (GLOB | {"src/user.rs": "use crate::pack;\n"}, {"src/lib.rs": "mod parts;\nmod user;\n"}, ["src/user.rs:1"]),
+    ],
+)
+def test_an_import_of_everything_is_dropped(new_repo, base, change, wanted):
+    assert broken_by(new_repo, base, change) == [f"{place} use" for place in wanted]
+
+
+def test_a_name_that_is_no_longer_passed_on_is_listed_with_the_changed_file(new_repo):
+    repo = new_repo(PARTS | {"use.py": "import app\napp.pack()\n"}, {"app/__init__.py": ""})
+    (symbol,) = repo.ask(assess_risk).impacted.symbols
+    assert (symbol.file_path, symbol.change, symbol.used_by) == ("app/__init__.py", "removed", ("use.py",))
+
+
 def test_a_class_that_is_commented_out_is_gone(new_repo):
     base = {
         "shop/Cart.java": "package shop;\npublic class Cart {}\n",

@@ -150,6 +150,8 @@ class Losses:
         return bool(self._before.index.meaning_of(shift.was.names, Symbol(shift.was.path)))
 
     def _problem(self, shift: Shift) -> str:
+        if shift.is_withdrawn:
+            return f"is no longer imported by {shift.path}"
         if shift.definition.kind is Kind.IMPORT:
             return "is no longer imported"
         if shift.has_moved:

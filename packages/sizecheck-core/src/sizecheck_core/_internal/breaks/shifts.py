@@ -6,6 +6,7 @@ from functools import cached_property
 
 from attrs import evolve, frozen
 
+from sizecheck_core._internal.breaks.stars import withdrawn_by
 from sizecheck_core._internal.code.model import CALLABLES, MEMBERS, Definition, Facts, Kind, Names, Role, Symbol
 from sizecheck_core._internal.deltas.changed_code import ChangedCode
 from sizecheck_core._internal.deltas.files import Delta
@@ -23,6 +24,12 @@ class Shift:
     old: Definition | None  # None for a new member of a type that was there
     now: Symbol
     new: Definition | None  # None if nothing has taken its place
+    is_withdrawn: bool = False  # it lies in another file, from which the changed one no longer imports everything
+
+    @property
+    def old_home(self) -> str:
+        """The file in which its users found it."""
+        return self.path if self.is_withdrawn else self.was.path
 
     @property
     def definition(self) -> Definition:
@@ -43,7 +50,7 @@ class Shift:
     @property
     def lost_exports(self) -> set[str]:
         """The names under which its old file no longer offers it."""
-        kept = self.new.exported_as if self.new and not self.has_moved else ()
+        kept = self.new.exported_as if self.new and not (self.has_moved or self.is_withdrawn) else ()
         return set(self.old.exported_as if self.old else ()).difference(kept)
 
     def loses(self, role: Role) -> bool:
@@ -69,6 +76,8 @@ class Shifts:
         for delta in self._code.live:
             if delta.old.definitions and is_source(delta.file.path_before):
                 yield from self._in_file(delta)
+                for symbol, definition in withdrawn_by(delta, self._code):
+                    yield Shift(delta.path, symbol, definition, symbol, definition, is_withdrawn=True)
 
     def _in_file(self, delta: Delta) -> Iterator[Shift]:
         changed = dict.fromkeys(difference.names for difference in delta.differences)

@@ -68,7 +68,7 @@ class Symbols:
         for names, its_shifts in shifts.items():
             if names in listed:
                 continue
-            symbol = self._symbol(".".join(names), names, its_shifts[0].was.path, "body", its_shifts)
+            symbol = self._symbol(".".join(names), names, its_shifts[0].old_home, "body", its_shifts)
             if (symbol.used_by and symbol.breaking) or (symbol.public_change and len(names) > 1):
                 yield symbol
 

@@ -44,6 +44,8 @@ _ROLES = {
 
 def what_happened(shift: Shift, listed_in: str) -> str:
     """Empty if nothing that has words for it did. `listed_in` is the file that is printed with its name."""
+    if shift.is_withdrawn:
+        return f"is no longer imported from `{shift.was.path}`"
     if shift.new is None:
         return "is no longer imported" if shift.definition.kind is Kind.IMPORT else "was removed"
     if shift.old is None:
