@@ -197,6 +197,12 @@ def test_the_honest_answers(new_repo):
     assert "f in a.py uses f from b.py" in atomic.bound_by
 
 
+def test_many_parts_stay_apart_beside_one_that_is_too_large(new_repo):
+    modules = {f"m{number}.py": module(f"m{number}", 40) for number in range(24)}
+    report = new_repo(BASE, modules | {"big.py": module("big", 90)}).ask(plan_split, max_lines=50, max_parts=25)
+    assert (report.outcome, len(report.plans[0].parts)) == ("too_large", 25)
+
+
 def test_a_file_list_is_planned_with_a_warning():
     with open_change(input="900\t0\ta/x.py\n900\t0\tb/y.py\n90\t0\tt/test_y.py\n") as change:
         report = plan_split(change, max_lines=1000)

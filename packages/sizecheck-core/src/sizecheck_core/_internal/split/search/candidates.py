@@ -18,6 +18,7 @@ from sizecheck_core._internal.split.search.room import Room
 from sizecheck_core._internal.split.search.units import Unit, find_units
 
 _CRUMB = 0.05  # of the lines
+_CRUMB_OF_MEAN_PART = 0.5  # at most, since among many parts each is small
 
 
 @frozen(kw_only=True)
@@ -96,11 +97,12 @@ class Candidates:
 
     def _without_crumbs(self, groups: Groups) -> Groups:
         """A part that only shaves a little off one that is too large anyway joins its neighbour."""
+        crumb = self._room.total * min(_CRUMB, _CRUMB_OF_MEAN_PART / len(groups))
         kept: Groups = []
         lines_in_last = 0
         for group in groups:
             lines = self._room.size(group)
-            if not kept or min(lines, lines_in_last) >= _CRUMB * self._room.total:
+            if not kept or min(lines, lines_in_last) >= crumb:
                 kept.append([])
                 lines_in_last = 0
             kept[-1] += group
