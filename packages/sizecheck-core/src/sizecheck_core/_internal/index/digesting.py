@@ -76,8 +76,9 @@ def _words(code: _Code) -> bytes:
     words = set(split_words(source))
     spelt = b" ".join(words)
     for marker in (*language.markers, *language.build_system.markers):
-        if marker.is_in(source, spelt):
-            words.add(marker.word.encode())
+        word = marker.word.encode()
+        if word not in words and marker.is_in(source, spelt):
+            words.add(word)
     if not is_readable:
         words.add(UNREADABLE.encode())
     return vocabulary.pack(set(b" ".join(language.import_words(source)).split()), words)

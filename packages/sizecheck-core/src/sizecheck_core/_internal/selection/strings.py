@@ -66,7 +66,9 @@ def naming_program(index: Index, symbol: Symbol) -> Iterator[Symbol]:
     program_names = index.sources.build(symbol.path).program_names(symbol)
     if not program_names:
         return
-    for path in _tests_that_start_programs(index):
+    starters = list(_tests_that_start_programs(index))
+    index.scopes.load(starters)
+    for path in starters:
         for text, holders in index.scopes[path].by_string.items():
             is_its_folder = text.startswith(".") and join(folder_of(path), text) == folder_of(symbol.path)[:-1]
             if is_its_folder or file_name(text) in program_names:
@@ -96,12 +98,16 @@ def _is_path_to(index: Index, written: str, path: str, seen_from: str) -> bool:
 
 def _holders(index: Index, files: list[str], module: str, names_it: Callable[[str, str], bool]) -> Iterator[Symbol]:
     """A file is parsed only if its text shows such a string, and its outline does not show that to be an import."""
+    texts_by_file = {}
     for path in files:
-        wanted = {text for text in _strings_with(module, index.tree.text(path)) if names_it(text, path)}
-        if not wanted:
-            continue
-        imported = {one.spec for one in index.tree.outline(path).imports if "/" in one.spec}
-        for text in sorted(wanted - imported):
+        texts = {text for text in _strings_with(module, index.tree.text(path)) if names_it(text, path)}
+        if texts:
+            texts -= {one.spec for one in index.tree.outline(path).imports if "/" in one.spec}
+        if texts:
+            texts_by_file[path] = texts
+    index.scopes.load(texts_by_file)
+    for path, texts in texts_by_file.items():
+        for text in sorted(texts):
             for holder in index.scopes[path].by_string.get(text, ()):
                 if index.scopes[path].definitions[holder.names].kind not in _ONLY_TYPES:
                     yield holder

@@ -42,6 +42,7 @@ class Go(Language):
     def __init__(self, tree: Tree, build: BuildSystem) -> None:
         super().__init__(tree, build)
         self._other_sources = cache(self._find_other_sources)
+        self._module_of = cache(self._find_module)
 
     @classmethod
     def syntax(cls, extension: str) -> "Syntax":
@@ -80,11 +81,16 @@ class Go(Language):
 
     def _folder_of_package(self, spec: str, importer: str) -> str | None:
         """None for a package from outside the repository."""
-        for prefix in folders_above(f"{spec}/"):
-            if folders := self.build.folders_by_module.get(prefix[:-1]):
-                return closest(folders, importer)[0] + f"{spec}/".removeprefix(prefix)
+        if module := self._module_of(spec):
+            root = closest(self.build.folders_by_module[module], importer)[0]
+            return root + f"{spec}/".removeprefix(f"{module}/")
         vendored = f"{self.build.root_of(importer)}vendor/{spec}/"
         return vendored if self.tree.directly_in(vendored) else None
+
+    def _find_module(self, spec: str) -> str | None:
+        """The longest of the repository's own module paths that an import starts with."""
+        modules = (prefix[:-1] for prefix in folders_above(f"{spec}/"))
+        return next((module for module in modules if module in self.build.folders_by_module), None)
 
     def alias_of(self, link: Link, path: str) -> str:
         if not isinstance(link.target, Namespace):
