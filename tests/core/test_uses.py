@@ -2,7 +2,8 @@
 
 import pytest
 
-from sizecheck_core import InputError, find_uses
+from sizecheck_core import InputError, find_uses, open_change
+from sizecheck_core._internal.code.model import Symbol
 
 SHOP = {
     "shop/cart.py": "class Cart:\n    def __init__(self): pass\n    def total(self): pass\n",
@@ -60,3 +61,11 @@ def test_it_reads_the_working_tree_or_a_commit(new_repo):
 def test_no_match_is_an_error(shop, name, words):
     with pytest.raises(InputError, match=words):
         find_uses(name, root=shop.path)
+
+
+def test_modules_that_hold_each_other_are_followed_only_so_far(new_repo):
+    ring = {f"m{n}.py": f"import m{(n - 1) % 40} as m\ndef f():\n    m.f()\n" for n in range(40)}
+    repo = new_repo(ring | {"far.py": "import m3\nm3.m.m.m.f()\n"}, {"m0.py": "import m39 as m\ndef f(): pass\n"})
+    assert {use.path for use in find_uses("m0.py:f", root=repo.path).definitions[0].uses} == {"far.py", "m1.py"}
+    with open_change(root=repo.path, base="main") as change:
+        assert len(change._analysis.code.after.files_naming(Symbol("m0.py", ("f",)))) < 20

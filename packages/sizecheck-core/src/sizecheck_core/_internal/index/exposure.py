@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from sizecheck_core._internal.basics.paths import folder_name, stem
 from sizecheck_core._internal.basics.walk import walk
-from sizecheck_core._internal.code.model import DEFAULT, EVERYTHING, Binding, Definition, Kind, Symbol
+from sizecheck_core._internal.code.model import DEFAULT, EVERYTHING, Binding, Definition, Kind, Link, Symbol
 from sizecheck_core._internal.index.imports import Edge, ImportGraph
 from sizecheck_core._internal.index.sources import Sources
 from sizecheck_core._internal.languages.catalog import FOLDER_STEMS
 
 _MANY_IMPORTERS = 30  # past this, one that never spells the name is not parsed to see if it passes the module around
+_MOST_MODULES_AROUND = 8  # as in `a.b.name`. Modules that each import the last would otherwise be followed to the end
 _MOST_SEARCHED = 200  # files whose text is read to look for one spelling
 
 
@@ -31,6 +32,7 @@ class Exposure:
         self.opaque_imports: list[Edge] = []
         self.star_imports: list[tuple[str, str]] = []  # each importer, with the name that it gains
         self.modules: set[Symbol] = set()  # to hold one of these is to hold the definition
+        self._modules_around: dict[_Offer, int] = {}
 
         self.spellings[symbol.path].add(symbol.name.rpartition(".")[2])
         if outermost and not self._can_leave_its_file(outermost):
@@ -74,11 +76,19 @@ class Exposure:
             is_whole = link.alias != EVERYTHING and not link.names and isinstance(link.target, str)
             if is_direct and is_whole and (len(edges) <= _MANY_IMPORTERS or offer.word == DEFAULT):
                 self.spellings[importer].add(link.alias.rpartition(".")[2])
-            if link.passes_on and not (link.alias == EVERYTHING and offer.name == DEFAULT):
-                yield onward
-            for local, public in self._sources.tree.outline(importer).exports:
-                if local == link.alias:
-                    yield _Offer(importer, public, public if onward.name == onward.word else onward.word)
+            modules_around = self._modules_around.get(offer, 0) + is_whole
+            if modules_around > _MOST_MODULES_AROUND:
+                continue
+            for passed_on in self._passed_on(link, offer, onward):
+                self._modules_around.setdefault(passed_on, modules_around)
+                yield passed_on
+
+    def _passed_on(self, link: Link, offer: _Offer, onward: _Offer) -> Iterator[_Offer]:
+        if link.passes_on and not (link.alias == EVERYTHING and offer.name == DEFAULT):
+            yield onward
+        for local, public in self._sources.tree.outline(onward.path).exports:
+            if local == link.alias:
+                yield _Offer(onward.path, public, public if onward.name == onward.word else onward.word)
 
     def _take(self, edge: Edge, offer: _Offer) -> _Offer:
         """Note how the importer may spell it, and return what it offers in turn."""
