@@ -81,6 +81,7 @@ _BOX = "class Box:\n    def fill(self, n): pass\n    def seal(self): pass"
 _DATA = "from dataclasses import dataclass\n@dataclass\nclass Box:\n    side: int"
 _PYTHON = [
     (BROKEN, "a function is renamed", "def pack(): pass", "pack", "wrap", "lib.pack()  # here"),
+    (BROKEN, "a name leaves the list of exports", "__all__ = ['pack', 'N']\nN = 1\ndef pack(): pass", "'pack', ", "", "from lib import *\npack()  # here"),
     (BROKEN, "a keyword is gone", "def pack(cert=1): pass", "cert=1", "", "lib.pack(cert=2, **{})  # here"),
     (BROKEN, "a method is gone", _BOX, "seal", "shut", "lib.Box().seal()  # here"),
     (BROKEN, "a method on a result needs more", f"{_BOX}\ndef make() -> Box: return Box()", ", n", ", n, m", "lib.make().fill(1)  # here"),

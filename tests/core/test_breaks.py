@@ -144,6 +144,49 @@ def test_an_import_of_everything_is_dropped(new_repo, base, change, wanted):
     assert broken_by(new_repo, base, change) == [f"{place} use" for place in wanted]
 
 
+TWO_FUNCTIONS = "def pack(): pass\ndef ship(): pass\n"
+PUBLIC = (
+    "import sys\ndef public(f):\n    vars(sys.modules[f.__module__])['__al' 'l__'].append(f.__name__)\n    return f\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("parts", "is_broken"),
+    [
+        (f"__all__ = ['ship']\n{TWO_FUNCTIONS}", True),
+        (f'__all__: tuple[str] = (\n    # "pack",\n    "ship",\n)  # for now\n{TWO_FUNCTIONS}', True),
+        (f"\ufeff__all__ = ['ship']\n{TWO_FUNCTIONS}".replace("\n", "\r\n"), True),
+        ("__all__ = ['ship']\nfrom .more import *\n", True),
+        (f"__all__ = ['ship', 'pack']\n{TWO_FUNCTIONS}", False),
+        (f"__all__ = ['ship'] + ['pack']\n{TWO_FUNCTIONS}", False),
+        (f"__all__ = ['ship']\n__all__ += ['pack']\n{TWO_FUNCTIONS}", False),
+        (f'"""\n__all__ = [\'ship\']\n"""\n{TWO_FUNCTIONS}', False),
+        (f"from .marks import public\n__all__ = ['ship']\n@public\n{TWO_FUNCTIONS}", False),
+    ],
+)
+def test_an_import_of_everything_brings_only_what_is_listed(new_repo, parts, is_broken):
+    base = PARTS | {"app/more.py": TWO_FUNCTIONS, "app/marks.py": PUBLIC, "use.py": ""}
+    repo = new_repo(base | {"app/parts.py": parts}, {"use.py": "from app import pack\n"})
+    assert works(repo, "python") != is_broken
+    assert [one.path for one in repo.ask(assess_risk).broken] == (["use.py"] if is_broken else [])
+
+
+def test_an_import_of_everything_from_a_package_brings_its_modules(new_repo):
+    repo = new_repo(PARTS | {"top.py": "from app import *\n", "use.py": ""}, {"use.py": "from top import parts\n"})
+    assert works(repo, "python")
+    assert repo.ask(assess_risk).broken == ()
+
+
+def test_a_name_that_another_module_imports_and_does_not_list_is_lost_with_its_own(new_repo):
+    base = {
+        "app/parts.py": "def pack(): pass\n",
+        "app/client.py": "from .parts import pack\n__all__ = ['send']\ndef send(): pack()\n",
+        "app/__init__.py": "from .parts import *\nfrom .client import *\n",
+        "use.py": "import app\napp.pack()\n",
+    }
+    assert broken_by(new_repo, base, {"app/__init__.py": "from .client import *\n"}) == ["use.py:2 use"]
+
+
 def test_a_name_that_is_no_longer_passed_on_is_listed_with_the_changed_file(new_repo):
     repo = new_repo(PARTS | {"use.py": "import app\napp.pack()\n"}, {"app/__init__.py": ""})
     (symbol,) = repo.ask(assess_risk).impacted.symbols

@@ -96,6 +96,16 @@ CASES = {
         },
         ["test_a.py::test_a", "test_a.py::test_b"],
     ),
+    "fixtures that `__all__` leaves out": (
+        {
+            "lib.py": LIB,
+            "conftest.py": "__all__ = ['lib']\n" + FIXTURE.format("near"),
+            "plugin.py": "__all__ = ['lib']\n" + FIXTURE.format("far"),
+            "test_a.py": "def test_near(near): pass\ndef test_other(): pass\n",
+            "test_b.py": "pytest_plugins = ['plugin']\ndef test_far(far): pass\ndef test_other(): pass\n",
+        },
+        ["test_a.py::test_near", "test_b.py::test_far"],
+    ),
     "a fixture that overrides another": (
         {
             "lib.py": LIB,

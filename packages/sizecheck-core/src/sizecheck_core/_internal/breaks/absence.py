@@ -102,14 +102,16 @@ class Absence:
 
     def _scope_lacks(self, path: str, name: str) -> bool:
         """Neither the file nor any that it imports everything from can have it."""
-        for source in walk([path], self._wholly_imported_by):
+        for source in walk([path], lambda importer: self._files_bringing(importer, name)):
             if not self._side.was_read_whole(source) or self._imports_the_unknown(source):
                 return False
             guards = self._side.guards(source)
             is_defined = self._index.definition(Symbol(source, (name,))) is not None
             if guards.has_unwritten_names or (guards.may_bind(name) and not is_defined):
                 return False
-            if (source != path and is_defined) or self._has_new_generators(source):
+            if source != path and (is_defined or self._index.sources.language(source).submodule(source, name)):
+                return False
+            if self._has_new_generators(source):
                 return False
         return True
 
@@ -120,9 +122,10 @@ class Absence:
             return not generators <= self._before.guards(path).generators
         return bool(generators)
 
-    def _wholly_imported_by(self, path: str) -> list[str]:
+    def _files_bringing(self, path: str, name: str) -> list[str]:
         stars = (link for link in self._index.imports.links(path) if link.alias == EVERYTHING)
-        return [link.target for link in stars if isinstance(link.target, str) and link.target]
+        sources = (link.target for link in stars if isinstance(link.target, str) and link.target)
+        return [source for source in sources if self._index.sources.language(path).brings(path, source, name)]
 
     def _imports_the_unknown(self, path: str) -> bool:
         """Everything from outside the repository, or from a type that may have inherited it from there."""

@@ -82,7 +82,7 @@ class TopLevel:
             return Meaning((Symbol(path),))
         if meaning.via:
             return meaning
-        passed_on = self._from_everything(path, name, [link for link in self._stars(path) if link.passes_on])
+        passed_on = self._from_everything(path, name, self._passing_stars(path))
         return passed_on.through(Symbol(path)) if passed_on.places else NOTHING
 
     def declared_in(self, namespace: Namespace, name: str, seen_from: str) -> Meaning:
@@ -130,21 +130,28 @@ class TopLevel:
     def _stars(self, path: str) -> list[Link]:
         return self.links_by_alias(path).get(EVERYTHING, [])
 
+    def _passing_stars(self, path: str) -> list[Link]:
+        return [link for link in self._stars(path) if link.passes_on]
+
     def _from_everything(self, path: str, name: str, stars: Sequence[Link]) -> Meaning:
         """Through imports of everything, which may go round in a circle."""
+
+        def passed_on_by(source: str) -> Iterator[str]:
+            return self._files_bringing(source, name, self._passing_stars(source))
+
         meanings = []
         for link in stars:
             if link.names or isinstance(link.target, Namespace):
                 meanings += [self._member_of(place, name, path) for place in self._along(link, path).places]
-        for source, arrival in walk(_files(stars), self._passed_on_by, prepare=self._imports.link).items():
+        nearest = self._files_bringing(path, name, stars)
+        for source, arrival in walk(nearest, passed_on_by, prepare=self._imports.link).items():
             meaning = self._exported(source, name) if source != path else NOTHING
             if meaning.places:
                 meanings.append(meaning.through(Symbol(arrival.start)) if arrival.hops else meaning)
         return Meaning.of_all(meaning for meaning in meanings if meaning.places)
 
-    def _passed_on_by(self, path: str) -> Iterator[str]:
-        return _files(link for link in self._stars(path) if link.passes_on)
-
-
-def _files(stars: Iterable[Link]) -> Iterator[str]:
-    return (link.target for link in stars if isinstance(link.target, str) and link.target and not link.names)
+    def _files_bringing(self, path: str, name: str, stars: Iterable[Link]) -> Iterator[str]:
+        for link in stars:
+            source = link.target if isinstance(link.target, str) and not link.names else ""
+            if source and self._sources.language(path).brings(path, source, name):
+                yield source

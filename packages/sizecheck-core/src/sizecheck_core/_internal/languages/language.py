@@ -146,6 +146,10 @@ class Language(ABC):
         """For a top-level one. In most languages, some other file can use even what is private."""
         return True
 
+    def brings(self, importer: str, source: str, name: str) -> bool:
+        """Whether an import of everything from `source` would bring this name, if that file has it."""
+        return True
+
     def may_use(self, user: str, path: str, member: Definition) -> bool:
         """Whether the file `user` is allowed to use a member that is defined in `path`."""
         return True

@@ -8,6 +8,7 @@ from sizecheck_core._internal.basics.paths import file_name, folder_name, folder
 from sizecheck_core._internal.basics.text import split_words
 from sizecheck_core._internal.code.model import EVERYTHING, Definition, Facts, Kind, Link, Outline
 from sizecheck_core._internal.languages.language import Language
+from sizecheck_core._internal.languages.python.export_lists import ExportLists
 from sizecheck_core._internal.languages.python.imports import import_text, scan_imports
 from sizecheck_core._internal.languages.python.resolve import Resolver
 from sizecheck_core._internal.languages.python.rules import PythonRules
@@ -79,6 +80,16 @@ class Python(Language):
     def submodule(self, path: str, name: str) -> str | None:
         is_package = file_name(path).startswith("__init__.")
         return self.build.modules.file_at(folder_of(path) + name) if is_package else None
+
+    def brings(self, importer: str, source: str, name: str) -> bool:
+        """pytest takes all that a `conftest.py` or a plugin has, whatever it lists."""
+        if file_name(source) == "conftest.py" or self.tree.words.has(importer, "pytest_plugins"):
+            return True
+        return not self._export_lists.leaves_out(source, name)
+
+    @cached_property
+    def _export_lists(self) -> ExportLists:
+        return ExportLists(self.tree)
 
     def sees_members(self, user: Definition) -> bool:
         return user.kind in (Kind.TYPE, Kind.FIELD)
