@@ -145,9 +145,7 @@ def test_an_import_of_everything_is_dropped(new_repo, base, change, wanted):
 
 
 TWO_FUNCTIONS = "def pack(): pass\ndef ship(): pass\n"
-PUBLIC = (
-    "import sys\ndef public(f):\n    vars(sys.modules[f.__module__])['__al' 'l__'].append(f.__name__)\n    return f\n"
-)
+PUBLIC = "import sys\ndef public(f):\n    sys.modules[f.__module__].__all__.append(f.__name__)\n    return f\n"
 
 
 @pytest.mark.parametrize(
